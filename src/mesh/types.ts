@@ -1,0 +1,38 @@
+import type { Vec3 } from '../geometry/types.js';
+
+/** Triangles as they come from a loader or a renderer. */
+export interface Geometry {
+  /** Any typed array or plain array. Never changed, never kept. */
+  positions: ArrayLike<number>;
+  /** Three per triangle. Without it, every three vertices are a triangle. */
+  indices?: ArrayLike<number> | undefined;
+  /** For interleaved vertices, in array elements. Defaults: 3 and 0. */
+  stride?: number | undefined;
+  offset?: number | undefined;
+  /** Integer positions stand for -1..1 or 0..1, as in glTF. */
+  normalized?: boolean | undefined;
+}
+
+declare const meshBrand: unique symbol;
+
+/**
+ * Immutable, built without a device, and shared by any number of bodies and worlds.
+ * Only `buildMesh` and `deserializeMesh` make one.
+ */
+export interface Mesh {
+  readonly [meshBrand]: true;
+  /** Zero-area triangles included. */
+  readonly triangleCount: number;
+  /** Tight around the triangles' vertices. */
+  readonly boundingBox: { readonly min: Readonly<Vec3>; readonly max: Readonly<Vec3> };
+  readonly boundingSphere: { readonly center: Readonly<Vec3>; readonly radius: number };
+  readonly byteLength: number;
+}
+
+/** Hints for the octree. They change speed, never answers. */
+export interface MeshOptions {
+  /** Levels of nodes. Raised where the triangles need more, and lowered to what the kernels' stacks hold. */
+  maxDepth?: number | undefined;
+  /** The most triangles in a leaf, from 1 to 3. Larger values count as 3. */
+  leafSize?: number | undefined;
+}
