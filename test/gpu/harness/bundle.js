@@ -1,0 +1,36 @@
+import { mkdirSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'vite';
+import { fromRoot } from '../../tools/paths.js';
+
+export function listSuites(pattern = '') {
+  return readdirSync(fromRoot('test/gpu/suites'))
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => basename(file, '.ts'))
+    .filter((suite) => new RegExp(pattern).test(suite));
+}
+
+/** Writes plain JavaScript that every runtime can load, and returns the new folder that holds it. */
+export async function bundleSuites(suites) {
+  mkdirSync(fromRoot('.cache'), { recursive: true });
+  const outDir = mkdtempSync(fromRoot('.cache/conformance-'));
+  const entries = suites.map((suite) => [`${suite}.suite`, fromRoot(`test/gpu/suites/${suite}.ts`)]);
+  await build({
+    configFile: fromRoot('vite.config.ts'),
+    root: fromRoot('test'),
+    logLevel: 'error',
+    worker: { format: 'es' },
+    build: {
+      outDir,
+      minify: false,
+      sourcemap: true,
+      target: 'es2022',
+      lib: {
+        entry: { runner: fromRoot('test/gpu/harness/runner.ts'), ...Object.fromEntries(entries) },
+        formats: ['es'],
+      },
+    },
+  });
+  writeFileSync(join(outDir, 'index.html'), '<!doctype html><title>Conformance</title><link rel="icon" href="data:,">');
+  return outDir;
+}

@@ -1,0 +1,52 @@
+import { Skip } from '../../support/skip.js';
+import { Host, TestContext } from './context.js';
+import { takeDeclaredTests, type Test } from './index.js';
+
+export { Host };
+
+export interface Outcome {
+  name: string;
+  status: 'passed' | 'failed' | 'skipped';
+  /** The test's notes, then why it failed or was skipped. */
+  lines: string[];
+  milliseconds: number;
+}
+
+/** Runs the tests of a bundled suite that are meant for this runtime and whose names match. */
+export async function* runSuite(host: Host, suiteUrl: string, pattern: string): AsyncGenerator<Outcome> {
+  await import(/* @vite-ignore */ suiteUrl);
+  for (const test of takeDeclaredTests()) {
+    if (test.runtimes.includes(host.runtime) && new RegExp(pattern).test(test.name)) yield await runTest(host, test);
+  }
+}
+
+async function runTest(host: Host, { name, body, timeout }: Test): Promise<Outcome> {
+  const context = new TestContext(host);
+  const started = performance.now();
+  const faults: string[] = [];
+  const skips: string[] = [];
+  let timer;
+  try {
+    const hung = new Promise((_, reject) => {
+      timer = setTimeout(() => reject(new Error(`No result after ${timeout} ms`)), timeout);
+    });
+    await Promise.race([body(context), hung]);
+  } catch (error) {
+    if (error instanceof Skip) skips.push(error.message);
+    else faults.push(describe(error));
+  }
+  clearTimeout(timer);
+  faults.push(...context.close());
+  return {
+    name,
+    status: faults.length ? 'failed' : skips.length ? 'skipped' : 'passed',
+    lines: [...context.notes, ...skips, ...faults],
+    milliseconds: Math.round(performance.now() - started),
+  };
+}
+
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const text = error.stack?.includes(error.message) ? error.stack : `${error.message}\n${error.stack}`;
+  return error.cause ? `${text}\nCaused by ${describe(error.cause)}` : text;
+}

@@ -1,0 +1,38 @@
+import { WebIO } from '@gltf-transform/core';
+import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { STLLoader } from 'three/addons/loaders/STLLoader.js';
+import { mergeShapes, shapeOf, transformShape, type Shape } from './shapes.js';
+import { readShared } from './shared-data.js';
+
+export interface Part {
+  name: string;
+  /** In the part's own space. Parts that share a mesh share this object. */
+  shape: Shape;
+  transform: number[];
+}
+
+/** The placed parts of a GLB file in the shared meshes, such as 'assembly-so101-arm.glb'. */
+export async function loadSharedParts(file: string): Promise<Part[]> {
+  const root = (await new WebIO().readBinary(await readShared(`meshes/${file}`))).getRoot();
+  const shapeOfPrimitive = (primitive) =>
+    shapeOf(primitive.getAttribute('POSITION').getArray(), primitive.getIndices()?.getArray());
+  const shapes = new Map(
+    root.listMeshes().map((mesh) => [mesh, mergeShapes(mesh.listPrimitives().map(shapeOfPrimitive))]),
+  );
+  return root
+    .listNodes()
+    .filter((node) => node.getMesh())
+    .map((node) => ({ name: node.getName(), shape: shapes.get(node.getMesh()), transform: node.getWorldMatrix() }));
+}
+
+/** A GLB, OBJ or STL file of the shared meshes, such as 'spot.obj', as one shape in world space. */
+export async function loadSharedMesh(file: string): Promise<Shape> {
+  if (file.endsWith('.glb')) {
+    return mergeShapes((await loadSharedParts(file)).map((part) => transformShape(part.shape, part.transform)));
+  }
+  const bytes = await readShared(`meshes/${file}`);
+  const geometries = file.endsWith('.stl')
+    ? [new STLLoader().parse(bytes.buffer)]
+    : new OBJLoader().parse(new TextDecoder().decode(bytes)).children.map((child) => child.geometry);
+  return mergeShapes(geometries.map((geometry) => shapeOf(geometry.attributes.position.array)));
+}

@@ -1,0 +1,2 @@
+/** Thrown to end a conformance test as skipped. The message says why. */
+export class Skip extends Error {}

@@ -1,0 +1,26 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { findBrowser } from './browser.js';
+import { fromRoot } from './paths.js';
+
+/** The driver manifest of the lavapipe that .ci/run installs, if it is there. */
+export function findLavapipe() {
+  const folder = fromRoot('.cache/lavapipe/share/vulkan/icd.d');
+  const manifest = existsSync(folder) && readdirSync(folder).find((file) => file.startsWith('lvp_icd'));
+  return manifest ? join(folder, manifest) : undefined;
+}
+
+/** The driver manifest of the SwiftShader that comes with the browser, if it is there. */
+export function findSwiftShader() {
+  // Distributions put a launch script on the PATH and the browser itself elsewhere.
+  return [dirname(realpathSync(findBrowser())), '/usr/lib/chromium', '/usr/lib64/chromium-browser']
+    .map((folder) => join(folder, 'vk_swiftshader_icd.json'))
+    .find((manifest) => existsSync(manifest));
+}
+
+/** Variables that point Dawn and Deno at a Vulkan driver. With none they take the system's adapter. */
+export function vulkanEnvironment() {
+  if (process.platform !== 'linux') return {};
+  const manifest = process.env.VK_ICD_FILENAMES ?? findLavapipe() ?? findSwiftShader();
+  return manifest ? { VK_ICD_FILENAMES: manifest } : {};
+}
