@@ -21,6 +21,10 @@ export function findSwiftShader() {
 /** Variables that point Dawn and Deno at a Vulkan driver. With none they take the system's adapter. */
 export function vulkanEnvironment() {
   if (process.platform !== 'linux') return {};
-  const manifest = process.env.VK_ICD_FILENAMES ?? findLavapipe() ?? findSwiftShader();
-  return manifest ? { VK_ICD_FILENAMES: manifest } : {};
+  const swiftShader = findSwiftShader();
+  const manifest = process.env.VK_ICD_FILENAMES ?? findLavapipe() ?? swiftShader;
+  if (!manifest) return {};
+  // The system may have no Vulkan loader, but the browser keeps one beside SwiftShader.
+  const libraries = [process.env.LD_LIBRARY_PATH, swiftShader && dirname(swiftShader)].filter(Boolean);
+  return { VK_ICD_FILENAMES: manifest, LD_LIBRARY_PATH: libraries.join(':'), DENO_WEBGPU_BACKEND: 'vulkan' };
 }
