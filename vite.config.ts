@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 
-const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+export const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** The demo and the tests import the package by name, as its users do. */
 export const packageAliases = [
@@ -9,9 +10,24 @@ export const packageAliases = [
   { find: /^octohit\/(\w+)$/, replacement: fromRoot('src/$1/index.ts') },
 ];
 
+/** Minifiers leave strings alone, so this drops a shader's comments and indentation. */
+export const compactShaders: Plugin = {
+  name: 'compact-shaders',
+  apply: 'build',
+  enforce: 'pre',
+  load(id) {
+    if (!id.endsWith('.wgsl?raw')) return undefined;
+    const source = readFileSync(id.slice(0, -'?raw'.length), 'utf8')
+      .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
+      .replace(/\s*\n\s*/g, '\n');
+    return `export default ${JSON.stringify(source)};`;
+  },
+};
+
 export default defineConfig({
   root: fromRoot('demo'),
   base: './',
+  plugins: [compactShaders],
   resolve: { alias: packageAliases },
   build: { outDir: fromRoot('dist-demo'), emptyOutDir: true },
 });

@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Each layer of src, and the ones directly under it. A layer may also import what those may import. */
+const LAYERS = {
+  geometry: [],
+  mesh: ['geometry'],
+  scene: ['mesh'],
+  cpu: ['scene'],
+  gpu: ['scene', 'shaders'],
+  world: ['cpu', 'gpu'],
+};
+const SUB_PATH_ENTRIES = ['combat', 'three', 'gltf'];
+const FOLDERS = [...Object.keys(LAYERS), ...SUB_PATH_ENTRIES, 'shaders'];
+
+const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? []).flatMap(reachOf)];
+
+function forbidImports(folder, regex, message) {
+  return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
+}
+
+function anyFolderBut(allowed) {
+  return `^(\\.\\./)+(${FOLDERS.filter((folder) => !allowed.includes(folder)).join('|')})/`;
+}
+
+export default defineConfig(
+  globalIgnores(['dist', 'dist-demo', '.cache', 'test-results', 'playwright-report']),
+  js.configs.recommended,
+  {
+    files: ['{src,demo}/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+  {
+    files: ['test/**/*.{js,ts}', '*.{js,ts}'],
+    extends: [typescript.configs.recommended],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+  { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
+  Object.keys(LAYERS).map((layer) =>
+    forbidImports(
+      `src/${layer}`,
+      `${anyFolderBut(reachOf(layer))}|^\\.\\./index\\.js$|^(octohit|three|@gltf-transform)(/|$)`,
+      `src/${layer} may import only these: ${[...new Set(reachOf(layer))].join(', ')}.`,
+    ),
+  ),
+  SUB_PATH_ENTRIES.map((entry) =>
+    forbidImports(`src/${entry}`, anyFolderBut([entry]), 'A sub-path entry is built on the public API alone.'),
+  ),
+  forbidImports('demo', '^(\\.\\./)+(src|shaders)/', "The demo imports the package's entries by name."),
+);

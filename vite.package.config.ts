@@ -1,0 +1,23 @@
+import { defineConfig } from 'vite';
+import manifest from './package.json' with { type: 'json' };
+import { compactShaders, fromRoot, packageAliases } from './vite.config.ts';
+
+const externals = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const entries = Object.values(manifest.exports).flatMap((entry) =>
+  typeof entry === 'string' ? [] : fromRoot(entry.default.replace(/^\.\/dist\/(.*)\.js$/, 'src/$1.ts')),
+);
+
+export default defineConfig({
+  plugins: [compactShaders],
+  resolve: { alias: packageAliases },
+  build: {
+    target: 'es2022',
+    minify: false,
+    lib: { entry: entries, formats: ['es'] },
+    rolldownOptions: {
+      external: (id) => externals.some((name) => id === name || id.startsWith(`${name}/`)),
+      // One file for each module, so that a bundler can drop whole modules, shaders above all.
+      output: { preserveModules: true, preserveModulesRoot: fromRoot('src') },
+    },
+  },
+});
