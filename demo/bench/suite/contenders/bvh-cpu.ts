@@ -1,0 +1,37 @@
+import { MeshBVH } from 'three-mesh-bvh';
+import { toGeometry } from '../shapes.js';
+import type { BuildJob, CpuContender, Runner } from '../types.js';
+import { bvhCasts } from './bvh-casts.js';
+import { bvhClash, bvhClearance } from './bvh-pairs.js';
+import { buildTree } from './bvh-scene.js';
+
+function build({ shape }: BuildJob): Runner {
+  let tree: MeshBVH;
+  return {
+    run() {
+      tree = buildTree(toGeometry(shape));
+    },
+    answer() {
+      const parts = [...MeshBVH.serialize(tree, { cloneBuffers: false }).roots, shape.positions, shape.indices];
+      return { kind: 'build', bytes: parts.reduce((sum, part) => sum + part.byteLength, 0) };
+    },
+  };
+}
+
+export const bvhCpu: CpuContender = {
+  name: 'bvh-cpu',
+  runsOn: 'cpu',
+  supports: (job) => job.kind !== 'cast' || job.radius === 0,
+  prepare(job) {
+    switch (job.kind) {
+      case 'cast':
+        return bvhCasts(job);
+      case 'clash':
+        return bvhClash(job);
+      case 'clearance':
+        return bvhClearance(job);
+      case 'build':
+        return build(job);
+    }
+  },
+};

@@ -1,0 +1,105 @@
+import RAPIER from '@dimforge/rapier3d-simd-compat';
+import { Quaternion, Vector3 } from 'three';
+import { poseOf } from '../shapes.js';
+import { MISS, type BuildJob, type CastJob, type CpuContender, type Poses, type Runner, type Shape } from '../types.js';
+
+const NO_GRAVITY = { x: 0, y: 0, z: 0 };
+const NO_ROTATION = { x: 0, y: 0, z: 0, w: 1 };
+
+let loading: Promise<void> | undefined;
+
+/** Rapier's bindings build a mesh again for each collider. Handing them one built copy lets colliders share it. */
+function sharedTrimesh({ positions, indices }: Shape): { description: RAPIER.ColliderDesc; free: () => void } {
+  const description = RAPIER.ColliderDesc.trimesh(positions, indices).setDensity(0);
+  const built = description.shape.intoRaw();
+  const free = built.free.bind(built);
+  built.free = (): void => undefined;
+  description.shape.intoRaw = (): typeof built => built;
+  return { description, free };
+}
+
+/** Poses in Rapier's own form, made outside its time. */
+function placements(poses: Poses): { position: Vector3; rotation: Quaternion }[] {
+  return Array.from({ length: poses.length / 16 }, (_, body) => {
+    const [position, rotation] = [new Vector3(), new Quaternion()];
+    poseOf(poses, body).decompose(position, rotation, new Vector3());
+    return { position, rotation };
+  });
+}
+
+function casts({ scene, start, end, radius, frames }: CastJob): Runner {
+  const world = new RAPIER.World(NO_GRAVITY);
+  const trimeshes = new Map([...new Set(scene.shapes)].map((shape) => [shape, sharedTrimesh(shape)]));
+  const colliders = placements(scene.poses).map(({ position, rotation }, body) => {
+    const { description } = trimeshes.get(scene.shapes[body]) as ReturnType<typeof sharedTrimesh>;
+    return world.createCollider(description.setTranslation(position.x, position.y, position.z).setRotation(rotation));
+  });
+  const bodyOf = new Map(colliders.map((collider, body) => [collider, body]));
+  const placedFrames = frames?.map(placements);
+  world.step();
+
+  const count = start.length / 3;
+  const body = new Int32Array(count);
+  const fraction = new Float64Array(count);
+  const [origin, travel] = [new Vector3(), new Vector3()];
+  const ray = new RAPIER.Ray(origin, travel);
+  const ball = new RAPIER.Ball(radius);
+
+  function record(cast: number, collider: RAPIER.Collider, time: number): void {
+    body[cast] = bodyOf.get(collider) ?? MISS;
+    fraction[cast] = time;
+  }
+  function castSphere(cast: number): void {
+    const hit = world.castShape(origin, NO_ROTATION, travel, ball, 0, 1, true);
+    if (hit) record(cast, hit.collider, hit.time_of_impact);
+  }
+  function castAtWorld(cast: number): void {
+    const hit = world.castRay(ray, 1, true);
+    if (hit) record(cast, hit.collider, hit.timeOfImpact);
+  }
+  function castAtOnlyCollider(cast: number): void {
+    const time = colliders[0].castRay(ray, 1, true);
+    if (time >= 0) record(cast, colliders[0], time);
+  }
+  const castOne = radius > 0 ? castSphere : colliders.length > 1 ? castAtWorld : castAtOnlyCollider;
+
+  return {
+    run(call) {
+      if (placedFrames) {
+        placedFrames[call % placedFrames.length].forEach(({ position, rotation }, moved) => {
+          colliders[moved].setTranslation(position);
+          colliders[moved].setRotation(rotation);
+        });
+        // Queries see new poses only after a step. The colliders have no rigid bodies, so it simulates nothing.
+        world.step();
+      }
+      body.fill(MISS);
+      for (let cast = 0; cast < count; cast++) {
+        travel.fromArray(end, 3 * cast).sub(origin.fromArray(start, 3 * cast));
+        castOne(cast);
+      }
+    },
+    answer: () => ({ kind: 'cast', body, fraction }),
+    dispose() {
+      world.free();
+      trimeshes.forEach((trimesh) => trimesh.free());
+    },
+  };
+}
+
+function build({ shape }: BuildJob): Runner {
+  return {
+    run: () => new RAPIER.TriMesh(shape.positions, shape.indices).intoRaw().free(),
+    answer: () => ({ kind: 'build' }),
+  };
+}
+
+export const rapier: CpuContender = {
+  name: 'rapier',
+  runsOn: 'cpu',
+  supports: (job) => job.kind === 'cast' || job.kind === 'build',
+  async prepare(job) {
+    await (loading ??= RAPIER.init());
+    return job.kind === 'build' ? build(job) : casts(job as CastJob);
+  },
+};

@@ -1,0 +1,52 @@
+import { summarizeAdapter } from './adapter.js';
+import { bvhCpu } from './contenders/bvh-cpu.js';
+import { bvhGpu } from './contenders/bvh-gpu.js';
+import { octohitCpu, octohitGpu } from './contenders/octohit.js';
+import { rapier } from './contenders/rapier.js';
+import { measureJobs, type MeasureOptions } from './measure.js';
+import { isOctohit, type Report, type WorkloadResult } from './results.js';
+import { checkTargets } from './targets.js';
+import type { Assets, Contender } from './types.js';
+import { WORKLOADS } from './workloads.js';
+
+/** The exact one comes first, so that the others' answers are held against it. */
+export const CONTENDERS: Contender[] = [octohitCpu, octohitGpu, bvhCpu, bvhGpu, rapier];
+
+export interface SuiteOptions extends MeasureOptions {
+  assets: Assets;
+  /** Keys of `WORKLOADS`. */
+  workloads: string[];
+  size: number;
+  /** The runtime and the processor, for the report. */
+  platform: string;
+  onResult: (result: WorkloadResult) => void;
+}
+
+export async function runSuite(options: SuiteOptions): Promise<Report> {
+  const { assets, device, size, rounds, platform } = options;
+  const workloads: WorkloadResult[] = [];
+  for (const [index, name] of options.workloads.entries()) {
+    const workload = WORKLOADS[name];
+    const onProgress = (share: number, activity: string): void =>
+      options.onProgress((index + share) / options.workloads.length, `${name}: ${activity}`);
+    onProgress(0, 'making the scene');
+    const results = await measureJobs(await workload.jobs(assets, size), {
+      ...options,
+      contenders: options.contenders.filter((contender) => !workload.scaling || isOctohit(contender.name)),
+      rounds: Math.ceil(rounds * (workload.roundsFactor ?? 1)),
+      onProgress,
+    });
+    workloads.push(...results);
+    results.forEach(options.onResult);
+  }
+  const adapter = device && { adapter: summarizeAdapter(device.adapterInfo) };
+  return {
+    platform,
+    ...adapter,
+    meshes: assets.description,
+    size,
+    rounds,
+    workloads,
+    targets: checkTargets(workloads),
+  };
+}

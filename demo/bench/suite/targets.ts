@@ -1,0 +1,123 @@
+import { countedTime, type ContenderResult, type TargetResult, type WorkloadResult } from './results.js';
+import type { ContenderName } from './types.js';
+import { WORKLOAD_GROUPS } from './workloads.js';
+
+const CASTS = WORKLOAD_GROUPS.casts;
+const CPU_PEERS: ContenderName[] = ['bvh-cpu', 'rapier'];
+
+/** A figure that the run didn't measure is NaN, and so is every figure made from it. */
+function target(name: string, value: number | undefined, goal: TargetResult['goal'], limit: number): TargetResult {
+  if (value === undefined || !Number.isFinite(value)) return { target: name, goal, limit };
+  return { target: name, value, goal, limit, met: goal === 'at least' ? value >= limit : value <= limit };
+}
+
+const geometricMean = (values: number[]): number =>
+  values.reduce((product, value) => product * value, 1) ** (1 / values.length);
+
+class Figures {
+  constructor(private readonly results: WorkloadResult[]) {}
+
+  of(workload: string, contender: ContenderName): ContenderResult | undefined {
+    return this.workload(workload)?.contenders.find((result) => result.contender === contender);
+  }
+
+  time(workload: string, contender: ContenderName): number {
+    return countedTime(this.of(workload, contender));
+  }
+
+  /** Against the fastest of the peers. */
+  speedUp(workload: string, ours: ContenderName, peers: ContenderName[]): number {
+    return Math.min(...peers.map((peer) => this.time(workload, peer))) / this.time(workload, ours);
+  }
+
+  perCast(workload: string, amount: number | undefined): number {
+    return (amount ?? NaN) / (this.workload(workload)?.casts ?? NaN);
+  }
+
+  /** The largest value among those of the workloads that have one. */
+  worst(workloads: string[], read: (workload: string) => number | undefined): number {
+    return Math.max(...workloads.map((workload) => read(workload) ?? NaN).filter((value) => !Number.isNaN(value)));
+  }
+
+  private workload(name: string): WorkloadResult | undefined {
+    return this.results.find(({ workload }) => workload === name);
+  }
+}
+
+function speedTargets(figures: Figures): TargetResult[] {
+  const gpu = CASTS.map((workload) => figures.speedUp(workload, 'octohit-gpu', ['bvh-gpu']));
+  const cpu = CASTS.map((workload) => figures.speedUp(workload, 'octohit-cpu', CPU_PEERS));
+  const against = (
+    name: string,
+    workload: string,
+    ours: ContenderName,
+    peer: ContenderName,
+    limit: number,
+  ): TargetResult => target(name, figures.speedUp(workload, ours, [peer]), 'at least', limit);
+  return [
+    target('GPU casts against three-mesh-bvh WebGPU, geometric mean', geometricMean(gpu), 'at least', 2),
+    target('GPU casts against three-mesh-bvh WebGPU, lowest', Math.min(...gpu), 'at least', 1.2),
+    target('CPU casts against the faster CPU peer, geometric mean', geometricMean(cpu), 'at least', 3),
+    against('CPU spheres against Rapier', 'spheres', 'octohit-cpu', 'rapier', 4),
+    against('CPU clash against three-mesh-bvh', 'clash', 'octohit-cpu', 'bvh-cpu', 3),
+    against('CPU clearance against three-mesh-bvh', 'clearance', 'octohit-cpu', 'bvh-cpu', 3),
+    against('GPU spheres against Rapier', 'spheres', 'octohit-gpu', 'rapier', 1),
+    against('GPU clash against three-mesh-bvh', 'clash', 'octohit-gpu', 'bvh-cpu', 1),
+    against('GPU clearance against three-mesh-bvh', 'clearance', 'octohit-gpu', 'bvh-cpu', 1),
+    against('Build against three-mesh-bvh with SAH', 'build', 'octohit-cpu', 'bvh-cpu', 2),
+    target('Build, bytes a triangle', figures.of('build', 'octohit-cpu')?.bytesPerTriangle, 'at most', 80),
+  ];
+}
+
+function busTargets(figures: Figures): TargetResult[] {
+  const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
+  const mainThreadShare = (workload: string): number =>
+    (gpu(workload)?.timing?.mainThread ?? NaN) / figures.time(workload, 'octohit-cpu');
+  const rechecked = figures.worst(CASTS, (name) => 100 * figures.perCast(name, gpu(name)?.rechecked));
+  const readBacks = figures.worst(WORKLOAD_GROUPS.standard, (name) => gpu(name)?.device?.readBacks);
+  const created = figures.worst(WORKLOAD_GROUPS.standard, (name) => gpu(name)?.device?.objectsCreated);
+  const heap = (ours: ContenderName): number =>
+    figures.worst([...CASTS, 'spheres'], (name) => figures.perCast(name, figures.of(name, ours)?.heapBytes));
+  const bytesUp = (name: string): number => gpu(name)?.device?.bytesUp ?? NaN;
+  return [
+    target("Fleet: GPU backend's main thread over CPU backend's time", mainThreadShare('fleet'), 'at most', 0.1),
+    target("Level: GPU backend's main thread over CPU backend's time", mainThreadShare('level'), 'at most', 0.05),
+    target('Casts rechecked on the CPU, highest percentage', rechecked, 'at most', 1),
+    target('Read-backs a call, highest', readBacks, 'at most', 1),
+    target('Fleet: bytes up a cast', figures.perCast('fleet', bytesUp('fleet')), 'at most', 32),
+    target('Fleet: bytes down a cast', figures.perCast('fleet', gpu('fleet')?.device?.bytesDown), 'at most', 4),
+    target(
+      'Dragon: bytes up a cast, so no mesh is sent again',
+      figures.perCast('dragon', bytesUp('dragon')),
+      'at most',
+      32,
+    ),
+    target('GPU objects created in a steady call, highest', created, 'at most', 0),
+    // The smallest object takes 12 bytes, so one byte a cast leaves room only for what a call allocates once.
+    target('CPU heap bytes a cast, highest', heap('octohit-cpu'), 'at most', 1),
+    target('GPU heap bytes a cast, highest', heap('octohit-gpu'), 'at most', 1),
+    target('Two big meshes: workgroups in the widest dispatch', gpu('twins')?.device?.widestDispatch, 'at least', 64),
+  ];
+}
+
+function scalingTargets(figures: Figures, ours: ContenderName, backend: string): TargetResult[] {
+  const growth = (name: string, large: string, small: string, limit: number): TargetResult =>
+    target(`${backend} time, ${name}`, figures.time(large, ours) / figures.time(small, ours), 'at most', limit);
+  return [
+    growth('ten times the casts', 'casts x10', 'casts x1', 11),
+    growth('ten times the bodies', 'bodies x10', 'bodies x1', 2),
+    growth('ten times the triangles', 'triangles x10', 'triangles x1', 2),
+    growth('moving 10 bodies in a crowd over 10 alone', 'moving in crowd', 'moving alone', 2),
+  ];
+}
+
+/** The project's speed targets, with what this run measured of them. Speeds are a peer's time over octohit's. */
+export function checkTargets(results: WorkloadResult[]): TargetResult[] {
+  const figures = new Figures(results);
+  return [
+    ...speedTargets(figures),
+    ...busTargets(figures),
+    ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
+    ...scalingTargets(figures, 'octohit-gpu', 'GPU'),
+  ];
+}

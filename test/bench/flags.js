@@ -1,0 +1,64 @@
+import { parseArgs } from 'node:util';
+
+export const USAGE = `Usage: npm run bench -- [options]
+
+  --workloads LIST   level, town, dragon, fleet, spheres, clash, clearance, build, more-casts, more-bodies,
+                     more-triangles, few-moving, twins; or the groups casts (the first four), standard (the
+                     first eight), scaling (the rest) and all (default)
+  --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier; or the groups octohit, cpu, gpu
+                     and all (default)
+  --adapter NAME     auto (default: the system's, else a software one), lavapipe, swiftshader, the path of a
+                     Vulkan driver manifest, or part of an adapter's name
+  --size NUMBER      scales the numbers of casts, bodies and generated triangles (default 1)
+  --rounds NUMBER    timed calls of each contender (default 7)
+  --json FILE        where to write the report as JSON (default .cache/bench.json)
+  --times-only       leave out the untimed calls that count bytes, dispatches and work
+
+Set OCTOHIT_DATA to a folder that holds meshes/ to run on the real meshes.
+The exit status is 1 if a contender fails or its answers are too far off for its time to count.`;
+
+/** The exit status with which the benchmark asks its launcher for a software adapter. */
+export const NO_ADAPTER = 3;
+
+export function refuse(message) {
+  console.error(`${message}\nSee npm run bench -- --help`);
+  process.exit(2);
+}
+
+export function readFlags() {
+  const text = (value) => ({ type: 'string', default: value });
+  const options = {
+    workloads: text('all'),
+    contenders: text('all'),
+    adapter: text('auto'),
+    size: text('1'),
+    rounds: text('7'),
+    json: text('.cache/bench.json'),
+    'times-only': { type: 'boolean' },
+    help: { type: 'boolean', short: 'h' },
+  };
+  try {
+    const { values } = parseArgs({ options });
+    const [size, rounds] = [Number(values.size), Number(values.rounds)];
+    if (!(size > 0 && size < Infinity)) throw new Error(`--size is ${values.size}, but must be a positive number`);
+    if (!(Number.isInteger(rounds) && rounds > 0)) {
+      throw new Error(`--rounds is ${values.rounds}, but must be a positive whole number`);
+    }
+    return { ...values, size, rounds };
+  } catch (error) {
+    return refuse(error.message);
+  }
+}
+
+/** The names that a list of names and groups picks, in the order of `groups.all`. */
+export function pick(flag, list, groups) {
+  const picked = list.split(',').flatMap((name) => (Object.hasOwn(groups, name) ? groups[name] : name));
+  const unknown = picked.find((name) => !groups.all.includes(name));
+  if (unknown !== undefined) {
+    refuse(`${flag} has "${unknown}", which is not one of: ${[...groups.all, ...Object.keys(groups)].join(', ')}`);
+  }
+  return groups.all.filter((name) => picked.includes(name));
+}
+
+/** Whether `--adapter` picks a Vulkan driver, as opposed to one of the system's adapters. */
+export const namesDriver = (adapter) => /^(lavapipe|swiftshader|.*\.json)$/.test(adapter);
