@@ -12,8 +12,9 @@ const LAYERS = {
   gpu: ['scene', 'shaders'],
   world: ['cpu', 'gpu'],
 };
-const SUB_PATH_ENTRIES = ['combat', 'three', 'gltf'];
-const FOLDERS = [...Object.keys(LAYERS), ...SUB_PATH_ENTRIES, 'shaders'];
+/** Built on the public API alone: the sub-path entries, and what the scene adapters among them share. */
+const ADD_ONS = { combat: [], three: ['binding'], gltf: ['binding'], binding: [] };
+const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'shaders'];
 
 const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? []).flatMap(reachOf)];
 
@@ -26,7 +27,7 @@ function anyFolderBut(allowed) {
 }
 
 export default defineConfig(
-  globalIgnores(['dist', 'dist-demo', '.cache', 'test-results', 'playwright-report']),
+  globalIgnores(['dist', 'dist-demo', 'dist-docs', '.cache', 'test-results', 'playwright-report']),
   js.configs.recommended,
   {
     files: ['{src,demo}/**/*.ts'],
@@ -47,8 +48,8 @@ export default defineConfig(
       `src/${layer} may import only these: ${[...new Set(reachOf(layer))].join(', ')}.`,
     ),
   ),
-  SUB_PATH_ENTRIES.map((entry) =>
-    forbidImports(`src/${entry}`, anyFolderBut([entry]), 'A sub-path entry is built on the public API alone.'),
+  Object.entries(ADD_ONS).map(([addOn, shared]) =>
+    forbidImports(`src/${addOn}`, anyFolderBut([addOn, ...shared]), `src/${addOn} is built on the public API alone.`),
   ),
   forbidImports('demo', '^(\\.\\./)+(src|shaders)/', "The demo imports the package's entries by name."),
 );

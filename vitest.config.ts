@@ -3,5 +3,5 @@ import { packageAliases } from './vite.config.ts';
 
 export default defineConfig({
   resolve: { alias: packageAliases },
-  test: { include: ['test/unit/**/*.test.ts'], testTimeout: 120_000 },
+  test: { include: ['test/{unit,package}/**/*.test.ts'], testTimeout: 120_000 },
 });

@@ -1,0 +1,40 @@
+// Compares the built package's types with the reports in docs/api. With --update it rewrites them.
+import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import manifest from '../../package.json' with { type: 'json' };
+import { fromRoot } from './paths.js';
+
+const update = process.argv.includes('--update');
+
+function configFor(subPath, types) {
+  // A sub-path entry names types that the core exports; the core has to export all that it names.
+  const forgottenExport = { logLevel: subPath === '.' ? 'error' : 'none' };
+  return ExtractorConfig.prepare({
+    packageJsonFullPath: fromRoot('package.json'),
+    configObject: {
+      projectFolder: fromRoot('.'),
+      mainEntryPointFilePath: fromRoot(types),
+      newlineKind: 'lf',
+      compiler: {
+        overrideTsconfig: {
+          compilerOptions: { target: 'es2022', module: 'nodenext', strict: true, types: [] },
+          files: [types],
+        },
+      },
+      apiReport: {
+        enabled: true,
+        reportFileName: subPath.replace('.', manifest.name).replace('/', '-'),
+        reportFolder: fromRoot('docs/api'),
+        reportTempFolder: fromRoot('.cache/api'),
+      },
+      messages: { extractorMessageReporting: { 'ae-forgotten-export': forgottenExport } },
+    },
+  });
+}
+
+for (const [subPath, { types }] of Object.entries(manifest.exports)) {
+  if (!types) continue;
+  const options = { localBuild: update, typescriptCompilerFolder: fromRoot('node_modules/typescript') };
+  if (Extractor.invoke(configFor(subPath, types), { ...options, printApiReportDiff: !update }).succeeded) continue;
+  console.error(`The API of "${subPath}" fails its check. If it changed on purpose, run \`npm run api:update\`.`);
+  process.exitCode = 1;
+}
