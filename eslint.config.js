@@ -39,6 +39,8 @@ export default defineConfig(
     files: ['test/**/*.{js,ts}', '*.{js,ts}'],
     extends: [typescript.configs.recommended],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    // Some of Chai's assertions are getters.
+    rules: { '@typescript-eslint/no-unused-expressions': 'off' },
   },
   { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   Object.keys(LAYERS).map((layer) =>
