@@ -29,5 +29,17 @@ export default defineConfig({
   base: './',
   plugins: [compactShaders],
   resolve: { alias: packageAliases },
-  build: { outDir: fromRoot('dist-demo'), emptyOutDir: true },
+  optimizeDeps: {
+    // Found late, a worker's imports would reload the page in the middle of a drop.
+    entries: ['**/*.html', '**/worker.ts'],
+    // It finds its decoder beside its own file.
+    exclude: ['three/addons/loaders/DRACOLoader.js'],
+  },
+  worker: { format: 'es' },
+  build: {
+    outDir: fromRoot('dist-demo'),
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 5000,
+    rolldownOptions: { input: ['demo/index.html', 'demo/bench/index.html'].map(fromRoot) },
+  },
 });
