@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'vite';
+import { build, loadConfigFromFile } from 'vite';
 import { fromRoot } from '../../tools/paths.js';
 
 export function listSuites(pattern = '') {
@@ -15,8 +15,12 @@ export async function bundleSuites(suites) {
   mkdirSync(fromRoot('.cache'), { recursive: true });
   const outDir = mkdtempSync(fromRoot('.cache/conformance-'));
   const entries = suites.map((suite) => [`${suite}.suite`, fromRoot(`test/gpu/suites/${suite}.ts`)]);
+  const { config } = await loadConfigFromFile({ command: 'build', mode: 'production' }, fromRoot('vite.config.ts'));
   await build({
-    configFile: fromRoot('vite.config.ts'),
+    configFile: false,
+    base: './',
+    plugins: config.plugins,
+    resolve: config.resolve,
     root: fromRoot('test'),
     logLevel: 'error',
     worker: { format: 'es' },
