@@ -73,3 +73,6 @@ export function segmentsOf({ segments }: Intersection): Segment[] {
   const ends = pointsOf(segments);
   return ends.flatMap((start, i) => (i % 2 ? [] : [[start, ends[i + 1]]]));
 }
+
+export const pairsOf = (results: { bodyA: number; bodyB: number }[]) =>
+  results.map(({ bodyA, bodyB }) => [bodyA, bodyB]);
