@@ -11,6 +11,8 @@ export interface Geometry {
   offset?: number | undefined;
   /** Integer positions stand for -1..1 or 0..1, as in glTF. */
   normalized?: boolean | undefined;
+  /** The number that results give to the first triangle, for geometry that is a range of a larger one. Default 0. */
+  firstTriangle?: number | undefined;
 }
 
 declare const meshBrand: unique symbol;

@@ -1,0 +1,99 @@
+import { triangleNormal } from '../geometry/normal.js';
+import type { Vec3 } from '../geometry/types.js';
+import { describe } from './checks.js';
+import type { Nodes } from './node-layout.js';
+import { boundTriangles, fitOctree, TRIANGLE_FLOATS } from './octree.js';
+import type { Mesh } from './types.js';
+
+/**
+ * What is behind a `Mesh`. Its arrays are in stored space: the mesh's own space less `offset`.
+ * Inside the engine a triangle goes by its place in these arrays; `numbers` gives the caller's number for it.
+ */
+export class MeshData {
+  readonly triangles: Float32Array<ArrayBuffer>;
+  readonly numbers: Uint32Array<ArrayBuffer>;
+  readonly offset: Float64Array;
+  readonly nodes: Nodes;
+  readonly depth: number;
+  /** The triangles that have area. They come first, and only they are in the octree. */
+  readonly solidCount: number;
+  readonly box = new Float64Array(6);
+  readonly centre = new Float64Array(3);
+  readonly radius: number;
+  /** Distance from the stored origin to the farthest corner of the box: what rounding errors scale with. */
+  readonly reach: number;
+
+  /** `triangles` has its corners in place, in the order of the tree shape `slots`, and gets its planes here. */
+  constructor(
+    triangles: Float32Array<ArrayBuffer>,
+    numbers: Uint32Array<ArrayBuffer>,
+    offset: Vec3,
+    slots: Uint8Array,
+  ) {
+    this.triangles = triangles;
+    this.numbers = numbers;
+    this.offset = new Float64Array(offset);
+    const octree = fitOctree(slots, triangles);
+    this.nodes = octree.nodes;
+    this.depth = octree.depth;
+    this.solidCount = octree.triangleCount;
+    this.addPlanes();
+    const { box, centre } = this;
+    if (numbers.length > 0) boundTriangles(triangles, 0, numbers.length, box, 0);
+    for (let axis = 0; axis < 3; axis++) centre[axis] = (box[axis] + box[3 + axis]) / 2;
+    this.reach = Math.hypot(...[0, 1, 2].map((axis) => Math.max(-box[axis], box[3 + axis])));
+    let squared = 0;
+    for (let at = 0; at < triangles.length; at += 4) {
+      const x = triangles[at] - centre[0],
+        y = triangles[at + 1] - centre[1],
+        z = triangles[at + 2] - centre[2];
+      if (x * x + y * y + z * z > squared) squared = x * x + y * y + z * z;
+    }
+    this.radius = Math.sqrt(squared) * (1 + 4 * Number.EPSILON);
+  }
+
+  /** Writes a triangle's nine numbers in the mesh's own space. */
+  corners(triangle: number, out: Float64Array, into: number): void {
+    const { triangles, offset } = this;
+    for (let corner = 0; corner < 3; corner++) {
+      const at = triangle * TRIANGLE_FLOATS + 4 * corner;
+      out[into + 3 * corner] = triangles[at] + offset[0];
+      out[into + 3 * corner + 1] = triangles[at + 1] + offset[1];
+      out[into + 3 * corner + 2] = triangles[at + 2] + offset[2];
+    }
+  }
+
+  private addPlanes(): void {
+    const corners = new Float64Array(9);
+    const normal = new Float64Array(3);
+    for (let triangle = 0; triangle < this.numbers.length; triangle++) {
+      this.corners(triangle, corners, 0);
+      const hasArea = triangleNormal(corners, 0, normal);
+      if (hasArea !== triangle < this.solidCount) throw new RangeError('its octree holds the wrong triangles');
+      if (hasArea)
+        for (let axis = 0; axis < 3; axis++) this.triangles[triangle * TRIANGLE_FLOATS + 4 * axis + 3] = normal[axis];
+    }
+  }
+}
+
+const dataOfMesh = /* @__PURE__ */ new WeakMap<Mesh, MeshData>();
+
+/** The caller's view of a mesh, which gives no way to change it. */
+export function publishMesh(data: MeshData): Mesh {
+  const point = (stored: Float64Array, at: number): Readonly<Vec3> =>
+    Object.freeze([stored[at] + data.offset[0], stored[at + 1] + data.offset[1], stored[at + 2] + data.offset[2]]);
+  const mesh = Object.freeze({
+    triangleCount: data.numbers.length,
+    boundingBox: Object.freeze({ min: point(data.box, 0), max: point(data.box, 3) }),
+    boundingSphere: Object.freeze({ center: point(data.centre, 0), radius: data.radius }),
+    byteLength: data.triangles.byteLength + data.numbers.byteLength + data.nodes.words.byteLength,
+  }) as Mesh;
+  dataOfMesh.set(mesh, data);
+  return mesh;
+}
+
+export function meshData(mesh: Mesh): MeshData {
+  const data = dataOfMesh.get(mesh);
+  if (!data) throw new TypeError(`mesh is ${describe(mesh)}, but must come from buildMesh or deserializeMesh`);
+  return data;
+}
