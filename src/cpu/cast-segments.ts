@@ -1,0 +1,264 @@
+import { nearest, SQUARED_DISTANCE } from '../geometry/closest.js';
+import { FRACTION_ERROR, MISS, planeFraction, segmentTriangleFraction } from '../geometry/segment-triangle.js';
+import { LEAST_DISTANCE, type CastBatch } from '../scene/batches.js';
+import { FLOAT64_SLACK, type Body } from '../scene/body.js';
+import type { BodyTable } from '../scene/body-table.js';
+import { CHANGE, Motion, START } from '../scene/motion.js';
+import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../scene/pose.js';
+import type { Scene } from '../scene/scene.js';
+import { Advance, RESTING_TOUCH, SphereSweep } from './advance.js';
+import { Cast } from './cast.js';
+import { HitList } from './hit-list.js';
+import { MovingLens } from './lenses.js';
+import { LineFilter } from './line-filter.js';
+import { findOverlapTimes } from './overlap-times.js';
+import { Best, type Solver } from './solver.js';
+import { HALF, ORIGIN, SweepProbe, TRAVEL } from './sweep-probe.js';
+import { DONE, Walk } from './walk.js';
+
+/** How the cast meets the body at hand. */
+const SEGMENT = 0;
+const SPHERE = 1;
+const MOVING = 2;
+
+// Offsets into `p`, all in the body's own space.
+const OWN_START = 0;
+const OWN_END = 3;
+const TRIANGLE = 6;
+
+const NO_HITS = /* @__PURE__ */ new HitList(0);
+const POINT_BOX = /* @__PURE__ */ new Float64Array(6);
+
+export class CastSolver implements Solver {
+  hits = NO_HITS;
+  private batch!: CastBatch;
+  private bodies!: BodyTable;
+  private readonly cast = new Cast();
+  private readonly best = new Best();
+  private query = 0;
+  private firstHit = 0;
+  /** No hit after this fraction is of interest. Negative once nothing is. */
+  private limit = 1.5;
+
+  private body: Body | undefined = undefined;
+  private kind = SEGMENT;
+  private readonly p = new Float64Array(15);
+  private readonly worldProbe = new SweepProbe();
+  private readonly worldWalk = new Walk(this.worldProbe);
+  private readonly probe = new SweepProbe();
+  private readonly walk = new Walk(this.probe);
+  private readonly line = new LineFilter();
+  private readonly sweep = new SphereSweep();
+  private readonly path = new Motion();
+  private readonly advance = new Advance(1);
+  private readonly lens = new MovingLens();
+  private readonly movingWalk = new Walk(this.lens.probe);
+  private readonly spheres = [new Float64Array(7), new Float64Array(7)];
+  private readonly times = new Float64Array(2);
+
+  get key(): number {
+    return this.best.key;
+  }
+
+  open(batch: CastBatch, bodies: BodyTable, hits: HitList): this {
+    this.batch = batch;
+    this.bodies = bodies;
+    this.hits = hits;
+    return this;
+  }
+
+  /** Gives up the hits. */
+  close(): HitList {
+    const { hits } = this;
+    this.hits = NO_HITS;
+    return hits;
+  }
+
+  begin(query: number): void {
+    this.cast.load(this.batch, query);
+    this.best.clear();
+    this.query = query;
+    this.firstHit = this.hits.count;
+    this.limit = 1;
+    this.body = undefined;
+  }
+
+  search(scene: Scene): void {
+    const { cast, worldProbe, worldWalk } = this;
+    const { tree } = scene;
+    for (let axis = 0; axis < 3; axis++) {
+      worldProbe.shape[ORIGIN + axis] = cast.ends[axis];
+      worldProbe.shape[TRAVEL + axis] = cast.ends[3 + axis] - cast.ends[axis];
+      worldProbe.shape[HALF + axis] = cast.radius;
+    }
+    worldProbe.prepare(tree.box);
+    worldProbe.limit = this.limit;
+    worldWalk.start();
+    for (let index = worldWalk.next(tree.nodes); index !== DONE; index = worldWalk.next(tree.nodes)) {
+      const body = this.bodies.at(index);
+      if ((body.layers & cast.mask) === 0 || body.id === cast.ignore) continue;
+      if (cast.seesMove(body)) this.searchMoving(body);
+      else if (this.reachesSphere(body)) this.searchResting(body);
+      if (this.limit < 0) return;
+      worldProbe.limit = this.limit;
+    }
+  }
+
+  consider(body: Body, triangle: number): void {
+    if (this.limit < 0) return;
+    if (body !== this.body) this.enter(body);
+    if (this.kind === SEGMENT) this.testSegment(body, triangle);
+    else if (this.kind === SPHERE) this.testSphere(body, triangle);
+    else this.testMoving(body, triangle);
+  }
+
+  accept(body: Body, triangle: number, estimate: number): void {
+    if (body !== this.body) this.enter(body);
+    if (this.batch.exact && this.kind === SEGMENT) {
+      body.mesh.corners(triangle, this.p, TRIANGLE);
+      this.record(body, triangle, planeFraction(this.p, OWN_START, OWN_END, TRIANGLE), 0);
+      return;
+    }
+    // The GPU's tolerance is wider than ours, so the hit stands even where our test finds none.
+    const before = this.hits.count;
+    this.consider(body, triangle);
+    if (this.batch.mode === 'all' ? this.hits.count === before : !this.best.body)
+      this.record(body, triangle, Math.max(estimate, 0), 0);
+  }
+
+  finish(): void {
+    const { best, hits } = this;
+    if (this.batch.mode === 'all') hits.sortTail(this.firstHit, this.bodies);
+    else if (best.body) {
+      const at = hits.add(this.query, best.body.index, best.triangle);
+      hits.value[at] = Math.max(best.key, 0);
+    }
+  }
+
+  private reachesSphere(body: Body): boolean {
+    const { sphere } = body;
+    const { shape } = this.worldProbe;
+    const x = sphere[0] - shape[ORIGIN],
+      y = sphere[1] - shape[ORIGIN + 1],
+      z = sphere[2] - shape[ORIGIN + 2];
+    const dx = shape[TRAVEL],
+      dy = shape[TRAVEL + 1],
+      dz = shape[TRAVEL + 2];
+    const length = dx * dx + dy * dy + dz * dz;
+    const ahead = x * dx + y * dy + z * dz;
+    const time = ahead <= 0 ? 0 : ahead >= length ? 1 : ahead / length;
+    const reach = (sphere[3] + this.cast.radiusAt(body)) * 1.001;
+    return (x - time * dx) ** 2 + (y - time * dy) ** 2 + (z - time * dz) ** 2 <= reach * reach + FLOAT64_SLACK * length;
+  }
+
+  private enter(body: Body): void {
+    const { cast, p } = this;
+    const radius = cast.radiusAt(body);
+    this.body = body;
+    this.kind = cast.seesMove(body) ? MOVING : radius > 0 ? SPHERE : SEGMENT;
+    if (this.kind === MOVING) {
+      for (let axis = 0; axis < 3; axis++) {
+        this.path.numbers[START + TRANSLATION + axis] = cast.ends[axis];
+        this.path.numbers[CHANGE + TRANSLATION + axis] = cast.ends[3 + axis] - cast.ends[axis];
+      }
+      this.advance.prepare(body.motion, this.path, radius);
+      return;
+    }
+    for (let i = 0; i < 6; i++) p[i] = cast.ends[i];
+    toOwn(body.pose, p, OWN_START, OWN_START);
+    toOwn(body.pose, p, OWN_END, OWN_END);
+    if (this.kind === SPHERE) this.prepareSweep(body, radius);
+  }
+
+  private prepareSweep(body: Body, radius: number): void {
+    const { sweep } = this;
+    const { ends } = this.cast;
+    let extent = radius + body.sphere[3];
+    for (let axis = 0; axis < 3; axis++) {
+      sweep.p[SphereSweep.START + axis] = ends[axis] - body.pose[TRANSLATION + axis];
+      sweep.p[SphereSweep.TRAVEL + axis] = ends[3 + axis] - ends[axis];
+      extent += Math.abs(ends[3 + axis] - ends[axis]);
+    }
+    sweep.radius = radius;
+    sweep.tolerance = RESTING_TOUCH * extent + body.slack;
+  }
+
+  private searchResting(body: Body): void {
+    const { probe, walk, line, p } = this;
+    const { mesh, pose } = body;
+    this.enter(body);
+    const isSegment = this.kind === SEGMENT;
+    const radius = isSegment ? 0 : this.sweep.radius + 2 * this.sweep.tolerance;
+    for (let axis = 0; axis < 3; axis++) {
+      probe.shape[ORIGIN + axis] = p[OWN_START + axis] - mesh.offset[axis];
+      probe.shape[TRAVEL + axis] = p[OWN_END + axis] - p[OWN_START + axis];
+      probe.shape[HALF + axis] = radius * pose[SPAN + axis];
+    }
+    probe.prepare(mesh.box);
+    probe.limit = this.limit;
+    if (isSegment) line.aim(probe.shape, mesh);
+    walk.start();
+    for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
+      for (let triangle = leaf >> 2, end = triangle + (leaf & 3); triangle < end; triangle++) {
+        if (!isSegment) this.testSphere(body, triangle);
+        else if (!line.passesBy(mesh.triangles, triangle)) this.testSegment(body, triangle);
+      }
+      if (this.limit < 0) return;
+      probe.limit = this.limit;
+    }
+  }
+
+  private searchMoving(body: Body): void {
+    const { lens, movingWalk, times, path, cast } = this;
+    const [bodySphere, castSphere] = this.spheres;
+    body.writeSweptSphere(bodySphere);
+    castSphere.set(cast.ends);
+    castSphere[6] = cast.radiusAt(body);
+    if (!findOverlapTimes(bodySphere, castSphere, times)) return;
+    this.enter(body);
+    const { nodes } = body.mesh;
+    const pieces = MovingLens.countPieces(path, body.motion, times[0], times[1]);
+    const duration = (times[1] - times[0]) / pieces;
+    for (let piece = 0, from = times[0]; piece < pieces && from <= this.limit; piece++, from += duration) {
+      lens.focus(path, undefined, body, from, from + duration, castSphere[6] + 2 * this.advance.loosest);
+      lens.aim(POINT_BOX, 0);
+      lens.probe.limit = lens.limitAt(this.limit);
+      movingWalk.start();
+      for (let leaf = movingWalk.next(nodes); leaf !== DONE; leaf = movingWalk.next(nodes)) {
+        for (let i = 0; i < (leaf & 3); i++) this.testMoving(body, (leaf >> 2) + i);
+        if (this.limit < 0) return;
+        lens.probe.limit = lens.limitAt(this.limit);
+      }
+    }
+  }
+
+  private testSegment(body: Body, triangle: number): void {
+    body.mesh.corners(triangle, this.p, TRIANGLE);
+    const fraction = segmentTriangleFraction(this.p, OWN_START, OWN_END, TRIANGLE);
+    if (fraction !== MISS) this.record(body, triangle, fraction, 0);
+  }
+
+  private testSphere(body: Body, triangle: number): void {
+    const { sweep } = this;
+    body.mesh.corners(triangle, sweep.p, 0);
+    for (let at = 0; at < 9; at += 3) multiply(body.pose, LINEAR, sweep.p, at, at);
+    sweep.limit = this.limit;
+    if (sweep.touches()) this.record(body, triangle, sweep.time, sweep.distance);
+  }
+
+  private testMoving(body: Body, triangle: number): void {
+    body.mesh.corners(triangle, this.advance.own, 0);
+    const time = this.advance.firstTouch(body.motion, this.path, this.limit);
+    if (time !== MISS) this.record(body, triangle, time, Math.sqrt(nearest[SQUARED_DISTANCE]));
+  }
+
+  private record(body: Body, triangle: number, fraction: number, distance: number): void {
+    const { mode } = this.batch;
+    if (mode === 'all') {
+      const at = this.hits.add(this.query, body.index, triangle);
+      this.hits.value[at] = fraction;
+    } else if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
+      this.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
+    }
+  }
+}

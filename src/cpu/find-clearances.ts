@@ -1,0 +1,150 @@
+import { nearest, nearestTriangleTriangle, ON_FIRST, ON_SECOND, SQUARED_DISTANCE } from '../geometry/closest.js';
+import type { Vec3 } from '../geometry/types.js';
+import { partSamples } from '../mesh/parts.js';
+import type { Body } from '../scene/body.js';
+import { LINEAR, multiply, relativeMap, TRANSLATION } from '../scene/pose.js';
+import type { Clearance } from '../scene/query-types.js';
+import { ContactSolver } from './find-contacts.js';
+import { RestingLens } from './lenses.js';
+import { PairWalk } from './pair-walk.js';
+import type { PairSolver } from './solver.js';
+import { meshContains } from './winding.js';
+
+export class ClearanceSolver implements PairSolver<Clearance> {
+  private readonly within: number;
+  private a!: Body;
+  private b!: Body;
+  private distance = Infinity;
+  /** No pair of triangles farther apart than this is of interest. */
+  private limit = Infinity;
+  private triangleA = 0;
+  private triangleB = 0;
+  private readonly contacts = new ContactSolver();
+  /** One triangle of each body, in world axes from A's translation. */
+  private readonly p = new Float64Array(18);
+  private readonly map = new Float64Array(12);
+  private readonly ontoA = new RestingLens();
+  private readonly ontoB = new RestingLens();
+  private readonly walk = new PairWalk(this.ontoA, this.ontoB);
+
+  constructor(within: number) {
+    this.within = within;
+  }
+
+  get key(): number {
+    return Math.min(this.contacts.key, this.distance);
+  }
+
+  begin(a: Body, b: Body): void {
+    this.a = a;
+    this.b = b;
+    this.distance = Infinity;
+    this.limit = this.within + a.slack + b.slack;
+    this.contacts.begin(a, b);
+  }
+
+  search(): void {
+    this.contacts.search();
+    if (this.contacts.key > 0) this.searchNearest();
+  }
+
+  consider(triangleA: number, triangleB: number): void {
+    this.contacts.consider(triangleA, triangleB);
+    if (this.contacts.key === 0) return;
+    this.placeA(triangleA);
+    this.placeB(triangleB);
+    this.measure(triangleA, triangleB);
+  }
+
+  finish(): Clearance | undefined {
+    const { a, b } = this;
+    const contact = this.contacts.finish();
+    if (contact) {
+      const { bodyA, bodyB, point, triangleA, triangleB } = contact;
+      return { bodyA, bodyB, kind: 'meeting', distance: 0, pointA: point, pointB: [...point], triangleA, triangleB };
+    }
+    const kind = this.hasPartInside(a, b) ? 'a-inside-b' : this.hasPartInside(b, a) ? 'b-inside-a' : 'apart';
+    if (this.distance === Infinity) {
+      if (kind === 'apart') return undefined;
+      this.limit = Infinity;
+      this.searchNearest();
+    }
+    this.placeA(this.triangleA);
+    this.placeB(this.triangleB);
+    nearestTriangleTriangle(this.p, 0, 9);
+    const pointAt = (at: number): Vec3 =>
+      [0, 1, 2].map((axis) => nearest[at + axis] + a.pose[TRANSLATION + axis]) as Vec3;
+    return {
+      bodyA: a.id,
+      bodyB: b.id,
+      kind,
+      distance: kind === 'apart' ? Math.min(this.distance, this.within) : this.distance,
+      pointA: pointAt(ON_FIRST),
+      pointB: pointAt(ON_SECOND),
+      triangleA: a.mesh.numbers[this.triangleA],
+      triangleB: b.mesh.numbers[this.triangleB],
+    };
+  }
+
+  private searchNearest(): void {
+    const { a, b, walk } = this;
+    this.ontoA.focus(b, a);
+    this.ontoB.focus(a, b);
+    walk.limit = this.limit;
+    walk.start();
+    while (walk.next(a, b)) {
+      const { leafA, leafB } = walk;
+      for (let j = 0; j < (leafB & 3); j++) {
+        this.placeB((leafB >> 2) + j);
+        for (let i = 0; i < (leafA & 3); i++) {
+          this.placeA((leafA >> 2) + i);
+          this.measure((leafA >> 2) + i, (leafB >> 2) + j);
+        }
+      }
+      walk.limit = this.limit;
+    }
+  }
+
+  private placeA(triangle: number): void {
+    this.a.mesh.corners(triangle, this.p, 0);
+    for (let at = 0; at < 9; at += 3) multiply(this.a.pose, LINEAR, this.p, at, at);
+  }
+
+  private placeB(triangle: number): void {
+    const { a, b, p } = this;
+    b.mesh.corners(triangle, p, 9);
+    for (let at = 9; at < 18; at += 3) {
+      multiply(b.pose, LINEAR, p, at, at);
+      for (let axis = 0; axis < 3; axis++) p[at + axis] += b.pose[TRANSLATION + axis] - a.pose[TRANSLATION + axis];
+    }
+  }
+
+  private measure(triangleA: number, triangleB: number): void {
+    const { a, b } = this;
+    nearestTriangleTriangle(this.p, 0, 9);
+    const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
+    if (distance > this.limit || distance > this.distance) return;
+    if (distance === this.distance) {
+      const order =
+        a.mesh.numbers[triangleA] - a.mesh.numbers[this.triangleA] ||
+        b.mesh.numbers[triangleB] - b.mesh.numbers[this.triangleB];
+      if (order >= 0) return;
+    }
+    this.distance = distance;
+    this.limit = Math.min(this.limit, distance + a.slack + b.slack);
+    this.triangleA = triangleA;
+    this.triangleB = triangleB;
+  }
+
+  /** The surfaces don't meet, so one vertex speaks for its whole part. */
+  private hasPartInside(inner: Body, outer: Body): boolean {
+    const { p, map } = this;
+    relativeMap(inner.pose, outer.pose, map);
+    return partSamples(inner.mesh).some((triangle) => {
+      inner.mesh.corners(triangle, p, 0);
+      multiply(map, LINEAR, p, 0, 0);
+      for (let axis = 0; axis < 3; axis++) p[axis] += map[TRANSLATION + axis];
+      return meshContains(outer.mesh, p, 0);
+    });
+  }
+}

@@ -1,0 +1,89 @@
+import { nearest, nearestTrianglePoint, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
+import type { Body } from '../scene/body.js';
+import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../scene/pose.js';
+import type { PointHits } from '../scene/query-types.js';
+import { RESTING_TOUCH } from './advance.js';
+import { GapProbe } from './gap-probe.js';
+import { PointSolver } from './point-solver.js';
+import { Best, type Solver } from './solver.js';
+import { DONE, Walk } from './walk.js';
+
+const POINT = 9;
+
+export class ClosestPointSolver extends PointSolver implements Solver {
+  private readonly best = new Best();
+  private readonly probe = new GapProbe();
+  private readonly walk = new Walk(this.probe);
+  /** A triangle and the point, in world axes from the body's translation. */
+  private readonly p = new Float64Array(12);
+
+  get key(): number {
+    return this.best.key;
+  }
+
+  override begin(query: number): void {
+    super.begin(query);
+    this.best.clear();
+  }
+
+  consider(body: Body, triangle: number): void {
+    this.findNearest(body, triangle);
+    const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
+    const slack = RESTING_TOUCH * distance + body.slack;
+    if (distance <= this.batch.maxDistance + slack && this.best.offer(distance, body, triangle)) {
+      this.probe.limit = this.worldProbe.limit = distance + slack;
+    }
+  }
+
+  accept(body: Body, triangle: number): void {
+    this.consider(body, triangle);
+  }
+
+  finish(): void {
+    const { best, hits } = this;
+    if (!best.body) return;
+    const at = hits.add(this.query, best.body.index, best.triangle);
+    hits.value[at] = Math.min(best.key, this.batch.maxDistance);
+  }
+
+  publish(): PointHits {
+    const { hits, bodies } = this;
+    const point = new Float64Array(3 * hits.count);
+    for (let i = 0; i < hits.count; i++) {
+      const body = bodies.at(hits.body[i]);
+      this.begin(hits.query[i]);
+      this.findNearest(body, hits.triangle[i]);
+      for (let axis = 0; axis < 3; axis++)
+        point[3 * i + axis] = nearest[ON_FIRST + axis] + body.pose[TRANSLATION + axis];
+    }
+    return { ...hits.publish(bodies), distance: hits.value.slice(0, hits.count), point };
+  }
+
+  protected searchBody(body: Body): void {
+    const { probe, walk } = this;
+    const { mesh, pose } = body;
+    probe.centre.set(this.point);
+    toOwn(pose, probe.centre, 0, 0);
+    for (let axis = 0; axis < 3; axis++) {
+      probe.centre[axis] -= mesh.offset[axis];
+      probe.half[axis] = 2 * body.slack * pose[SPAN + axis];
+    }
+    probe.addSlack(mesh.box);
+    probe.measureIn(pose);
+    probe.limit = this.worldProbe.limit;
+    walk.start();
+    for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
+      for (let i = 0; i < (leaf & 3); i++) this.consider(body, (leaf >> 2) + i);
+    }
+  }
+
+  private findNearest({ mesh, pose }: Body, triangle: number): void {
+    const { p } = this;
+    mesh.corners(triangle, p, 0);
+    for (let axis = 0; axis < 3; axis++) {
+      multiply(pose, LINEAR, p, 3 * axis, 3 * axis);
+      p[POINT + axis] = this.point[axis] - pose[TRANSLATION + axis];
+    }
+    nearestTrianglePoint(p, 0, POINT);
+  }
+}

@@ -1,0 +1,120 @@
+import { vec3d } from 'wgpu-matrix';
+import { nearest, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
+import { MISS } from '../geometry/segment-triangle.js';
+import { trianglesMeet } from '../geometry/triangle-triangle.js';
+import type { Vec3 } from '../geometry/types.js';
+import type { Body } from '../scene/body.js';
+import { INVERSE, makePose, multiply } from '../scene/pose.js';
+import type { Contact, Impact } from '../scene/query-types.js';
+import { Advance, direction } from './advance.js';
+import { findPairTimes } from './body-pairs.js';
+import { vec3At } from './cast-hits.js';
+import { describeContact, type Side } from './find-contacts.js';
+import { MovingLens } from './lenses.js';
+import { PairWalk } from './pair-walk.js';
+import type { PairSolver } from './solver.js';
+
+/** A direction between nearest points that is this close to a face's normal is that normal, but for rounding. */
+const ALONG_FACE = 1 - 1e-10;
+
+export class ImpactSolver implements PairSolver<Impact> {
+  /** The earliest touch so far. */
+  key = Infinity;
+  private a!: Body;
+  private b!: Body;
+  private triangleA = 0;
+  private triangleB = 0;
+  private readonly advance = new Advance(3);
+  private readonly ontoA = new MovingLens();
+  private readonly ontoB = new MovingLens();
+  private readonly walk = new PairWalk(this.ontoA, this.ontoB);
+  private readonly times = new Float64Array(2);
+  private readonly map = new Float64Array(12);
+  private readonly point = new Float64Array(6);
+
+  begin(a: Body, b: Body): void {
+    this.a = a;
+    this.b = b;
+    this.key = Infinity;
+    this.advance.prepare(a.motion, b.motion, 0);
+  }
+
+  search(): void {
+    const { a, b, walk, times, ontoA, ontoB } = this;
+    if (!findPairTimes(a, b, times)) return;
+    const [first, last] = times;
+    const pieces = Math.max(
+      MovingLens.countPieces(a.motion, b.motion, first, last),
+      MovingLens.countPieces(b.motion, a.motion, first, last),
+    );
+    const duration = (last - first) / pieces;
+    for (let piece = 0, from = first; piece < pieces && from < this.key; piece++, from += duration) {
+      ontoA.focus(b.motion, b.mesh, a, from, from + duration, 2 * this.advance.loosest);
+      ontoB.focus(a.motion, a.mesh, b, from, from + duration, 2 * this.advance.loosest);
+      walk.limit = ontoA.limitAt(this.key);
+      walk.start();
+      while (this.key > 0 && walk.next(a, b)) {
+        const { leafA, leafB } = walk;
+        for (let i = 0; i < (leafA & 3); i++)
+          for (let j = 0; j < (leafB & 3); j++) this.consider((leafA >> 2) + i, (leafB >> 2) + j);
+        walk.limit = ontoA.limitAt(this.key);
+      }
+    }
+  }
+
+  consider(triangleA: number, triangleB: number): void {
+    if (this.key === 0) return;
+    const time = this.firstTouch(triangleA, triangleB);
+    if (time === MISS || time >= this.key) return;
+    this.key = time;
+    this.triangleA = triangleA;
+    this.triangleB = triangleB;
+  }
+
+  finish(): Impact | undefined {
+    const { advance, point, key: fraction } = this;
+    if (fraction > 1) return undefined;
+    this.firstTouch(this.triangleA, this.triangleB);
+    const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
+    const meets = trianglesMeet(advance.placed, 0, 9, point);
+    for (let i = 0; i < 3; i++) point[i] = meets ? (point[i] + point[3 + i]) / 2 : nearest[ON_FIRST + i];
+    const [a, b] = [this.sideAt(this.a, this.triangleA), this.sideAt(this.b, this.triangleB)];
+    multiply(a.pose, INVERSE, point, 0, 0);
+    const contact = describeContact(a, b, point);
+    const normal = meets || distance < advance.tolerance / 8 ? this.estimateNormal(contact) : snapToFace(contact);
+    return Object.assign(contact, { fraction, normal });
+  }
+
+  private firstTouch(triangleA: number, triangleB: number): number {
+    const { a, b, advance } = this;
+    a.mesh.corners(triangleA, advance.own, 0);
+    b.mesh.corners(triangleB, advance.own, 9);
+    return advance.firstTouch(a.motion, b.motion, Math.min(this.key, 1));
+  }
+
+  private sideAt(body: Body, triangle: number): Side {
+    body.motion.mapAt(this.key, this.map);
+    return { body, triangle, pose: makePose(this.map) };
+  }
+
+  /** Of the two faces' normals, the one nearer to the line from A's centre to B's, pointing that way. */
+  private estimateNormal({ normalA, normalB }: Contact): Vec3 {
+    const [from, to] = [this.a, this.b].map((body) => {
+      body.writeSweptSphere(this.map);
+      return vec3At(this.map, 0);
+    });
+    const apart = vec3d.subtract(to, from);
+    const face = Math.abs(vec3d.dot(normalA, apart)) >= Math.abs(vec3d.dot(normalB, apart)) ? normalA : normalB;
+    return toward(face, apart);
+  }
+}
+
+function snapToFace({ normalA, normalB }: Contact): Vec3 {
+  const face = [normalA, normalB].find((normal) => Math.abs(vec3d.dot(normal, direction)) > ALONG_FACE);
+  return face ? toward(face, direction) : vec3At(direction, 0);
+}
+
+function toward(normal: Vec3, way: Float64Array): Vec3 {
+  const sign = vec3d.dot(normal, way) < 0 ? -1 : 1;
+  return [0 + sign * normal[0], 0 + sign * normal[1], 0 + sign * normal[2]];
+}

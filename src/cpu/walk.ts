@@ -1,0 +1,58 @@
+import { MAX_DEPTH, type Nodes } from '../mesh/node-layout.js';
+
+/** A query's shape as a tree sees it. A key is a lower bound on what the query could find: a fraction or a distance. */
+export interface Probe {
+  /** The greatest key that is still of interest. */
+  limit: number;
+  /** By slot, the keys of the children that `test` last passed. */
+  readonly keys: Float64Array;
+  /** Returns a bit for each of the node's children that the shape may reach within the limit. */
+  test(nodes: Nodes, node: number): number;
+}
+
+export const DONE = -1;
+
+/** Goes through the leaves of an octree or the body tree that a probe reaches, the nearest child first. */
+export class Walk {
+  private readonly probe: Probe;
+  private readonly children = new Int32Array(8 * MAX_DEPTH);
+  private readonly keys = new Float64Array(8 * MAX_DEPTH);
+  private size = 0;
+
+  constructor(probe: Probe) {
+    this.probe = probe;
+  }
+
+  start(): void {
+    this.children[0] = this.keys[0] = 0;
+    this.size = 1;
+  }
+
+  /** The next leaf, or DONE. The probe's limit may fall between calls. */
+  next(nodes: Nodes): number {
+    const { probe, children, keys } = this;
+    let { size } = this;
+    while (size > 0) {
+      if (keys[--size] > probe.limit) continue;
+      const node = children[size];
+      if (node < 0) {
+        this.size = size;
+        return ~node;
+      }
+      const bottom = size;
+      for (let passed = probe.test(nodes, node); passed !== 0; passed &= passed - 1) {
+        const slot = 31 - Math.clz32(passed & -passed);
+        const key = probe.keys[slot];
+        let at = size++;
+        for (; at > bottom && keys[at - 1] < key; at--) {
+          keys[at] = keys[at - 1];
+          children[at] = children[at - 1];
+        }
+        keys[at] = key;
+        children[at] = nodes.child(node, slot);
+      }
+    }
+    this.size = 0;
+    return DONE;
+  }
+}
