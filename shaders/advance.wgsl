@@ -1,0 +1,120 @@
+// First touches by conservative advancement: time goes on only for as long as a gap can't have closed.
+
+// A search that takes more steps than this gives its time so far, which is still a lower bound.
+const MOST_STEPS = 2048u;
+// A touch that closes at less than this share of the speed may be a graze that the CPU finds to miss.
+const GRAZING = 0.02;
+
+// For each gap, the positive root of gap + opening t - pull t² / 2, a little short; at most 2.
+fn timeToClose(gaps: vec3f, openings: vec3f, pull: f32) -> f32 {
+  let scale = scaleFor(largest(gaps + abs(openings)) + pull);
+  let gap = fixed(gaps * scale);
+  let opening = fixed(openings * scale);
+  let root = sqrt(opening * opening + 2.0 * (pull * scale) * gap + TINY);
+  let closes = opening <= vec3f(0.0);
+  let part = select(root + opening, 2.0 * gap, closes);
+  let whole = select(vec3f(pull * scale), root - opening, closes);
+  return smallest(part / max(whole, part / 2.0 + TINY)) * (1.0 - 16.0 * EPSILON);
+}
+
+// For a search that ended at `time` with the surfaces `gap` apart, give or take `error`.
+fn touchVerdict(time: f32, gap: f32, error: f32, closing: f32, speed: f32) -> Verdict {
+  if (closing <= max(GRAZING * speed, error) || gap > 2.0 * error) {
+    return Verdict(time, NEVER, time, false);
+  }
+  let high = time + 2.0 * (max(gap, 0.0) + error) / closing;
+  return Verdict(time, select(NEVER, high, high <= 1.0), min(time + max(gap, 0.0) / closing, 1.0), false);
+}
+
+// The same for a sphere, which ranks by distance if it starts out touching.
+fn sphereVerdict(time: f32, distance: f32, radius: f32, error: f32, closing: f32, speed: f32) -> Verdict {
+  var verdict = touchVerdict(time, distance - radius, error, closing, speed);
+  if (time == 0.0) {
+    verdict.low = startKey(distance - error) * (1.0 + 8.0 * EPSILON);
+    if (distance <= radius || verdict.estimate == 0.0) {
+      verdict.estimate = startKey(distance);
+    }
+    if (distance + 2.0 * error <= radius) {
+      verdict.high = startKey(distance + 2.0 * error);
+    }
+  }
+  return verdict;
+}
+
+// A sphere against a triangle at rest. `start` is relative to the body's origin.
+fn sphereTriangle(body: Body, shape: Shape, stored: Triangle, start: vec3f, travel: vec3f, radius: f32, limit: f32) -> Verdict {
+  let speed = norm(travel);
+  let error = RESTING_ERROR * (mappedSize(shape.toWorld, stored) + norm(start) + speed + radius) + 2.0 * body.slack + TINY;
+  let t = mapTriangle(shape.toWorld, -start, stored);
+  var time = 0.0;
+  for (var steps = 0u; time <= limit; steps++) {
+    effort.w++;
+    let gap = gapToOrigin(shifted(t, -time * travel), NEVER);
+    let room = gap.width - radius - error;
+    let closing = -dot(gap.direction, travel);
+    if (room <= error / 4.0 || steps == MOST_STEPS) {
+      return sphereVerdict(time, gap.width, radius, error, closing, speed);
+    }
+    if (closing <= room / 2.0) {
+      break;
+    }
+    time += room / closing;
+  }
+  return MISS;
+}
+
+// A sphere against a moving triangle.
+fn sphereMovingTriangle(motion: Motion, stored: Triangle, path: Motion, error: f32, limit: f32) -> Verdict {
+  let own = shifted(stored, motion.lever);
+  var time = 0.0;
+  for (var steps = 0u; time <= limit; steps++) {
+    effort.w++;
+    let frame = frameAt(motion, time);
+    let t = mapTriangle(frame.map, frame.origin - (path.origin + time * path.travel), own);
+    let gap = gapToOrigin(t, NEVER);
+    let openings = dot(gap.direction, path.travel) - speedsAlong(motion, frame, own, gap.direction);
+    if (gap.width - path.radius <= 1.25 * error || steps == MOST_STEPS) {
+      let speed = norm(path.travel - motion.travel) + motion.angle * motion.arm;
+      return sphereVerdict(time, gap.width, path.radius, error, -largest(openings), speed);
+    }
+    let rooms = max(-heights(t, gap.direction) - path.radius - error, vec3f(error / 4.0));
+    time += timeToClose(rooms, openings, pullAlong(motion, gap.direction));
+  }
+  return MISS;
+}
+
+// Two moving triangles. The verdict is sure of a pair that clearly starts out crossing.
+fn movingTriangles(a: Motion, storedA: Triangle, b: Motion, storedB: Triangle, error: f32, limit: f32) -> Verdict {
+  let ownA = shifted(storedA, a.lever);
+  let ownB = shifted(storedB, b.lever);
+  var time = 0.0;
+  for (var steps = 0u; time <= limit; steps++) {
+    effort.w += 4u;
+    let frameA = frameAt(a, time);
+    let frameB = frameAt(b, time);
+    let p = mapTriangle(frameA.map, frameA.origin, ownA);
+    let q = mapTriangle(frameB.map, frameB.origin, ownB);
+    let gap = gapBetween(p, q, NEVER, error);
+    let speedsA = speedsAlong(a, frameA, ownA, gap.direction);
+    let speedsB = speedsAlong(b, frameB, ownB, gap.direction);
+    if (time == 0.0 && gap.width < -error) {
+      return Verdict(0.0, 0.0, 0.0, true);
+    }
+    if (gap.width <= 1.25 * error || steps == MOST_STEPS) {
+      let speed = norm(b.travel - a.travel) + a.angle * a.arm + b.angle * b.arm;
+      return touchVerdict(time, gap.width, error, smallest(speedsA) - largest(speedsB), speed);
+    }
+    let pull = pullAlong(a, gap.direction) + pullAlong(b, gap.direction);
+    var below = heights(p, gap.direction);
+    var speeds = speedsA;
+    var safe = 2.0;
+    for (var i = 0u; i < 3u; i++) {
+      let rooms = max(heights(q, gap.direction) - below.x - error, vec3f(error / 4.0));
+      safe = min(safe, timeToClose(rooms, speedsB - speeds.x, pull));
+      below = below.yzx;
+      speeds = speeds.yzx;
+    }
+    time += safe;
+  }
+  return MISS;
+}

@@ -1,0 +1,143 @@
+// The kernels of a cast. SPHERES, MOVING and EXACT say what a batch needs, so that plain casts carry no other code.
+// The file for castSegments or castBuffers supplies `loadCast` and what becomes of the verdicts.
+
+struct Cast {
+  start: Position,
+  travel: vec3f,
+  radius: f32,
+  mask: u32,
+  ignore: u32,
+  marginMask: u32,
+}
+
+fn radiusAt(shot: Cast, body: Body) -> f32 {
+  if (!SPHERES) {
+    return 0.0;
+  }
+  return shot.radius + select(0.0, body.margin, (body.layers & shot.marginMask) != 0u);
+}
+
+fn castProbe(shot: Cast) -> Probe {
+  return worldProbe(shot.start, shot.travel, vec3f(shot.radius));
+}
+
+// The broad phase's second test. A moving body's sphere is tested with its motion, in the narrow phase.
+fn mayHit(shot: Cast, body: Body) -> bool {
+  let toCentre = body.centre - difference(shot.start, body.origin);
+  let reach = body.radius + radiusAt(shot, body) + 2.0 * body.slack;
+  let scale = scaleFor(largest(abs(toCentre) + abs(shot.travel)) + reach);
+  let centre = toCentre * scale;
+  let travel = shot.travel * scale;
+  let squared = dot(travel, travel) + TINY;
+  let aside = centre - travel * (clamp(dot(centre, travel), 0.0, squared) / squared);
+  let within = reach * scale * 1.002 + 64.0 * EPSILON;
+  return (body.layers & shot.mask) != 0u && body.id != shot.ignore && (dot(aside, aside) <= within * within || (MOVING && body.moves));
+}
+
+fn searchBody(query: u32, shot: Cast, body: Body) {
+  let shape = loadShape(body.index);
+  let start = difference(shot.start, body.origin);
+  let radius = radiusAt(shot, body);
+  let line = carryLine(body, shape, start, shot.travel);
+  var half = line.originError + line.travelError;
+  if (SPHERES) {
+    half += spanOf(shape.toStored) * (radius + 2.0 * body.slack);
+  }
+  var probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
+
+  let moves = MOVING && body.moves;
+  let path = straightMotion(start, shot.travel, radius);
+  var motion: Motion;
+  var error = 0.0;
+  var times = vec2f(0.0, 1.0);
+  var pieces = 1u;
+  if (moves) {
+    motion = loadMotion(body, shape, true, vec3f(0.0));
+    error = movingError(motion, path) + 2.0 * body.slack;
+    times = overlapTimes(motion, path, error);
+    pieces = select(0u, countPieces(path, motion, times, grainOf(body.index)), times.x <= times.y);
+  }
+
+  var piece = times;
+  for (var i = 0u; i < pieces; i++) {
+    if (moves) {
+      piece = pieceOf(times, i, pieces);
+      probe = movingProbe(path, motion, shape.reach, piece, vec3f(0.0), vec3f(0.0), radius + 2.0 * error);
+    }
+    startOctree();
+    while (!isFinished()) {
+      let latest = clamp(limit, 0.0, 1.0);
+      let triangle = nextTriangle(shape, probe, select(latest + FRACTION_ERROR, limitIn(piece, latest), moves));
+      if (triangle == NONE) {
+        break;
+      }
+      let stored = loadTriangle(shape, triangle);
+      var verdict = MISS;
+      if (moves) {
+        verdict = sphereMovingTriangle(motion, stored, path, error, latest);
+      } else {
+        if (radius == 0.0) {
+          verdict = segmentTriangle(line, stored, latest);
+        }
+        // Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it.
+        if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && !verdict.sure)) {
+          verdict = sphereTriangle(body, shape, stored, start, shot.travel, radius, latest);
+        }
+      }
+      offer(query, verdict, body.index, triangle);
+    }
+    if (!MOVING) {
+      break;
+    }
+  }
+}
+
+// Broad phase: queues the casts that reach some body, so that the narrow phase has no idle threads.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn queueCasts(@builtin(global_invocation_id) thread: vec3u) {
+  stamp(thread.x);
+  let query = params.first + thread.x;
+  if (query >= params.end) {
+    return;
+  }
+  let shot = loadCast(query);
+  let probe = castProbe(shot);
+  startBodies();
+  var index = nextBody(probe, 1.0);
+  while (index != NONE && !mayHit(shot, loadBody(index))) {
+    index = nextBody(probe, 1.0);
+  }
+  if (index == NONE) {
+    finishMiss(query);
+  } else {
+    atomicStore(&work.words[atomicAdd(&work.queued, 1u)], query);
+  }
+}
+
+// Narrow phase, for the queued casts or for all.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn searchCasts(@builtin(global_invocation_id) thread: vec3u) {
+  stamp(thread.x);
+  var query = params.first + thread.x;
+  if (params.queueCapacity > 0u) {
+    query = select(NONE, atomicLoad(&work.words[thread.x]), thread.x < work.end);
+  }
+  if (query >= params.end) {
+    return;
+  }
+  let shot = loadCast(query);
+  let probe = castProbe(shot);
+  startCandidates(2.0);
+  startBodies();
+  while (!isFinished()) {
+    let index = nextBody(probe, clamp(limit, 0.0, 1.0) + FRACTION_ERROR);
+    if (index == NONE) {
+      break;
+    }
+    let body = loadBody(index);
+    if (mayHit(shot, body)) {
+      searchBody(query, shot, body);
+    }
+  }
+  finishCast(query, shot);
+}

@@ -1,0 +1,76 @@
+// Segment against triangle in a body's stored space: hit, miss or doubtful, with proof. See docs/precision.md.
+
+struct Line {
+  origin: vec3f,
+  travel: vec3f,
+  // The point at fraction t of the CPU's segment is within originError + t * travelError of this one's.
+  originError: vec3f,
+  travelError: vec3f,
+  // Two axes across the line. Seen along it, the line is the point (0, 0).
+  right: vec3f,
+  up: vec3f,
+}
+
+// `start` is relative to the body's origin.
+fn carryLine(body: Body, shape: Shape, start: vec3f, worldTravel: vec3f) -> Line {
+  let origin = fixed(shape.toStored * start);
+  let travel = fixed(shape.toStored * worldTravel);
+  // Two roundings made `start` and one the travel. The spare tenth covers the CPU's own, and those of these bounds.
+  let spread = absolute(shape.toStored);
+  let originError = spread * ((shape.roundings + 2.1) * EPSILON * abs(start) + body.slack) + TINY;
+  let travelError = spread * ((shape.roundings + 1.1) * EPSILON * abs(worldTravel) + TINY) + 2.0 * TINY;
+
+  let size = abs(travel);
+  var along = vec3f(0.0, 0.0, 1.0);
+  along = select(along, vec3f(0.0, 1.0, 0.0), size.y > size.z);
+  along = select(along, vec3f(1.0, 0.0, 0.0), size.x > max(size.y, size.z));
+  let run = dot(travel, along);
+  let slope = travel / select(run, 1.0, abs(run) < TINY);
+  let scale = scaleFor(largest(abs(origin) + size) + shape.reach);
+  let right = fixed((along.zxy - along * dot(slope, along.zxy)) * scale);
+  let up = fixed((along.yzx - along * dot(slope, along.yzx)) * scale);
+  return Line(origin, travel, originError, travelError, right, up);
+}
+
+fn segmentTriangle(line: Line, t: Triangle, limit: f32) -> Verdict {
+  let a = fixed(t.a - line.origin);
+  let b = fixed(t.b - line.origin);
+  let c = fixed(t.c - line.origin);
+
+  // The plane is crossed at height / speed. Each is a dot product of rounded factors: 4.5 and 3.5 roundings, and one
+  // more when its error is added. The 2^-6 covers the stored normal's own error.
+  let tilt = abs(t.normal) + 0x1p-6f;
+  let heightError = dot(tilt, line.originError + 6.0 * EPSILON * abs(a));
+  let speedError = dot(tilt, line.travelError + 5.0 * EPSILON * abs(line.travel));
+  let signedSpeed = dot(t.normal, line.travel);
+  let speed = abs(signedSpeed);
+  let height = select(1.0, -1.0, signedSpeed < 0.0) * dot(t.normal, a);
+  if (height - heightError > (limit + FRACTION_ERROR) * (speed + speedError) || height + heightError < min(speed - speedError, 0.0)) {
+    return MISS;
+  }
+  let crosses = height > heightError && height + heightError < speed - speedError;
+  let latest = select(1.0, height + heightError, crosses) / select(1.0, max(speed - speedError, TINY), crosses) * (1.0 + 4.0 * EPSILON);
+
+  // Seen along the line, each corner is placed to within `error`: the line's own error, 2.5 roundings of its slope,
+  // three of the corner, and one that stands for those of the areas below.
+  let x = fixed(vec3f(dot(a, line.right), dot(b, line.right), dot(c, line.right)));
+  let y = fixed(vec3f(dot(a, line.up), dot(b, line.up), dot(c, line.up)));
+  let blur = line.originError + latest * (line.travelError + 1.3 * EPSILON * abs(line.travel))
+    + 4.1 * EPSILON * max(abs(a), max(abs(b), abs(c)));
+  let error = max(dot(blur, abs(line.right)), dot(blur, abs(line.up)));
+  let areas = x.yzx * y.zxy - y.yzx * x.zxy;
+  let spans = abs(x) + abs(y) + error;
+  let areaErrors = error * (spans.yzx + spans.zxy) + TINY;
+  let positive = areas > areaErrors;
+  let negative = areas < -areaErrors;
+  if (any(positive) && any(negative)) {
+    return MISS;
+  }
+
+  let earliest = max(height - heightError, 0.0) / (speed + speedError) * (1.0 - 4.0 * EPSILON) - FRACTION_ERROR;
+  let low = select(-NEVER, earliest, earliest > 0.0);
+  if (crosses && (all(positive) || all(negative))) {
+    return Verdict(low, latest + FRACTION_ERROR, height / speed, true);
+  }
+  return Verdict(low, NEVER, low, false);
+}
