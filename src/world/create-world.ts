@@ -1,0 +1,38 @@
+import { openDevice, type OpenedDevice } from '../gpu/open-device.js';
+import { checkObject, describe } from '../mesh/checks.js';
+import { GpuSession } from './gpu-session.js';
+import { QueryRunner } from './query-runner.js';
+import type { World, WorldOptions } from './types.js';
+import { CollisionWorld } from './world.js';
+
+/** Makes an empty world, on the GPU where there is one. */
+export async function createWorld(options: WorldOptions = {}): Promise<World> {
+  checkOptions(options);
+  const { backend = 'auto' } = options;
+  let opened: OpenedDevice | undefined;
+  if (backend !== 'cpu' && !options.device) {
+    opened = await openDevice(options.gpu, backend === 'gpu').catch((error: unknown) => {
+      if (backend === 'gpu') throw error;
+      return undefined;
+    });
+  }
+  const device = backend === 'cpu' ? undefined : (options.device ?? opened?.device);
+  const runner = new QueryRunner();
+  return new CollisionWorld(runner, device && new GpuSession(runner, device, opened, options));
+}
+
+function checkOptions(options: WorldOptions): void {
+  checkObject('options', options);
+  const { backend = 'auto', device, gpu, onDeviceLost } = options;
+  if (!['auto', 'gpu', 'cpu'].includes(backend)) {
+    throw new RangeError(`backend is ${describe(backend)}, but must be 'auto', 'gpu' or 'cpu'`);
+  }
+  const checkHas = (name: string, value: unknown, method: string, kind: string): void => {
+    if (value !== undefined && typeof (value as Record<string, unknown> | null)?.[method] !== 'function') {
+      throw new TypeError(`${name} is ${describe(value)}, but must be ${kind}`);
+    }
+  };
+  checkHas('device', device, 'createBuffer', 'a GPUDevice');
+  checkHas('gpu', gpu, 'requestAdapter', 'a GPU, such as navigator.gpu');
+  checkHas('onDeviceLost', onDeviceLost, 'call', 'a function');
+}
