@@ -1,0 +1,68 @@
+import { check, checkAmount, checkBits, checkPositive } from './checks.js';
+import type { Weapon } from './types.js';
+
+const MAX_SHIELD_LAYERS = 24;
+const MAX_WEAPONS = 2 ** 16;
+
+/** A weapon's checked numbers, and the layer of the ships whose shields stop it. */
+export interface WeaponType {
+  shieldDamage: number;
+  hullDamage: number;
+  lifetime: number;
+  length: number;
+  radius: number;
+  mask: number;
+  marginMask: number;
+}
+
+/**
+ * The weapons of one battle. A shield stops some weapons and not others, all in one cast: each distinct damage to
+ * shields gets a layer, which is that weapon's `marginMask`, and a ship is on it while its energy is higher.
+ */
+export class Armoury<W extends Weapon> {
+  readonly weapons: readonly W[];
+  readonly types: readonly WeaponType[];
+  /** Every layer that stands for a shield's strength. */
+  readonly shieldLayers: number;
+  private readonly thresholds: number[];
+  private readonly indices: Map<W, number>;
+
+  constructor(weapons: readonly W[]) {
+    const count = (weapons as readonly W[] | undefined)?.length ?? 0;
+    check(count > 0 && count <= MAX_WEAPONS, 'weapons.length', count, `from 1 to ${MAX_WEAPONS}`);
+    this.weapons = [...weapons];
+    this.indices = new Map(weapons.map((weapon, index) => [weapon, index]));
+    const damages = weapons.map((weapon, i) => checkAmount(`weapons[${i}].shieldDamage`, weapon.shieldDamage));
+    this.thresholds = [...new Set(damages)].sort((a, b) => a - b);
+    const distinct = this.thresholds.length;
+    check(
+      distinct <= MAX_SHIELD_LAYERS,
+      'the count of distinct shieldDamage',
+      distinct,
+      `at most ${MAX_SHIELD_LAYERS}`,
+    );
+    this.shieldLayers = this.layersHeldBy(Infinity);
+    this.types = weapons.map((weapon, i) => ({
+      shieldDamage: damages[i],
+      hullDamage: checkAmount(`weapons[${i}].hullDamage`, weapon.hullDamage),
+      lifetime: checkPositive(`weapons[${i}].lifetime`, weapon.lifetime),
+      length: checkAmount(`weapons[${i}].length`, weapon.length ?? 0),
+      radius: checkAmount(`weapons[${i}].radius`, weapon.radius ?? 0),
+      mask: (checkBits(`weapons[${i}].mask`, weapon.mask ?? -1) & ~this.shieldLayers) >>> 0,
+      marginMask: 2 ** (31 - this.thresholds.indexOf(damages[i])),
+    }));
+  }
+
+  indexOf(weapon: W): number {
+    const index = this.indices.get(weapon);
+    if (index === undefined) throw new RangeError('weapon is not one of the weapons that this Combat was made with');
+    return index;
+  }
+
+  /** The layers of the weapons that a shield with this much energy stops. */
+  layersHeldBy(energy: number): number {
+    let layers = 0;
+    for (let i = 0; i < this.thresholds.length && energy > this.thresholds[i]; i++) layers += 2 ** (31 - i);
+    return layers;
+  }
+}

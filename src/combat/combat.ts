@@ -1,0 +1,252 @@
+import type { BodyId, CastHit, CastHits, Contact } from '../index.js';
+import { Armoury } from './armoury.js';
+import { check, checkAmount } from './checks.js';
+import { Pool } from './pool.js';
+import type { Sweep } from './pool.js';
+import { collideShips, createShip, damageHull } from './ship.js';
+import type {
+  Collision,
+  CollisionOptions,
+  CombatOptions,
+  CombatWorld,
+  Damage,
+  ProjectileHit,
+  Projectiles,
+  Ship,
+  ShipOptions,
+  Shot,
+  Weapon,
+} from './types.js';
+
+/** A step whose results have not been applied yet. */
+interface PendingStep {
+  sweep: Sweep;
+  /** For each ship, the layers of the weapons that its margin stopped when the casts were made. */
+  shields: Map<BodyId, number>;
+  arrival: Promise<void>;
+  outcome?: PromiseSettledResult<CastHits>;
+}
+
+/** A cast's result, not yet judged. */
+interface Touch {
+  slot: number;
+  hit: CastHit & { query: number };
+  step: number;
+  atMargin: boolean;
+}
+
+/**
+ * Projectiles, shields and damage in one world. Each frame, move the bodies, call `step`, and take the hits from
+ * `poll` or `resolve`. Damage is dealt only inside those two and `collide`, never behind the game's back.
+ */
+export class Combat<W extends Weapon = Weapon> {
+  private readonly armoury: Armoury<W>;
+  private readonly pool: Pool;
+  /** Each ship, with what its body was last given. */
+  private readonly ships = new Map<BodyId, { ship: Ship; layers: number; castMargin: number }>();
+  private readonly steps: PendingStep[] = [];
+  /** By slot: the first thing touched by a projectile whose earlier path is being swept again. */
+  private readonly fallbacks = new Map<number, Touch>();
+  /** Outlives a call that throws, so that no hit is lost. */
+  private undelivered: ProjectileHit<W>[] = [];
+
+  constructor(
+    private readonly world: CombatWorld,
+    options: CombatOptions<W>,
+  ) {
+    const { weapons, precision = 'float64' } = options;
+    check(['float32', 'float64'].includes(precision), 'precision', precision, "'float32' or 'float64'");
+    this.armoury = new Armoury(weapons);
+    this.pool = new Pool(this.armoury.types, precision === 'float32' ? Float32Array : Float64Array);
+  }
+
+  /** The pool. It grows as needed, and allocates nothing per projectile. */
+  get projectiles(): Projectiles {
+    return this.pool;
+  }
+
+  /** How many steps' results have not been applied yet. */
+  get pending(): number {
+    return this.steps.length;
+  }
+
+  /** The layers that stand for the strength of shields. Keep them out of the masks of your own queries. */
+  get shieldLayers(): number {
+    return this.armoury.shieldLayers;
+  }
+
+  /** Makes a body a ship until it is removed from the world. From now on combat sets its layers and `castMargin`. */
+  addShip(body: BodyId, options: ShipOptions): Ship {
+    check(this.world.hasBody(body), 'body', body, 'in the world');
+    check(!this.ships.has(body), 'body', body, 'one that is not a ship yet');
+    const ship = createShip(body, options);
+    this.checkShip(ship);
+    this.world.updateBody(body, { layers: ship.layers, castMargin: 0 });
+    this.ships.set(body, { ship, layers: ship.layers, castMargin: 0 });
+    return ship;
+  }
+
+  /** Undefined for scenery and for a removed body. */
+  shipOf(body: BodyId): Ship | undefined {
+    return this.world.hasBody(body) ? this.ships.get(body)?.ship : undefined;
+  }
+
+  /** Adds a projectile, and returns a number that no other has had. */
+  fire(shot: Shot<W>): number {
+    return this.pool.spawn(this.armoury.indexOf(shot.weapon), shot);
+  }
+
+  /** Advances every projectile by `dt` and casts them all, in one call, against the bodies' motion. It doesn't wait. */
+  step(dt: number): void {
+    checkAmount('dt', dt);
+    const shields = this.raiseShields();
+    const { sweep, query } = this.pool.advance(dt);
+    const arrival = Promise.allSettled([this.world.castSegments(query)]).then(([outcome]) => {
+      step.outcome = outcome;
+    });
+    const step: PendingStep = { sweep, shields, arrival };
+    this.steps.push(step);
+  }
+
+  /**
+   * Applies the results that have arrived, and returns their hits in order of time. If a step's cast failed it throws
+   * that error, once, and the next step covers the lost paths.
+   */
+  poll(): ProjectileHit<W>[] {
+    return this.applyThrough(Infinity);
+  }
+
+  /**
+   * As `poll`, but waits for every step except the latest `lag`, and applies no others. With a fixed `lag`, the
+   * outcome doesn't depend on how fast the results come.
+   */
+  async resolve(lag = 0): Promise<ProjectileHit<W>[]> {
+    check(Number.isInteger(lag) && lag >= 0, 'lag', lag, 'a whole number, at least 0');
+    const due = this.steps.slice(0, Math.max(0, this.steps.length - lag));
+    await Promise.all(due.map((step) => step.arrival));
+    return this.applyThrough(due.at(-1)?.sweep.step ?? 0);
+  }
+
+  /**
+   * Bounces the two bodies of a contact or an impact, and damages their hulls where they met. A ship of mass `m`
+   * against one of mass `M` takes `damagePerSpeed × speed × 2M / (m + M)`. Scenery is immovable and at rest.
+   *
+   * @returns Null, with nothing changed, if they are not closing or one has been removed.
+   */
+  collide(contact: Contact, options: CollisionOptions = {}): Collision | null {
+    if (!this.world.hasBody(contact.bodyA) || !this.world.hasBody(contact.bodyB)) return null;
+    return collideShips(this.shipOf(contact.bodyA), this.shipOf(contact.bodyB), contact, options);
+  }
+
+  private checkShip(ship: Ship): void {
+    const { shield, shieldMargin, layers } = ship;
+    if (shield >= 0 && shieldMargin >= 0 && shieldMargin < Infinity && !(layers & this.shieldLayers)) return;
+    checkAmount(`shieldMargin of body ${ship.body}`, shieldMargin);
+    check(shield >= 0, `shield of body ${ship.body}`, shield, 'at least 0');
+    check(false, `layers of body ${ship.body}`, layers, `clear of shieldLayers, 0x${this.shieldLayers.toString(16)}`);
+  }
+
+  /** Tells the world which weapons each shield stops now. */
+  private raiseShields(): Map<BodyId, number> {
+    const shields = new Map<BodyId, number>();
+    for (const [body, entry] of this.ships) {
+      if (!this.world.hasBody(body)) {
+        this.ships.delete(body);
+        continue;
+      }
+      const { ship } = entry;
+      this.checkShip(ship);
+      const held = ship.shieldMargin > 0 ? this.armoury.layersHeldBy(ship.shield) : 0;
+      if (held !== 0) shields.set(body, held);
+      const layers = (ship.layers | held) >>> 0;
+      const castMargin = held === 0 ? 0 : ship.shieldMargin;
+      if (layers === entry.layers && castMargin === entry.castMargin) continue;
+      this.world.updateBody(body, { layers, castMargin });
+      Object.assign(entry, { layers, castMargin });
+    }
+    return shields;
+  }
+
+  private applyThrough(lastStep: number): ProjectileHit<W>[] {
+    for (let step = this.steps.at(0); step?.outcome && step.sweep.step <= lastStep; step = this.steps.at(0)) {
+      const { outcome, sweep } = step;
+      if (outcome.status === 'fulfilled') this.apply(step, outcome.value);
+      else this.sweepAllAgain(sweep);
+      this.steps.shift();
+      this.pool.settle();
+      if (outcome.status === 'rejected') throw outcome.reason;
+    }
+    const hits = this.undelivered;
+    this.undelivered = [];
+    return hits;
+  }
+
+  private sweepAllAgain(sweep: Sweep): void {
+    for (let cast = 0; cast < sweep.count; cast++) {
+      if (this.pool.isCurrent(sweep.slot[cast], sweep)) this.pool.sweepAgain(sweep, cast);
+    }
+  }
+
+  private apply({ sweep, shields }: PendingStep, hits: CastHits): void {
+    const { pool, fallbacks } = this;
+    const touches: Touch[] = [];
+    for (const hit of hits) {
+      const slot = sweep.slot[hit.query];
+      if (pool.hasHit(slot)) continue;
+      const atMargin = ((shields.get(hit.body) ?? 0) & this.armoury.types[pool.weapon[slot]].marginMask) !== 0;
+      const touch = { slot, hit, step: sweep.step, atMargin };
+      if (pool.isCurrent(slot, sweep)) touches.push(touch);
+      else if (!fallbacks.has(slot) && this.judge(touch)) fallbacks.set(slot, touch);
+    }
+    // Slots depend on when results came and ids don't, so shields drain in the same order at any lag.
+    touches.sort((a, b) => a.hit.fraction - b.hit.fraction || pool.id[a.slot] - pool.id[b.slot]);
+    for (const touch of touches) {
+      // What stopped the cast has gone, and hid whatever lay beyond it.
+      if (!this.land(touch)) pool.sweepAgain(sweep, touch.hit.query, this.shipOf(touch.hit.body)?.velocity);
+    }
+    for (const [slot, touch] of fallbacks) {
+      if (pool.isCurrent(slot, sweep) && !this.land(touch)) fallbacks.delete(slot);
+    }
+  }
+
+  /** What a touch amounts to now. Undefined if the body has been removed, or the shield that was met has failed. */
+  private judge({ slot, hit, atMargin }: Touch): ProjectileHit['kind'] | undefined {
+    if (!this.world.hasBody(hit.body)) return undefined;
+    const ship = this.shipOf(hit.body);
+    if (!ship) return 'scenery';
+    if (ship.shield > this.armoury.types[this.pool.weapon[slot]].shieldDamage) return 'shield';
+    return atMargin ? undefined : 'hull';
+  }
+
+  /** Ends the projectile and deals its damage, if the touch still stands. */
+  private land(touch: Touch): boolean {
+    const kind = this.judge(touch);
+    if (!kind) return false;
+    const { pool, armoury } = this;
+    const { slot, step } = touch;
+    const { body, triangle, fraction, point, localPoint, normal, backFace } = touch.hit;
+    const { shieldDamage, hullDamage } = armoury.types[pool.weapon[slot]];
+    const ship = this.shipOf(body);
+    let damage: Damage = { amount: kind === 'shield' ? shieldDamage : 0, broken: [], destroyed: false };
+    if (ship && kind === 'shield') ship.shield -= shieldDamage;
+    else if (ship) damage = damageHull(ship, hullDamage, localPoint);
+    pool.endByHit(slot);
+    this.fallbacks.delete(slot);
+    const shot = { projectile: pool.id[slot], weapon: armoury.weapons[pool.weapon[slot]], owner: pool.owner[slot] };
+    this.undelivered.push({
+      kind,
+      ship,
+      step,
+      body,
+      triangle,
+      fraction,
+      point,
+      localPoint,
+      normal,
+      backFace,
+      ...shot,
+      ...damage,
+    });
+    return true;
+  }
+}
