@@ -4,6 +4,7 @@
  * @packageDocumentation
  */
 
+export type { VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from './cpu/visibility-types.js';
 export * from './geometry/single/index.js';
 export type { Box, Mat4Like, Sphere, Triangle, Vec3, Vec3Like } from './geometry/types.js';
 export { castStructsWgsl } from './gpu/programs.js';

@@ -7,8 +7,10 @@ import { ContainerSolver } from '../cpu/find-containers.js';
 import { ImpactSolver } from '../cpu/find-impacts.js';
 import { HitList } from '../cpu/hit-list.js';
 import type { PairSolver } from '../cpu/solver.js';
+import type { VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from '../cpu/visibility-types.js';
+import { findVisibleBodies, findVisibleTriangles } from '../cpu/visibility.js';
 import type { Mat4Like, Vec3Like } from '../geometry/types.js';
-import { checkObject } from '../mesh/checks.js';
+import { checkArray, checkObject } from '../mesh/checks.js';
 import { meshData } from '../mesh/mesh-data.js';
 import type { Mesh } from '../mesh/types.js';
 import type { PairBatch, PairKind } from '../scene/batches.js';
@@ -33,7 +35,8 @@ import { BodyRegistry } from './body-registry.js';
 import type { GpuSession } from './gpu-session.js';
 import type { QueryRunner } from './query-runner.js';
 import { readBufferCasts } from './read-buffers.js';
-import { readCast, readCasts, readPairs, readPoints } from './read-queries.js';
+import { readCast, readCasts, readId, readPairs, readPoints } from './read-queries.js';
+import { readView } from './read-view.js';
 import type { BodyOptions, World, WorldStats } from './types.js';
 
 export class CollisionWorld implements World {
@@ -170,6 +173,22 @@ export class CollisionWorld implements World {
         publish: (solver) => solver.publish(),
       });
     });
+  }
+
+  findVisibleBodies(viewProjection: Mat4Like, options: VisibilityOptions = {}): Uint32Array<ArrayBuffer> {
+    return findVisibleBodies(this.#bodies.scene, readView(viewProjection, options));
+  }
+
+  findVisibleTriangles(
+    body: BodyId,
+    viewProjection: Mat4Like,
+    options: VisibleTrianglesOptions = {},
+  ): VisibleTriangles {
+    const { scene, indexOfId } = this.#bodies;
+    const index = indexOfId.get(readId('body', body));
+    const view = readView(viewProjection, options);
+    if (options.indices !== undefined) checkArray('indices', options.indices);
+    return findVisibleTriangles(index === undefined ? undefined : scene.bodies.at(index), view, options.indices);
   }
 
   destroy(): void {
