@@ -53,7 +53,15 @@ export const SCENE_KINDS: Record<string, SceneKind> = {
     lossless: true,
     make: (random) => several(4, () => ({ shape: latticeSoup(random, 14), transform: randomLossless(random, 1) })),
   },
-  slivers: { lossless: true, make: (random) => several(3, () => ({ shape: slivers(random, 30) })) },
+  slivers: {
+    lossless: true,
+    make(random) {
+      // The first two bodies lie a rounding error apart, so their slivers cross or just miss each other.
+      const shape = slivers(random, 40);
+      const positions = shape.positions.map((value) => value * (1 + random.integer(-2, 2) * 2 ** -23));
+      return [{ shape }, { shape: { ...shape, positions } }, { shape: soup(random, 20, 1, 0.7) }];
+    },
+  },
   'zero-area triangles among others': {
     lossless: true,
     make: (random) => [
