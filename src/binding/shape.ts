@@ -1,0 +1,103 @@
+import { buildMesh, type Mesh } from '../index.js';
+
+/** Triangles gathered from a scene, with only the vertices that they use. */
+export interface Triangles {
+  positions: Float64Array;
+  indices: Uint32Array;
+  firstTriangle?: number;
+}
+
+/** Geometry in a scene, not yet read. */
+export interface Shape {
+  /** Equal for shapes that are read from the same data in the same way. */
+  key: string;
+  /** The data's home in the scene. Only shapes with the same owner share a mesh between bindings. */
+  owner: object;
+  read(): Triangles;
+}
+
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+/** A number that stands for an object in a shape's key; 0 for none. */
+export function idOf(object: object | null | undefined): number {
+  if (!object) return 0;
+  let id = ids.get(object);
+  if (id === undefined) ids.set(object, (id = ++lastId));
+  return id;
+}
+
+/**
+ * Reads each vertex that `corners` names once, and renumbers `corners` in place. Unused vertices may hold
+ * anything, and are most of a buffer that many meshes share.
+ */
+export function gatherTriangles(
+  corners: Uint32Array,
+  vertexCount: number,
+  readVertex: (vertex: number) => ArrayLike<number>,
+): Triangles {
+  let lowest = vertexCount;
+  let highest = 0;
+  for (const vertex of corners) {
+    if (vertex >= vertexCount)
+      throw new RangeError(`an index is ${vertex}, but there are only ${vertexCount} vertices`);
+    lowest = Math.min(lowest, vertex);
+    highest = Math.max(highest, vertex);
+  }
+  const renumbered = new Int32Array(Math.max(0, highest - lowest + 1)).fill(-1);
+  const positions = new Float64Array(3 * Math.min(renumbered.length, corners.length));
+  let count = 0;
+  for (let i = 0; i < corners.length; i++) {
+    const vertex = corners[i];
+    if (renumbered[vertex - lowest] < 0) {
+      const position = readVertex(vertex);
+      for (let axis = 0; axis < 3; axis++) {
+        if (!Number.isFinite(position[axis])) throw new RangeError(`vertex ${vertex} holds ${position[axis]}`);
+        positions[3 * count + axis] = position[axis];
+      }
+      renumbered[vertex - lowest] = count++;
+    }
+    corners[i] = renumbered[vertex - lowest];
+  }
+  return { positions: positions.subarray(0, 3 * count), indices: corners };
+}
+
+/** 64 bits that tell one state of an owner's data from another. */
+function fingerprint({ positions, indices, firstTriangle = 0 }: Triangles): string {
+  let first = 1;
+  let second = 2;
+  for (const words of [new Uint32Array(positions.buffer, positions.byteOffset, 2 * positions.length), indices]) {
+    for (let i = 0; i < words.length; i++) {
+      first = Math.imul(first ^ words[i], 0x85ebca6b);
+      first ^= first >>> 15;
+      second = Math.imul(second + words[i] + first, 0xc2b2ae35);
+      second ^= second >>> 13;
+    }
+  }
+  return `${firstTriangle} ${positions.length} ${indices.length} ${first} ${second}`;
+}
+
+const built = new WeakMap<object, Map<string, WeakRef<Mesh>>>();
+const collected = /* @__PURE__ */ new FinalizationRegistry<{ meshes: Map<string, WeakRef<Mesh>>; print: string }>(
+  ({ meshes, print }) => {
+    if (!meshes.get(print)?.deref()) meshes.delete(print);
+  },
+);
+
+/**
+ * Builds a shape's mesh, unless one built from the same numbers is still in use: a hundred clones of a
+ * model, each added by a call of its own, share their meshes. Going by content, it never returns a stale one.
+ */
+export function meshOf(shape: Shape): Mesh {
+  const triangles = shape.read();
+  const print = fingerprint(triangles);
+  const meshes = built.get(shape.owner) ?? new Map<string, WeakRef<Mesh>>();
+  built.set(shape.owner, meshes);
+  let mesh = meshes.get(print)?.deref();
+  if (!mesh) {
+    mesh = buildMesh(triangles);
+    meshes.set(print, new WeakRef(mesh));
+    collected.register(mesh, { meshes, print });
+  }
+  return mesh;
+}

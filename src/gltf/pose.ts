@@ -1,0 +1,71 @@
+import type { Accessor, Node, Primitive } from '@gltf-transform/core';
+import { mat4d, vec3d } from 'wgpu-matrix';
+
+type Deform = (vertex: number, position: number[]) => void;
+
+function morphWeights(node: Node): number[] {
+  return node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
+}
+
+/** Whether the node's vertices may differ from those of another node with the same mesh. */
+export function isPosable(node: Node, primitives: Primitive[]): boolean {
+  return node.getSkin() !== null || primitives.some((primitive) => primitive.listTargets().length > 0);
+}
+
+function morphs(node: Node, primitive: Primitive): Deform[] {
+  const weights = morphWeights(node);
+  const shift = [0, 0, 0];
+  return primitive.listTargets().flatMap((target, i): Deform[] => {
+    const shifts = target.getAttribute('POSITION');
+    if (!shifts || !weights[i]) return [];
+    return [(vertex, position) => vec3d.addScaled(position, shifts.getElement(vertex, shift), weights[i], position)];
+  });
+}
+
+function skinning(node: Node, primitive: Primitive): Deform[] {
+  const skin = node.getSkin();
+  const influences: [joints: Accessor, weights: Accessor][] = [];
+  for (let set = 0; skin; set++) {
+    const joints = primitive.getAttribute(`JOINTS_${set}`);
+    const weights = primitive.getAttribute(`WEIGHTS_${set}`);
+    if (!joints || !weights) break;
+    influences.push([joints, weights]);
+  }
+  if (!skin || influences.length === 0) return [];
+
+  // Joints place vertices in world space. Taking them back into the node's lets the body move with the node.
+  const toNode = mat4d.inverse(node.getWorldMatrix());
+  const matrices = skin.listJoints().map((joint, i) => {
+    const inverseBind = skin.getInverseBindMatrices()?.getElement<number[]>(i, []) ?? mat4d.identity();
+    return mat4d.multiply(toNode, mat4d.multiply(joint.getWorldMatrix(), inverseBind));
+  });
+  const deform: Deform = (vertex, position) => {
+    const sum = [0, 0, 0];
+    let total = 0;
+    for (const [jointSet, weightSet] of influences) {
+      const joints = jointSet.getElement<number[]>(vertex, []);
+      weightSet.getElement<number[]>(vertex, []).forEach((weight, i) => {
+        if (weight === 0) return;
+        const matrix = matrices.at(joints[i]);
+        if (!matrix)
+          throw new RangeError(`vertex ${vertex} names joint ${joints[i]}, but there are only ${matrices.length}`);
+        vec3d.addScaled(sum, vec3d.transformMat4(position, matrix), weight, sum);
+        total += weight;
+      });
+    }
+    // Quantised weights miss 1 by a little.
+    if (total > 0) vec3d.divScalar(sum, total, position);
+  };
+  return [deform];
+}
+
+/** Gives a function that reads a primitive's vertex as the node shows it: morphed, then skinned. */
+export function posedPositions(node: Node, primitive: Primitive, positions: Accessor): (vertex: number) => number[] {
+  const deforms = [...morphs(node, primitive), ...skinning(node, primitive)];
+  const position = [0, 0, 0];
+  return (vertex) => {
+    positions.getElement(vertex, position);
+    for (const deform of deforms) deform(vertex, position);
+    return position;
+  };
+}

@@ -1,0 +1,76 @@
+import type { BatchedMesh, InstancedMesh, LOD, Mesh as ThreeMesh, Object3D } from 'three';
+import type { Visit } from '../binding/scene-binding.js';
+import type { Shape } from '../binding/shape.js';
+import type { BindingOptions } from '../binding/types.js';
+import { batchedShape, morphedInstanceShape, objectShape } from './shapes.js';
+
+// Objects are told apart by three's flags and nothing is imported from it, so any copy or build of three will do.
+
+function holdsTriangles(object: Object3D): object is ThreeMesh {
+  // Wide lines are meshes to three, but their geometry is a template that a shader stretches.
+  if (!('isMesh' in object) || 'isLineSegments2' in object || 'isWireframe' in object) return false;
+  return (object as ThreeMesh).geometry.hasAttribute('position');
+}
+
+function visitInstances(object: InstancedMesh, shown: boolean, visit: Visit<Object3D>): void {
+  const shared = objectShape(object);
+  const matrix = object.matrix.clone();
+  const count = Math.min(object.count, object.instanceMatrix.count);
+  for (let instance = 0; instance < count; instance++) {
+    object.getMatrixAt(instance, matrix);
+    const shape = object.morphTexture ? morphedInstanceShape(object, instance, shared) : shared;
+    visit(object, instance, shape, shown ? matrix.premultiply(object.matrixWorld).elements : undefined);
+  }
+}
+
+/** Deleted instances leave gaps among the ids, and three's only public sign of one is an exception. */
+function geometryIdAt(batch: BatchedMesh, instance: number): number | undefined {
+  try {
+    return batch.getGeometryIdAt(instance);
+  } catch {
+    return undefined;
+  }
+}
+
+function visitBatch(batch: BatchedMesh, shownAt: (instance: number) => boolean, visit: Visit<Object3D>): void {
+  const shapes: (Shape | undefined)[] = [];
+  const matrix = batch.matrix.clone();
+  for (let instance = 0, left = batch.instanceCount; left > 0 && instance < batch.maxInstanceCount; instance++) {
+    const geometryId = geometryIdAt(batch, instance);
+    if (geometryId === undefined) continue;
+    left--;
+    const shape = (shapes[geometryId] ??= batchedShape(batch, geometryId));
+    batch.getMatrixAt(instance, matrix).premultiply(batch.matrixWorld);
+    visit(batch, instance, shape, shownAt(instance) ? matrix.elements : undefined);
+  }
+}
+
+/** Brings the world matrices up to date, and visits every mesh and instance from `root` down. */
+export function walkObject(root: Object3D, options: BindingOptions<Object3D>, visit: Visit<Object3D>): void {
+  const { filter, includeHidden = false } = options;
+  root.parent?.updateWorldMatrix(true, false);
+  // Unlike updateWorldMatrix, this also refreshes the bind matrices of skinned meshes.
+  root.updateMatrixWorld(true);
+
+  const walk = (object: Object3D, visible: boolean): void => {
+    if (filter && !filter(object)) return;
+    const shown = visible || includeHidden;
+    if (holdsTriangles(object)) {
+      if ('isBatchedMesh' in object) {
+        const batch = object as BatchedMesh;
+        visitBatch(batch, (instance) => includeHidden || (visible && batch.getVisibleAt(instance)), visit);
+      } else if ('isInstancedMesh' in object) {
+        visitInstances(object as InstancedMesh, shown, visit);
+      } else {
+        visit(object, undefined, objectShape(object), shown ? object.matrixWorld.elements : undefined);
+      }
+    }
+    // The renderer shows a level of detail by the camera's distance, which must not change what is hit.
+    const levels = 'isLOD' in object ? (object as LOD).levels : undefined;
+    for (const child of object.children) {
+      const level = levels?.findIndex((candidate) => candidate.object === child) ?? -1;
+      if (level <= 0) walk(child, visible && (level === 0 || child.visible));
+    }
+  };
+  walk(root, root.visible);
+}
