@@ -18,7 +18,7 @@ export interface DeviceCounts {
   bytesDown: number;
   readBacks: number;
   dispatches: number;
-  /** Workgroups in the largest dispatch that is not indirect. */
+  /** Workgroups in the largest dispatch. */
   widestDispatch: number;
   /** Buffers, bind groups, pipelines and shader modules. */
   objectsCreated: number;
