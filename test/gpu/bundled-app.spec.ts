@@ -1,0 +1,55 @@
+// What only a browser can show, in a small app that is bundled as a user's would be.
+import { expect, test } from '@playwright/test';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { packageAliases } from '../../vite.config.js';
+import { writeExamples } from '../support/doc-examples.js';
+import { serveFolders } from '../tools/static-server.js';
+
+const APP = `
+import { createWorld } from 'octohit';
+import { meshFromGeometry } from 'octohit/three';
+import { BufferGeometry, Float16BufferAttribute } from 'three';
+import { buildMeshInWorker } from './build-in-worker.ts';
+
+globalThis.castAtTriangle = async (height) => {
+  const positions = Float32Array.of(0, 0, height, 4, 0, height, 0, 4, height);
+  const world = await createWorld({ backend: 'cpu' });
+  world.addBody(await buildMeshInWorker({ positions }));
+  return { fraction: world.castSegment([1, 1, 0], [1, 1, 8]).fraction, numbersKept: positions.length };
+};
+
+globalThis.boundHalfFloats = (numbers) => {
+  const position = new Float16BufferAttribute(numbers, 3);
+  const { boundingBox } = meshFromGeometry(new BufferGeometry().setAttribute('position', position));
+  return { ...boundingBox, bytesEach: position.array.BYTES_PER_ELEMENT };
+};`;
+
+let root, server;
+test.beforeAll(async () => {
+  root = writeExamples();
+  writeFileSync(join(root, 'index.html'), '<script type="module" src="./app.js"></script>');
+  writeFileSync(join(root, 'app.js'), APP);
+  await build({ root, configFile: false, logLevel: 'error', resolve: { alias: packageAliases } });
+  server = await serveFolders({ '/': join(root, 'dist') });
+});
+test.beforeEach(({ page }) => page.goto(server.url));
+test.afterAll(() => {
+  server?.close();
+  rmSync(root, { recursive: true });
+});
+
+test('the worker recipe of docs/examples.md builds meshes, and rejects bad geometry', async ({ page }) => {
+  expect(await page.evaluate(() => Promise.all([2, 6].map(globalThis.castAtTriangle)))).toEqual([
+    { fraction: 0.25, numbersKept: 9 },
+    { fraction: 0.75, numbersKept: 9 },
+  ]);
+  await expect(page.evaluate(() => globalThis.castAtTriangle(NaN))).rejects.toThrow('positions[2] is NaN');
+});
+
+// Node 20 has no Float16Array, and three then stores float32.
+test('half-float positions are read as their values', async ({ page }) => {
+  const found = await page.evaluate(() => globalThis.boundHalfFloats([0, 0, -1.5, 2049, 0, 0, 0, 0.1, 0]));
+  expect(found).toEqual({ min: [0, 0, -1.5], max: [2048, 1638 / 2 ** 14, 0], bytesEach: 2 });
+});
