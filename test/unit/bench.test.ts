@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { compareAnswers } from '../../demo/bench/suite/compare.js';
+import { checkTargets } from '../../demo/bench/suite/targets.js';
+import { MISS } from '../../demo/bench/suite/types.js';
+import { fromRoot } from '../tools/paths.js';
+import { vulkanEnvironment } from '../tools/vulkan.js';
+
+const bench = (...args) =>
+  spawnSync(process.execPath, [fromRoot('test/bench/run.js'), ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, ...vulkanEnvironment(), OCTOHIT_DATA: '' },
+  });
+
+describe('npm run bench', () => {
+  it('compares, times and counts every contender, and names its meshes', () => {
+    const folder = mkdtempSync(join(tmpdir(), 'octohit-bench-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const json = join(folder, 'report.json');
+    const { status, stdout, stderr } = bench('--workloads=level,build', '--size=0.01', '--rounds=2', '--json', json);
+    expect(status, stdout + stderr).toBe(0);
+    expect(stdout).toContain('OCTOHIT_DATA is not set');
+
+    const [level, build] = JSON.parse(readFileSync(json, 'utf8')).workloads;
+    const [, ours, , peer] = level.contenders;
+    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual([2, 2, 2, 2, 2]);
+    expect(ours.comparison).toMatchObject({ compared: 655, missing: 0, extra: 0, different: 0 });
+    expect(ours.work.triangles).toBeGreaterThanOrEqual(ours.found);
+    // The peer's kernel takes two float32 points a cast and gives three words.
+    expect(peer.device).toMatchObject({ bytesUp: 24 * 655, bytesDown: 12 * 655, readBacks: 1, dispatches: 1 });
+    expect(build.contenders[0].bytesPerTriangle).toBeGreaterThan(0);
+  });
+
+  it('refuses a bad flag by name', () => {
+    expect(bench('--rounds=0')).toMatchObject({ status: 2, stderr: expect.stringContaining('--rounds is 0') });
+    expect(bench('--workloads=lvl')).toMatchObject({ status: 2, stderr: expect.stringContaining('has "lvl"') });
+  });
+});
+
+describe("the benchmark's comparison of answers", () => {
+  const job = { kind: 'cast', radius: 0 };
+  const casts = (body, fraction, triangle) => ({ kind: 'cast', body, fraction, triangle });
+
+  it('counts lost, invented and misplaced hits', () => {
+    const expected = casts([0, MISS, 0, 0, 0, MISS], [0.5, 0, 0.5, 0.5, 0.5, 0]);
+    const actual = casts([MISS, 0, 1, 0, 0, MISS], [0, 0.5, 0.5, 0.6, 0.500001, 1]);
+    expect(compareAnswers(job, expected, actual, false)).toEqual({
+      compared: 6,
+      missing: 1,
+      extra: 1,
+      different: 2,
+      counts: false,
+    });
+  });
+
+  it("holds octohit's two backends, but not a peer, to the same triangle", () => {
+    const [expected, actual] = [casts([0], [0.5], [7]), casts([0], [0.5], [8])];
+    expect(compareAnswers(job, expected, actual, true).counts).toBe(false);
+    expect(compareAnswers(job, expected, actual, false).counts).toBe(true);
+  });
+});
+
+describe("the benchmark's targets", () => {
+  const timed = (contender, median, counts = true) => ({ contender, timing: { median }, comparison: { counts } });
+  const cpuCasts = (ourTimes, counts) => {
+    const results = ['level', 'town', 'dragon', 'fleet'].map((workload, i) => ({
+      workload,
+      contenders: [timed('octohit-cpu', ourTimes[i], counts), timed('bvh-cpu', 32), timed('rapier', 16)],
+    }));
+    return checkTargets(results).find(({ target }) => target.startsWith('CPU casts'));
+  };
+
+  it('take the geometric mean against the faster peer', () => {
+    expect(cpuCasts([1, 16, 4, 4], true)).toMatchObject({ value: 4, met: true });
+    expect(cpuCasts([8, 8, 8, 8], true)).toMatchObject({ value: 2, met: false });
+  });
+
+  it('give no verdict on a time whose answers were wrong', () => {
+    expect(cpuCasts([1, 1, 1, 1], false).met).toBeUndefined();
+  });
+});
