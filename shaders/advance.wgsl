@@ -17,26 +17,35 @@ fn timeToClose(gaps: vec3f, openings: vec3f, pull: f32) -> f32 {
   return smallest(part / max(whole, part / 2.0 + TINY)) * (1.0 - 16.0 * EPSILON);
 }
 
-// For a search that ended at `time` with the surfaces `gap` apart, give or take `error`.
-fn touchVerdict(time: f32, gap: f32, error: f32, closing: f32, speed: f32) -> Verdict {
-  if (closing <= max(GRAZING * speed, error) || gap > 2.0 * error) {
+// For a search that ended at `time` with the surfaces `gap` apart, give or take `error`. `closing` has the least and
+// the greatest rate at which corners of the two shapes approach.
+fn touchVerdict(time: f32, gap: f32, error: f32, closing: vec2f, speed: f32) -> Verdict {
+  if (closing.x <= max(GRAZING * speed, error) || gap > 2.0 * error) {
     return Verdict(time, NEVER, time, false);
   }
-  let high = time + 2.0 * (max(gap, 0.0) + error) / closing;
-  return Verdict(time, select(NEVER, high, high <= 1.0), min(time + max(gap, 0.0) / closing, 1.0), false);
+  let high = time + 2.0 * (max(gap, 0.0) + error) / closing.x;
+  return Verdict(time, select(NEVER, high, high <= 1.0), min(time + max(gap, 0.0) / closing.y, 1.0), false);
 }
 
-// The same for a sphere, which ranks by distance if it starts out touching.
-fn sphereVerdict(time: f32, distance: f32, radius: f32, error: f32, closing: f32, speed: f32) -> Verdict {
+// Whether the origin is over the triangle's face, or within `error` of that.
+fn isOverFace(t: Triangle, error: f32) -> bool {
+  let inward = mat3x3f(cross(t.a, unit(t.b - t.a)), cross(t.b, unit(t.c - t.b)), cross(t.c, unit(t.a - t.c)));
+  return smallest(t.normal * inward) >= -error;
+}
+
+// The same for a sphere at the origin, which ranks by distance if it starts out touching.
+fn sphereVerdict(t: Triangle, time: f32, distance: f32, radius: f32, error: f32, closing: vec2f, speed: f32) -> Verdict {
   var verdict = touchVerdict(time, distance - radius, error, closing, speed);
+  let startsTouching = time == 0.0 && (distance <= radius || verdict.estimate == 0.0);
   if (time == 0.0) {
     verdict.low = startKey(distance - error) * (1.0 + 8.0 * EPSILON);
-    if (distance <= radius || verdict.estimate == 0.0) {
-      verdict.estimate = startKey(distance);
-    }
-    if (distance + 2.0 * error <= radius) {
-      verdict.high = startKey(distance + 2.0 * error);
-    }
+    verdict.high = select(verdict.high, startKey(distance + 2.0 * error), distance + 2.0 * error <= radius);
+  }
+  if (!EXACT) {
+    // Beside a flat seam the neighbour's edge is as near as the face but for rounding, and its normal would lean.
+    let handicap = select(error, 0.0, radius == 0.0 || isOverFace(t, error));
+    let delay = 2.0 * handicap / max(closing.y, max(GRAZING * speed, error));
+    verdict.high = select(min(verdict.estimate + delay, 1.5), startKey(distance + handicap), startsTouching);
   }
   return verdict;
 }
@@ -49,11 +58,12 @@ fn sphereTriangle(body: Body, shape: Shape, stored: Triangle, start: vec3f, trav
   var time = 0.0;
   for (var steps = 0u; time <= limit; steps++) {
     effort.w++;
-    let gap = gapToOrigin(shifted(t, -time * travel), NEVER);
+    let now = shifted(t, -time * travel);
+    let gap = gapToOrigin(now, NEVER);
     let room = gap.width - radius - error;
     let closing = -dot(gap.direction, travel);
     if (room <= error / 4.0 || steps == MOST_STEPS) {
-      return sphereVerdict(time, gap.width, radius, error, closing, speed);
+      return sphereVerdict(now, time, gap.width, radius, error, vec2f(closing), speed);
     }
     if (closing <= room / 2.0) {
       break;
@@ -75,7 +85,7 @@ fn sphereMovingTriangle(motion: Motion, stored: Triangle, path: Motion, error: f
     let openings = dot(gap.direction, path.travel) - speedsAlong(motion, frame, own, gap.direction);
     if (gap.width - path.radius <= 1.25 * error || steps == MOST_STEPS) {
       let speed = norm(path.travel - motion.travel) + motion.angle * motion.arm;
-      return sphereVerdict(time, gap.width, path.radius, error, -largest(openings), speed);
+      return sphereVerdict(t, time, gap.width, path.radius, error, -vec2f(largest(openings), smallest(openings)), speed);
     }
     let rooms = max(-heights(t, gap.direction) - path.radius - error, vec3f(error / 4.0));
     time += timeToClose(rooms, openings, pullAlong(motion, gap.direction));
@@ -102,7 +112,8 @@ fn movingTriangles(a: Motion, storedA: Triangle, b: Motion, storedB: Triangle, e
     }
     if (gap.width <= 1.25 * error || steps == MOST_STEPS) {
       let speed = norm(b.travel - a.travel) + a.angle * a.arm + b.angle * b.arm;
-      return touchVerdict(time, gap.width, error, smallest(speedsA) - largest(speedsB), speed);
+      let closing = vec2f(smallest(speedsA) - largest(speedsB), largest(speedsA) - smallest(speedsB));
+      return touchVerdict(time, gap.width, error, closing, speed);
     }
     let pull = pullAlong(a, gap.direction) + pullAlong(b, gap.direction);
     var below = heights(p, gap.direction);

@@ -29,13 +29,12 @@ fn emitHeld(query: u32) {
 }
 
 fn offer(query: u32, verdict: Verdict, body: u32, triangle: u32) {
-  if (verdict.low > limit || (!EXACT && params.mode != ALL && verdict.estimate >= held.estimate)) {
+  if (verdict.low > limit || (!EXACT && params.mode != ALL && verdict.high >= held.high)) {
     return;
   }
-  let high = select(verdict.estimate, verdict.high, EXACT);
   if (params.mode == CLOSEST) {
-    limit = min(limit, high);
-  } else if (params.mode == ANY && high != NEVER) {
+    limit = min(limit, verdict.high);
+  } else if (params.mode == ANY && verdict.high != NEVER) {
     limit = -NEVER;
     held = MISS;
   }

@@ -4,6 +4,7 @@
 @group(0) @binding(7) var<storage, read_write> hits: array<CastHit>;
 
 var<private> limit: f32;
+var<private> fraction: f32;
 var<private> hitBody: u32;
 var<private> hitTriangle: u32;
 
@@ -26,8 +27,9 @@ fn isFinished() -> bool {
 }
 
 fn offer(query: u32, verdict: Verdict, body: u32, triangle: u32) {
-  if (verdict.estimate < limit) {
-    limit = verdict.estimate;
+  if (verdict.high < limit) {
+    limit = verdict.high;
+    fraction = verdict.estimate;
     hitBody = body;
     hitTriangle = triangle;
   }
@@ -42,7 +44,6 @@ fn finishCast(query: u32, shot: Cast) {
     finishMiss(query);
     return;
   }
-  let fraction = clamp(limit, 0.0, 1.0);
   let body = loadBody(hitBody);
   let shape = loadShape(hitBody);
   let moves = MOVING && body.moves;
@@ -68,8 +69,7 @@ fn finishCast(query: u32, shot: Cast) {
     let mirror = scaledToOne(frame.map);
     let front = select(t.normal, -t.normal, dot(mirror[0], cross(mirror[1], mirror[2])) < 0.0);
     normal = select(front, -front, dot(front, shot.travel - motion.travel - frame.rate * ownPoint) > 0.0);
-  } else if (distance - abs(height) <= min(noise, 0.001 * distance)) {
-    // Beside a flat seam the neighbour's edge can win by a rounding, and its normal would lean.
+  } else if (isOverFace(t, min(2.0 * noise, 0.05 * distance))) {
     normal = select(t.normal, -t.normal, height < 0.0);
   }
 

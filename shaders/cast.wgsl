@@ -10,6 +10,9 @@ struct Cast {
   marginMask: u32,
 }
 
+// A proven crossing that is known to within this fraction needs no second look.
+const NARROW = 0x1p-17f;
+
 fn radiusAt(shot: Cast, body: Body) -> f32 {
   if (!SPHERES) {
     return 0.0;
@@ -80,7 +83,7 @@ fn searchBody(query: u32, shot: Cast, body: Body) {
           verdict = segmentTriangle(line, stored, latest);
         }
         // Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it.
-        if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && !verdict.sure)) {
+        if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW)) {
           verdict = sphereTriangle(body, shape, stored, start, shot.travel, radius, latest);
         }
       }

@@ -5,8 +5,9 @@ struct Verdict {
   // Proven: the CPU's key is no lower. NEVER for a miss.
   low: f32,
   // Expected: the CPU's key is no higher. NEVER if it is doubtful whether there is a touch at all.
+  // Without EXACT, the key that it ranks by.
   high: f32,
-  // The best guess at the key.
+  // The best guess at the fraction or the distance.
   estimate: f32,
   // Whether `high` is proven too.
   sure: bool,

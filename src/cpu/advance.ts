@@ -2,14 +2,7 @@
 // distance, so time can safely go on until that gap could have closed. Along the direction between the nearest
 // points this is Newton's method, and takes a few steps.
 
-import {
-  nearest,
-  nearestTrianglePoint,
-  nearestTriangleTriangle,
-  ON_FIRST,
-  ON_SECOND,
-  SQUARED_DISTANCE,
-} from '../geometry/closest.js';
+import { nearest, nearestTrianglePoint, nearestTriangleTriangle, ON_FIRST, ON_SECOND } from '../geometry/closest.js';
 import { MISS } from '../geometry/segment-triangle.js';
 import { FLOAT64_SLACK } from '../scene/body.js';
 import { AXIS, CHANGE, START, type Motion } from '../scene/motion.js';
@@ -49,11 +42,9 @@ export class SphereSweep {
   radius = 0.5;
   tolerance = 0.5;
   limit = 0.5;
-  /** Set by a touch: when, and for one at time 0, how far from the centre. */
-  time = 0.5;
-  distance = 0.5;
 
-  touches(): boolean {
+  /** The time of first touch if it is no later than `limit`, else MISS. Leaves `nearest` at that time. */
+  firstTouch(): number {
     const { p } = this;
     const centre = 15;
     for (let time = 0, steps = 0; time <= this.limit; steps++) {
@@ -62,17 +53,13 @@ export class SphereSweep {
       const gap = findDirection()
         ? along(p, centre) - Math.max(along(p, 0), along(p, 3), along(p, 6)) - this.radius
         : 0;
-      if (gap <= this.tolerance || steps > 4 * PATIENCE) {
-        this.time = time;
-        this.distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
-        return true;
-      }
+      if (gap <= this.tolerance || steps > 4 * PATIENCE) return time;
       const closing = -along(p, SphereSweep.TRAVEL);
       // A touch at the very end must not be lost to rounding.
-      if (gap - closing * (1 - time) > this.tolerance) return false;
+      if (gap - closing * (1 - time) > this.tolerance) return MISS;
       time = Math.min(1, time + gap / closing);
     }
-    return false;
+    return MISS;
   }
 }
 
@@ -97,7 +84,9 @@ export class Advance {
 
   prepare(first: Motion, second: Motion, radius: number): void {
     let magnitude = first.arm + second.arm;
+    let distance = 0;
     for (let i = TRANSLATION; i < INVERSE; i++) {
+      distance += Math.abs(first.numbers[START + i]);
       magnitude +=
         Math.abs(second.numbers[START + i] - first.numbers[START + i]) +
         Math.abs(second.numbers[CHANGE + i] - first.numbers[CHANGE + i]);
@@ -105,7 +94,7 @@ export class Advance {
     this.radius = radius;
     // The smaller body sets the scale: a ship must not touch a level from afar.
     this.size = (this.corners === 3 ? Math.min(first.radius, second.radius) : first.radius) + radius;
-    this.noise = 16 * FLOAT64_SLACK * magnitude;
+    this.noise = FLOAT64_SLACK * (16 * magnitude + distance);
   }
 
   get tolerance(): number {

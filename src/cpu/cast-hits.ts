@@ -22,8 +22,8 @@ const CENTRE = 6;
 const VELOCITY = 9;
 const TRIANGLE = 12;
 
-/** How near to a triangle the kernels count as touching it, as a share of the extent. */
-const KERNEL_TOUCH = 2 ** -19;
+/** How far beside a face the kernels count as over it, as a share of the extent. */
+const KERNEL_TOUCH = 2 ** -18;
 /** A normal is never turned by more than about 2.5 degrees to lie along its face's. */
 const FLAT_ENOUGH = 1e-3;
 
@@ -171,7 +171,7 @@ function describeTouch(body: Body, triangle: number, fraction: number, exact: bo
   if (radius === 0 || distance <= noise) return faceBackward(comesFromBehind);
 
   // Beside a flat seam the neighbour's edge can win by a tolerance, and its normal would lean.
-  const tie = 4 * ((exact ? (moves ? MOVING_TOUCH : 0) : KERNEL_TOUCH) * extent + noise);
+  const tie = 4 * (noise + (moves ? MOVING_TOUCH * extent : 0)) + (exact ? 0 : (KERNEL_TOUCH * extent) ** 2 / distance);
   if (distance - Math.abs(height) <= Math.min(tie, FLAT_ENOUGH * distance)) return faceBackward(height < 0);
   for (let i = 0; i < 3; i++) normal[i] = p[CENTRE + i] / distance;
   return Math.abs(height) <= noise ? comesFromBehind : height < 0;

@@ -16,6 +16,9 @@ import { Best, type Solver } from './solver.js';
 import { HALF, ORIGIN, SweepProbe, TRAVEL } from './sweep-probe.js';
 import { DONE, Walk } from './walk.js';
 
+/** How finely the kernels tell fractions apart. */
+const KERNEL_FRACTION = 2 ** -17;
+
 /** How the cast meets the body at hand. */
 const SEGMENT = 0;
 const SPHERE = 1;
@@ -107,23 +110,19 @@ export class CastSolver implements Solver {
   consider(body: Body, triangle: number): void {
     if (this.limit < 0) return;
     if (body !== this.body) this.enter(body);
-    if (this.kind === SEGMENT) this.testSegment(body, triangle);
-    else if (this.kind === SPHERE) this.testSphere(body, triangle);
-    else this.testMoving(body, triangle);
+    this.test(body, triangle);
   }
 
   accept(body: Body, triangle: number, estimate: number): void {
     if (body !== this.body) this.enter(body);
-    if (this.batch.exact && this.kind === SEGMENT) {
+    if (this.batch.exact) {
       body.mesh.corners(triangle, this.p, TRIANGLE);
-      this.record(body, triangle, planeFraction(this.p, OWN_START, OWN_END, TRIANGLE), 0);
+      this.record(body, triangle, planeFraction(this.p, OWN_START, OWN_END, TRIANGLE));
       return;
     }
-    // The GPU's tolerance is wider than ours, so the hit stands even where our test finds none.
-    const before = this.hits.count;
-    this.consider(body, triangle);
-    if (this.batch.mode === 'all' ? this.hits.count === before : !this.best.body)
-      this.record(body, triangle, Math.max(estimate, 0), 0);
+    // The GPU's tolerance is wider than ours. Its hit stands where we find none, or one that it would have ranked later.
+    const fraction = this.firstTouch(body, triangle);
+    this.record(body, triangle, fraction === MISS || fraction > estimate + KERNEL_FRACTION ? estimate : fraction);
   }
 
   finish(): void {
@@ -200,8 +199,7 @@ export class CastSolver implements Solver {
     walk.start();
     for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
       for (let triangle = leaf >> 2, end = triangle + (leaf & 3); triangle < end; triangle++) {
-        if (!isSegment) this.testSphere(body, triangle);
-        else if (!line.passesBy(mesh.triangles, triangle)) this.testSegment(body, triangle);
+        if (!isSegment || !line.passesBy(mesh.triangles, triangle)) this.test(body, triangle);
       }
       if (this.limit < 0) return;
       probe.limit = this.limit;
@@ -225,40 +223,46 @@ export class CastSolver implements Solver {
       lens.probe.limit = lens.limitAt(this.limit);
       movingWalk.start();
       for (let leaf = movingWalk.next(nodes); leaf !== DONE; leaf = movingWalk.next(nodes)) {
-        for (let i = 0; i < (leaf & 3); i++) this.testMoving(body, (leaf >> 2) + i);
+        for (let i = 0; i < (leaf & 3); i++) this.test(body, (leaf >> 2) + i);
         if (this.limit < 0) return;
         lens.probe.limit = lens.limitAt(this.limit);
       }
     }
   }
 
-  private testSegment(body: Body, triangle: number): void {
-    body.mesh.corners(triangle, this.p, TRIANGLE);
-    const fraction = segmentTriangleFraction(this.p, OWN_START, OWN_END, TRIANGLE);
-    if (fraction !== MISS) this.record(body, triangle, fraction, 0);
+  private test(body: Body, triangle: number): void {
+    const fraction = this.firstTouch(body, triangle);
+    if (fraction !== MISS) this.record(body, triangle, fraction);
   }
 
-  private testSphere(body: Body, triangle: number): void {
-    const { sweep } = this;
+  private firstTouch(body: Body, triangle: number): number {
+    const { sweep, advance, p } = this;
+    if (this.kind === SEGMENT) {
+      body.mesh.corners(triangle, p, TRIANGLE);
+      return segmentTriangleFraction(p, OWN_START, OWN_END, TRIANGLE);
+    }
+    if (this.kind === MOVING) {
+      body.mesh.corners(triangle, advance.own, 0);
+      return advance.firstTouch(body.motion, this.path, this.limit);
+    }
     body.mesh.corners(triangle, sweep.p, 0);
     for (let at = 0; at < 9; at += 3) multiply(body.pose, LINEAR, sweep.p, at, at);
     sweep.limit = this.limit;
-    if (sweep.touches()) this.record(body, triangle, sweep.time, sweep.distance);
+    return sweep.firstTouch();
   }
 
-  private testMoving(body: Body, triangle: number): void {
-    body.mesh.corners(triangle, this.advance.own, 0);
-    const time = this.advance.firstTouch(body.motion, this.path, this.limit);
-    if (time !== MISS) this.record(body, triangle, time, Math.sqrt(nearest[SQUARED_DISTANCE]));
-  }
-
-  private record(body: Body, triangle: number, fraction: number, distance: number): void {
+  private record(body: Body, triangle: number, fraction: number): void {
     const { mode } = this.batch;
     if (mode === 'all') {
       const at = this.hits.add(this.query, body.index, triangle);
       this.hits.value[at] = fraction;
-    } else if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
+    } else if (this.best.offer(fraction > 0 ? fraction : this.startKey(), body, triangle)) {
       this.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
     }
+  }
+
+  /** For the triangle that was just found to touch at the start. */
+  private startKey(): number {
+    return -1 / Math.max(this.kind === SEGMENT ? 0 : Math.sqrt(nearest[SQUARED_DISTANCE]), LEAST_DISTANCE);
   }
 }

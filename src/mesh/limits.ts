@@ -5,9 +5,9 @@ export const MAX_TRIANGLES = 2 ** 24;
 export const MAX_TRIANGLE_NUMBER = 2 ** 26;
 export const MAX_BODIES = 2 ** 20;
 /** Casts or points in one call. */
-export const MAX_QUERIES = 2 ** 26;
+export const MAX_QUERIES = 2 ** 24;
 /** Hits, containers or pairs of triangles from one call. */
-export const MAX_RESULTS = 2 ** 26;
+export const MAX_RESULTS = 2 ** 24;
 /** Pairs of bodies that one call may have to look at. */
 export const MAX_PAIRS = 2 ** 22;
 
