@@ -23,10 +23,11 @@ function visitInstances(object: InstancedMesh, shown: boolean, visit: Visit<Obje
   }
 }
 
-/** Deleted instances leave gaps among the ids, and three's only public sign of one is an exception. */
+/** Deleted instances leave gaps among the ids, and three's only public sign of one is an exception, or -1 in r170. */
 function geometryIdAt(batch: BatchedMesh, instance: number): number | undefined {
   try {
-    return batch.getGeometryIdAt(instance);
+    const geometryId = batch.getGeometryIdAt(instance);
+    return geometryId < 0 ? undefined : geometryId;
   } catch {
     return undefined;
   }
