@@ -86,11 +86,25 @@ function exceeds(a: Ratio, b: Ratio): boolean {
   return a.part.times(b.whole).minus(b.part.times(a.whole)).sign() > 0;
 }
 
-/** Where a segment first touches a solid box, or null. A start inside hits at 0. */
-export function segmentHitsBox(start: Vec3Like, end: Vec3Like, box: Box): SegmentHit | null {
-  checkSegment(start, end);
-  checkBox(box, 'box');
-  const fraction = exactly((lift) => {
+/** For a box without a transform: the fraction of a sure hit, null for a sure miss, and undefined for a close case. */
+function roundedEntry(start: Vec3Like, end: Vec3Like, { min, max }: Box): number | null | undefined {
+  let entry = 0;
+  let exit = 1;
+  for (let i = 0; i < 3; i++) {
+    if (Math.max(start[i], end[i]) < min[i] || Math.min(start[i], end[i]) > max[i]) return null;
+    const travel = end[i] - start[i];
+    if (travel === 0) continue;
+    if (!Number.isFinite(travel)) return undefined;
+    entry = Math.max(entry, ((travel > 0 ? min[i] : max[i]) - start[i]) / travel);
+    exit = Math.min(exit, ((travel > 0 ? max[i] : min[i]) - start[i]) / travel);
+  }
+  // Both lie between 0 and 1, and have been rounded three times.
+  if (Math.abs(entry - exit) < 2 ** -49) return undefined;
+  return entry < exit ? entry : null;
+}
+
+function exactEntry(start: Vec3Like, end: Vec3Like, box: Box): number | null {
+  return exactly((lift) => {
     const heightsOf = faceHeights(lift, box);
     const atStart = heightsOf(start);
     const atEnd = heightsOf(end);
@@ -107,6 +121,14 @@ export function segmentHitsBox(start: Vec3Like, end: Vec3Like, box: Box): Segmen
     }
     return exceeds(entry, exit) ? null : entry.part.over(entry.whole);
   });
+}
+
+/** Where a segment first touches a solid box, or null. A start inside hits at 0. */
+export function segmentHitsBox(start: Vec3Like, end: Vec3Like, box: Box): SegmentHit | null {
+  checkSegment(start, end);
+  checkBox(box, 'box');
+  let fraction = box.transform ? undefined : roundedEntry(start, end, box);
+  if (fraction === undefined) fraction = exactEntry(start, end, box);
   return fraction === null ? null : hitAlong(start, end, fraction);
 }
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { exactFirstTouch, exactTrianglesMeet, rationalToNumber } from '../../support/oracle.js';
 import { box as boxShape, trianglesOf } from '../../support/shapes.js';
 import { compose, rotation, scaling, transformPoint, translation } from '../../support/transforms.js';
-import { along, anyScale, expectNear, holds, nearLattice, scaled, three, whole } from './arbitraries.js';
+import { along, anyScale, expectNear, holds, nearLattice, roughPoint, scaled, three, whole } from './arbitraries.js';
 
 const determinant = ([[a, b, c], [d, e, f], [g, h, i]]) =>
   a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g);
@@ -60,6 +60,22 @@ test('points and segments agree with exact arithmetic', () => {
         expectNear([hit.fraction, ...scaled(hit.point, 1 / scale)], [fraction, ...along(start, end, fraction)], 1e-11);
       return inside ? 'inside' : hit ? 'enters' : 'miss';
     },
+  );
+});
+
+test('a segment aimed at an edge of an axis-aligned box agrees with exact arithmetic', () => {
+  const box = { min: [3, 3, -9], max: [5, 5, 9], transform: undefined };
+  const { faces } = solid(box);
+  holds(
+    roughPoint,
+    [true, false],
+    (start) => {
+      const end = along(start, [5, 3, 0], 1.7);
+      const expected = faces.some((face) => exactFirstTouch(start, end, face));
+      expect(segmentHitsBox(start, end, box) !== null).toBe(expected);
+      return expected;
+    },
+    300,
   );
 });
 
