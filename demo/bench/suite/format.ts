@@ -125,13 +125,13 @@ function targetTable({ targets }: Report): string {
 
 /** The whole report as Markdown. */
 export function formatReport(report: Report): string {
-  const { workloads, size, rounds } = report;
+  const { workloads, size } = report;
   const facts = [
     `Platform: ${report.platform}`,
     `Adapter: ${describeAdapter(report.adapter)}`,
     `Meshes: ${report.meshes}`,
-    `Size: ${size}${size === 1 ? '' : ' (the targets are set for size 1)'}; medians of ${rounds} alternating rounds`,
-    ...workloads.map(({ workload, description }) => `${workload}: ${description}`),
+    `Size: ${size}${size === 1 ? '' : ' (the targets are set for size 1)'}`,
+    ...workloads.map(({ workload, description, rounds }) => `${workload}: ${description}; median of ${rounds}`),
   ];
   const sections = {
     'octohit benchmark': facts.map((fact) => `- ${fact}`).join('\n'),

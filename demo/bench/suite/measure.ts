@@ -173,6 +173,7 @@ export async function measureJobs(jobs: Record<string, Job>, options: MeasureOpt
     workload,
     description: describe(job),
     casts: job.kind === 'cast' ? job.start.length / 3 : 0,
+    rounds,
     contenders: entries.filter((entry) => entry.job === job).map((entry) => entry.result),
   }));
 }

@@ -61,6 +61,7 @@ export interface WorkloadResult {
   description: string;
   /** Casts in a call; 0 for other kinds of work. */
   casts: number;
+  rounds: number;
   contenders: ContenderResult[];
 }
 
@@ -83,7 +84,6 @@ export interface Report {
   adapter?: AdapterSummary;
   meshes: string;
   size: number;
-  rounds: number;
   workloads: WorkloadResult[];
   targets: TargetResult[];
 }

@@ -45,7 +45,6 @@ export async function runSuite(options: SuiteOptions): Promise<Report> {
     ...adapter,
     meshes: assets.description,
     size,
-    rounds,
     workloads,
     targets: checkTargets(workloads),
   };

@@ -1,5 +1,5 @@
-import { Box3, DoubleSide, Matrix4, Ray, Vector3, type Object3D } from 'three';
-import { ObjectBVH, SAH } from 'three-mesh-bvh';
+import { Box3, DoubleSide, Matrix4, Ray, Vector3 } from 'three';
+import { BVH, ObjectBVH, SAH } from 'three-mesh-bvh';
 import { poseOf } from '../shapes.js';
 import { MISS, type CastJob, type Runner } from '../types.js';
 import { InstancedScene, treeOf } from './bvh-scene.js';
@@ -40,11 +40,15 @@ export function bvhCasts({ scene, start, end, frames }: CastJob): Runner {
   const instances = new InstancedScene(scene);
   const bodyTree = new ObjectBVH(instances.meshes, { strategy: SAH });
   const inverses = trees.map(() => new Matrix4());
+  const bodyAt = Array.from((bodyTree as ObjectBVH & { primitiveBuffer: Uint32Array }).primitiveBuffer, (id) =>
+    instances.bodyOf(bodyTree.getObjectFromId(id), bodyTree.getInstanceFromId(id)),
+  );
   const search = {
     intersectsBounds: (box: Box3): boolean => box.intersectsBox(segmentBox),
-    intersectsObject(mesh: Object3D, instance: number): void {
-      const target = instances.bodyOf(mesh, instance);
-      castAt(target, localRay.copy(ray).applyMatrix4(inverses[target]));
+    intersectsRange(first: number, size: number): boolean {
+      for (let i = first; i < first + size; i++)
+        castAt(bodyAt[i], localRay.copy(ray).applyMatrix4(inverses[bodyAt[i]]));
+      return false;
     },
   };
   return {
@@ -55,7 +59,8 @@ export function bvhCasts({ scene, start, end, frames }: CastJob): Runner {
       bodyTree.refit();
       castAll(() => {
         segmentBox.set(from, from).expandByPoint(to);
-        bodyTree.shapecast(search);
+        // The subclass's method copies its callbacks on every call, which in Node costs more than the search.
+        BVH.prototype.shapecast.call(bodyTree, search);
       });
     },
     answer,
