@@ -1,0 +1,103 @@
+import { createWorld } from 'octohit';
+import type { World } from 'octohit';
+import type { Gpu } from './gpu.js';
+import { crossCheck } from './measure/cross-check.js';
+import type { CrossCheck } from './measure/cross-check.js';
+import { Meter } from './measure/meter.js';
+import type { Reading } from './measure/meter.js';
+import type { Backend } from './settings.js';
+import type { Battle } from './simulation/battle.js';
+import type { View } from './view/view.js';
+
+/** The battle waits once this many steps' results are outstanding. */
+const MAX_STEPS_AHEAD = 8;
+/** Seconds. Slower frames than this put the battle into slow motion. */
+const LONGEST_STEP = 1 / 12;
+const SINGLE_STEP = 1 / 60;
+
+export function openWorld(backend: Backend, gpu: Gpu | undefined): Promise<World> {
+  return createWorld(backend === 'gpu' ? { backend, device: gpu?.device } : { backend });
+}
+
+/** The loop: take the results that have come, draw, and start the next step without waiting for it. */
+export class Game {
+  paused = false;
+  /** Drawing stops for good when the device is lost. The battle goes on. */
+  canDraw = true;
+  readonly meter: Meter;
+  private stepsWanted = 0;
+  private undrawnTime = 0;
+  private switching = false;
+  /** Frames still queued on a software adapter, which would let seconds of them pile up ahead of every result. */
+  private backlog = 0;
+  private checks: ((check: Promise<CrossCheck>) => void)[] = [];
+
+  constructor(
+    readonly battle: Battle,
+    readonly view: View,
+    readonly gpu: Gpu | undefined,
+  ) {
+    this.meter = new Meter(gpu?.device);
+    this.meter.restart(battle.world);
+    battle.onCast = (query, result) => {
+      this.meter.watchCasts(query.count ?? 0, result);
+      for (const deliver of this.checks.splice(0)) deliver(crossCheck(battle.world, query, result));
+    };
+  }
+
+  get readyForFrame(): boolean {
+    return this.backlog < 2;
+  }
+
+  /** Runs a frame, `seconds` after the last. Now and then it has a new reading. */
+  frame(seconds: number): Reading | undefined {
+    const { battle, view, meter } = this;
+    const events = meter.timeGame(battle.world, () => battle.collect());
+    view.camera.update(Math.min(seconds, 0.25), battle.front, this.paused);
+    if (this.canDraw) meter.timeDrawing(() => view.draw(events, this.undrawnTime));
+    this.undrawnTime = 0;
+
+    const due = !this.paused || this.stepsWanted > 0;
+    if (due && !this.switching && battle.combat.pending < MAX_STEPS_AHEAD) {
+      this.undrawnTime = this.paused ? SINGLE_STEP : Math.min(seconds, LONGEST_STEP);
+      this.stepsWanted = Math.max(0, this.stepsWanted - 1);
+      meter.timeGame(battle.world, () => battle.step(this.undrawnTime));
+      view.overlays.traceCurves(battle).catch(reportError);
+    }
+    meter.endFrame();
+    if (this.gpu?.software && this.canDraw) {
+      this.backlog++;
+      const done = (): number => this.backlog--;
+      this.gpu.device.queue.onSubmittedWorkDone().then(done, done);
+    }
+    if (this.paused) meter.restart(battle.world);
+    return meter.read(battle.world);
+  }
+
+  stepOnce(): void {
+    this.paused = true;
+    this.stepsWanted++;
+  }
+
+  /** Compares the next step's hits with the CPU's. */
+  checkNextStep(): Promise<CrossCheck> {
+    if (this.paused) this.stepOnce();
+    return new Promise((resolve) => this.checks.push(resolve));
+  }
+
+  /** A world keeps its backend, so the battle moves to a new one. */
+  async switchTo(backend: Backend): Promise<void> {
+    const old = this.battle.world;
+    if (this.switching || backend === old.backend) return;
+    this.switching = true;
+    try {
+      await this.battle.settle();
+      const world = await openWorld(backend, this.gpu);
+      this.battle.moveTo(world);
+      this.meter.restart(world);
+      old.destroy();
+    } finally {
+      this.switching = false;
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { Game, openWorld } from './game.js';
+import { openGpu } from './gpu.js';
+import type { Reading } from './measure/meter.js';
+import { Controls } from './panel/controls.js';
+import { element, notify } from './panel/dom.js';
+import { acceptModels } from './panel/drop.js';
+import { Figures } from './panel/figures.js';
+import { listenToInput } from './panel/input.js';
+import { showShipCard } from './panel/ship-card.js';
+import { readSettings } from './settings.js';
+import { Battle } from './simulation/battle.js';
+import { View } from './view/view.js';
+
+async function start(): Promise<void> {
+  const gpu = await openGpu();
+  const settings = readSettings(location.search, gpu ? (gpu.software ? 'software' : 'hardware') : 'none');
+  if (!gpu) notify('This browser offers no WebGPU, so collisions run on the CPU and drawing uses WebGL.', 'lasting');
+  const quality = new URLSearchParams(location.search).get('quality') ?? (gpu && !gpu.software ? 'high' : 'low');
+
+  const canvas = element('scene', HTMLCanvasElement);
+  const battle = new Battle(await openWorld(settings.backend, gpu), settings, settings.seed);
+  const game = new Game(battle, await View.create(canvas, battle, gpu?.device, quality === 'high'), gpu);
+  const figures = new Figures(game);
+  const controls = new Controls(game, settings.seed);
+  listenToInput(canvas, game);
+  acceptModels(game);
+  void gpu?.device.lost.then(() => {
+    game.canDraw = false;
+    notify('The GPU was lost. Collisions go on on the CPU; reload the page to see them again.', 'problem');
+  });
+
+  let last: number | undefined;
+  const frame = (now: number): void => {
+    requestAnimationFrame(frame);
+    let reading: Reading | undefined;
+    if (game.readyForFrame) {
+      reading = game.frame((now - (last ?? now - 16)) / 1000);
+      last = now;
+    }
+    figures.show(reading);
+    controls.update(reading);
+    showShipCard(game.view.selected);
+    document.body.dataset.state = 'running';
+  };
+  requestAnimationFrame(frame);
+}
+
+addEventListener('error', ({ message }) => notify(`Something went wrong: ${message}`, 'problem'));
+start().catch((error: unknown) => {
+  document.body.dataset.state = 'failed';
+  reportError(error);
+});

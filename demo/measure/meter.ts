@@ -1,0 +1,116 @@
+import type { CastHits, World } from 'octohit';
+import { PassTimer } from './pass-timer.js';
+
+/** Means over a short stretch of time. Times are milliseconds a step, or for drawing a frame. */
+export interface Reading {
+  stepsPerSecond: number;
+  castsPerSecond: number;
+  collision: number;
+  drawing: number;
+  /** The part of `collision` that the engine spent on the main thread. */
+  mainThread: number;
+  /** The demo's own rules and the projectile pool. */
+  game: number;
+  /** Undefined on the CPU backend. */
+  readBack: number | undefined;
+  recheckedShare: number | undefined;
+}
+
+const emptySums = () => ({
+  steps: 0,
+  frames: 0,
+  results: 0,
+  casts: 0,
+  rechecked: 0,
+  engineBefore: 0,
+  game: 0,
+  drawing: 0,
+  timedFrames: 0,
+  compute: 0,
+  render: 0,
+  readBack: 0,
+});
+
+/** Splits a frame's time into collisions, game and drawing, each on the main thread and on the GPU. */
+export class Meter {
+  private sums = emptySums();
+  private since = performance.now();
+  private readonly passTimer: PassTimer | undefined;
+
+  constructor(device: GPUDevice | undefined) {
+    if (device?.features.has('timestamp-query')) this.passTimer = new PassTimer(device);
+  }
+
+  /** Without this, all times are the main thread's alone. */
+  get timesGpu(): boolean {
+    return this.passTimer !== undefined;
+  }
+
+  /** Times something of the game's. What the engine spends inside it is counted as the engine's. */
+  timeGame<T>(world: World, work: () => T): T {
+    const [start, engineBefore] = [performance.now(), world.stats.mainThreadTime];
+    const result = work();
+    this.sums.game += performance.now() - start - (world.stats.mainThreadTime - engineBefore);
+    return result;
+  }
+
+  timeDrawing(draw: () => void): void {
+    const start = performance.now();
+    draw();
+    this.sums.drawing += performance.now() - start;
+    this.sums.frames++;
+  }
+
+  watchCasts(casts: number, result: Promise<CastHits>): void {
+    this.sums.steps++;
+    const asked = performance.now();
+    result.then(
+      ({ rechecked }) => {
+        const { sums } = this;
+        sums.results++;
+        sums.casts += casts;
+        sums.rechecked += rechecked;
+        sums.readBack += performance.now() - asked;
+      },
+      () => undefined,
+    );
+  }
+
+  endFrame(): void {
+    this.passTimer?.read().then(
+      ({ compute, render }) => {
+        this.sums.timedFrames++;
+        this.sums.compute += compute;
+        this.sums.render += render;
+      },
+      () => undefined,
+    );
+  }
+
+  /** The means since the last reading, once there is enough to average. */
+  read(world: World): Reading | undefined {
+    const seconds = (performance.now() - this.since) / 1000;
+    const { steps, frames, results, casts, rechecked, engineBefore, game, drawing, readBack } = this.sums;
+    const { timedFrames, compute, render } = this.sums;
+    if (seconds < 0.25 || steps < 2 || results === 0) return undefined;
+    const mainThread = (world.stats.mainThreadTime - engineBefore) / steps;
+    const framesTimed = Math.max(1, timedFrames);
+    const onGpu = world.backend === 'gpu';
+    this.restart(world);
+    return {
+      stepsPerSecond: steps / seconds,
+      castsPerSecond: casts / seconds,
+      collision: mainThread + (compute / framesTimed) * (frames / steps),
+      drawing: drawing / frames + render / framesTimed,
+      mainThread,
+      game: game / steps,
+      readBack: onGpu ? readBack / results : undefined,
+      recheckedShare: onGpu ? rechecked / Math.max(1, casts) : undefined,
+    };
+  }
+
+  restart(world: World): void {
+    this.sums = { ...emptySums(), engineBefore: world.stats.mainThreadTime };
+    this.since = performance.now();
+  }
+}

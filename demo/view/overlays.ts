@@ -1,0 +1,143 @@
+import { octreeBoxes } from 'octohit';
+import type { Mesh } from 'octohit';
+import { Group, Matrix4, Vector3 } from 'three/webgpu';
+import type { Battle, BattleEvent } from '../simulation/battle.js';
+import type { Vessel } from '../simulation/vessel.js';
+import { SHIELD_COLOURS, WHITE } from './palette.js';
+import { CIRCLE_FILL, Sprites } from './sprites.js';
+
+export const OVERLAYS = ['spheres', 'octree', 'normals', 'curves'] as const;
+export type OverlayName = (typeof OVERLAYS)[number];
+
+/** Lines, six numbers each, that fade. They are in a ship's own space, or the world's. */
+interface Marks {
+  vessel: Vessel | undefined;
+  lines: ArrayLike<number>;
+  life: number;
+}
+
+const OCTREE = new Vector3(0.35, 1, 0.6);
+const NORMAL = new Vector3(1, 1, 0.3);
+const CURVE = new Vector3(1, 0.25, 0.8);
+const MAX_OCTREE_LINES = 24_000;
+const MAX_NORMALS = 1500;
+const IDENTITY = new Matrix4();
+const [from, to] = [new Vector3(), new Vector3()];
+
+/** The edges of the boxes at one depth, and of the leaves above it. */
+function octreeLines(mesh: Mesh, level: number): number[] {
+  const lines: number[] = [];
+  for (const { min, max, depth, leaf } of octreeBoxes(mesh, { maxDepth: level })) {
+    if (depth < level && !leaf) continue;
+    const corner = (bits: number): number[] => min.map((low, axis) => (bits & (1 << axis) ? max[axis] : low));
+    for (let bits = 0; bits < 8; bits++) {
+      for (const axisBit of [1, 2, 4]) if (!(bits & axisBit)) lines.push(...corner(bits), ...corner(bits | axisBit));
+    }
+  }
+  return lines;
+}
+
+/** What the engine sees, drawn over the battle. */
+export class Overlays extends Group {
+  readonly shown = new Set<OverlayName>();
+  octreeLevel = 2;
+  private readonly circles = new Sprites('circle');
+  private readonly lines = new Sprites('line', 1.1);
+  /** Hulls meet inside each other, so these show through. */
+  private readonly xRayLines = new Sprites('line', 1.8);
+  private readonly octrees = new WeakMap<Mesh, number[][]>();
+  private normals: Marks[] = [];
+  private curves: Marks[] = [];
+  private tracing = false;
+
+  constructor() {
+    super();
+    this.xRayLines.material.depthTest = this.circles.material.depthTest = false;
+    this.add(this.circles, this.lines, this.xRayLines);
+  }
+
+  show(events: BattleEvent[]): void {
+    if (!this.shown.has('normals')) return;
+    for (const event of events) {
+      if (event.type !== 'hit' || this.normals.length >= MAX_NORMALS) continue;
+      const { vessel } = event;
+      from.fromArray(vessel ? event.hit.localPoint : event.hit.point);
+      to.fromArray(event.hit.normal);
+      if (vessel) to.applyQuaternion(vessel.orientation.clone().invert());
+      this.normals.push({ vessel, lines: [...from, ...to.multiplyScalar(3).add(from)], life: 0.8 });
+    }
+  }
+
+  /** Asks where hulls meet now, unless the last answer is still on its way. */
+  async traceCurves(battle: Battle): Promise<void> {
+    if (!this.shown.has('curves') || this.tracing) return;
+    this.tracing = true;
+    const posesThen = new Map(
+      battle.vessels.map((vessel) => [vessel.ship.body, { vessel, pose: vessel.pose.clone() }]),
+    );
+    const intersections = await battle.world.findIntersections().finally(() => (this.tracing = false));
+    for (const { bodyA, bodyB, segments } of intersections) {
+      const [a, b] = [posesThen.get(bodyA), posesThen.get(bodyB)];
+      const larger = a && b && (a.vessel.radius > b.vessel.radius ? a : b);
+      const toLocal = larger?.pose.clone().invert() ?? IDENTITY;
+      const lines = new Float32Array(segments.length);
+      for (let i = 0; i < lines.length; i += 3) from.fromArray(segments, i).applyMatrix4(toLocal).toArray(lines, i);
+      this.curves = [...this.curves.slice(-200), { vessel: larger?.vessel, lines, life: 3 }];
+    }
+  }
+
+  /** @param vessels - Those in view. */
+  update(dt: number, vessels: Vessel[], selected: Vessel | undefined, eye: Vector3): void {
+    if (selected && !selected.gone) this.drawSphere(selected, WHITE, eye);
+    if (this.shown.has('spheres'))
+      for (const vessel of vessels) this.drawSphere(vessel, SHIELD_COLOURS[vessel.team], eye);
+    if (this.shown.has('octree')) this.drawOctrees(selected && !selected.gone ? [selected] : vessels, eye);
+    this.normals = this.drawMarks(this.shown.has('normals') ? this.normals : [], this.lines, NORMAL, dt);
+    this.curves = this.drawMarks(this.shown.has('curves') ? this.curves : [], this.xRayLines, CURVE, dt);
+    for (const batch of [this.circles, this.lines, this.xRayLines]) batch.flush();
+  }
+
+  private drawSphere(vessel: Vessel, colour: Vector3, eye: Vector3): void {
+    const { center, radius } = vessel.design.mesh.boundingSphere;
+    const distance = from.fromArray(center).applyMatrix4(vessel.pose).distanceTo(eye);
+    // Seen from near by, a sphere's outline is wider than its radius.
+    const outline = radius / Math.sqrt(1 - (radius / distance) ** 2);
+    if (distance > radius) this.circles.shine(from, outline / CIRCLE_FILL, colour, 0.55);
+  }
+
+  private drawOctrees(vessels: Vessel[], eye: Vector3): void {
+    const apparentSize = (vessel: Vessel): number => vessel.radius / vessel.position.distanceTo(eye);
+    let budget = MAX_OCTREE_LINES;
+    for (const vessel of vessels.toSorted((a, b) => apparentSize(b) - apparentSize(a))) {
+      const { design, pose } = vessel;
+      const levels = this.octrees.get(design.mesh) ?? [];
+      this.octrees.set(design.mesh, levels);
+      const lines = (levels[this.octreeLevel] ??= octreeLines(design.mesh, this.octreeLevel));
+      drawLines(this.lines, lines, pose, OCTREE, Math.min(0.9, 4 * apparentSize(vessel)));
+      if ((budget -= lines.length / 6) < 0) break;
+    }
+  }
+
+  /** Returns those that are left. */
+  private drawMarks(marks: Marks[], batch: Sprites, colour: Vector3, dt: number): Marks[] {
+    for (const { vessel, lines, life } of marks)
+      drawLines(batch, lines, vessel?.pose ?? IDENTITY, colour, Math.min(1, life));
+    return marks.filter((mark) => (mark.life -= dt) > 0 && !mark.vessel?.gone);
+  }
+}
+
+function drawLines(batch: Sprites, lines: ArrayLike<number>, pose: Matrix4, colour: Vector3, brightness: number): void {
+  for (let i = 0; i < lines.length; i += 6) {
+    from.fromArray(lines, i).applyMatrix4(pose);
+    batch.shine(
+      from,
+      0,
+      colour,
+      brightness,
+      to
+        .fromArray(lines, i + 3)
+        .applyMatrix4(pose)
+        .sub(from),
+    );
+  }
+}
