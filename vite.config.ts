@@ -10,7 +10,7 @@ export const packageAliases = [
   { find: /^octohit\/(\w+)$/, replacement: fromRoot('src/$1/index.ts') },
 ];
 
-/** Minifiers leave strings alone, so this drops a shader's comments and indentation. */
+/** Minifiers leave strings alone, so this drops a shader's comments and spacing. */
 export const compactShaders: Plugin = {
   name: 'compact-shaders',
   apply: 'build',
@@ -19,7 +19,10 @@ export const compactShaders: Plugin = {
     if (!id.endsWith('.wgsl?raw')) return undefined;
     const source = readFileSync(id.slice(0, -'?raw'.length), 'utf8')
       .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
-      .replace(/\s*\n\s*/g, '\n');
+      .replace(/\s+/g, ' ')
+      // A space stays between two words, and between two operators, which could otherwise fuse.
+      .replace(/ ?([(){}[\],;:]) ?/g, '$1')
+      .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '');
     return `export default ${JSON.stringify(source)};`;
   },
 };

@@ -8,6 +8,7 @@ const entries = Object.values(manifest.exports).flatMap((entry) =>
 );
 
 export default defineConfig({
+  logLevel: 'warn',
   plugins: [compactShaders],
   resolve: { alias: packageAliases },
   build: {

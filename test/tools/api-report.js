@@ -1,9 +1,11 @@
 // Compares the built package's types with the reports in docs/api. With --update it rewrites them.
-import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 import manifest from '../../package.json' with { type: 'json' };
 import { fromRoot } from './paths.js';
 
 const update = process.argv.includes('--update');
+
+const entries = Object.entries(manifest.exports).filter(([, entry]) => entry.types);
 
 function configFor(subPath, types) {
   // A sub-path entry names types that the core exports; the core has to export all that it names.
@@ -17,7 +19,7 @@ function configFor(subPath, types) {
       compiler: {
         overrideTsconfig: {
           compilerOptions: { target: 'es2022', module: 'nodenext', strict: true, types: [] },
-          files: [types],
+          files: entries.map(([, entry]) => entry.types),
         },
       },
       apiReport: {
@@ -31,10 +33,11 @@ function configFor(subPath, types) {
   });
 }
 
-for (const [subPath, { types }] of Object.entries(manifest.exports)) {
-  if (!types) continue;
-  const options = { localBuild: update, typescriptCompilerFolder: fromRoot('node_modules/typescript') };
-  if (Extractor.invoke(configFor(subPath, types), { ...options, printApiReportDiff: !update }).succeeded) continue;
+let compilerState;
+for (const [subPath, { types }] of entries) {
+  const config = configFor(subPath, types);
+  compilerState ??= CompilerState.create(config, { typescriptCompilerFolder: fromRoot('node_modules/typescript') });
+  if (Extractor.invoke(config, { compilerState, localBuild: update, printApiReportDiff: !update }).succeeded) continue;
   console.error(`The API of "${subPath}" fails its check. If it changed on purpose, run \`npm run api:update\`.`);
   process.exitCode = 1;
 }
