@@ -1,5 +1,17 @@
 // Segment against triangle in a body's stored space: hit, miss or doubtful, with proof. See docs/precision.md.
 
+// How many roundings each quantity can suffer. The spare tenths cover the CPU's own, and those of the bounds themselves.
+// A difference of positions, and a difference of a segment's ends.
+const START_ROUNDINGS = 2.1;
+const TRAVEL_ROUNDINGS = 1.1;
+// Dot products of rounded factors, 4.5 and 3.5, and one more when the error is added.
+const HEIGHT_ROUNDINGS = 6.0;
+const SPEED_ROUNDINGS = 5.0;
+// Half of a division's 2.5, since the bound counts the travel along both axes of the slope.
+const SLOPE_ROUNDINGS = 1.3;
+// Three to place a corner, and one that stands for those of the areas.
+const CORNER_ROUNDINGS = 4.1;
+
 struct Line {
   origin: vec3f,
   travel: vec3f,
@@ -15,10 +27,9 @@ struct Line {
 fn carryLine(body: Body, shape: Shape, start: vec3f, worldTravel: vec3f) -> Line {
   let origin = fixed(shape.toStored * start);
   let travel = fixed(shape.toStored * worldTravel);
-  // Two roundings made `start` and one the travel. The spare tenth covers the CPU's own, and those of these bounds.
   let spread = absolute(shape.toStored);
-  let originError = spread * ((shape.roundings + 2.1) * EPSILON * abs(start) + body.slack) + TINY;
-  let travelError = spread * ((shape.roundings + 1.1) * EPSILON * abs(worldTravel) + TINY) + 2.0 * TINY;
+  let originError = spread * ((shape.roundings + START_ROUNDINGS) * EPSILON * abs(start) + body.slack) + TINY;
+  let travelError = spread * ((shape.roundings + TRAVEL_ROUNDINGS) * EPSILON * abs(worldTravel) + TINY) + 2.0 * TINY;
 
   let size = abs(travel);
   var along = vec3f(0.0, 0.0, 1.0);
@@ -37,11 +48,10 @@ fn segmentTriangle(line: Line, t: Triangle, limit: f32) -> Verdict {
   let b = fixed(t.b - line.origin);
   let c = fixed(t.c - line.origin);
 
-  // The plane is crossed at height / speed. Each is a dot product of rounded factors: 4.5 and 3.5 roundings, and one
-  // more when its error is added. The 2^-6 covers the stored normal's own error.
+  // The plane is crossed at height / speed. The 2^-6 covers the stored normal's own error.
   let tilt = abs(t.normal) + 0x1p-6f;
-  let heightError = dot(tilt, line.originError + 6.0 * EPSILON * abs(a));
-  let speedError = dot(tilt, line.travelError + 5.0 * EPSILON * abs(line.travel));
+  let heightError = dot(tilt, line.originError + HEIGHT_ROUNDINGS * EPSILON * abs(a));
+  let speedError = dot(tilt, line.travelError + SPEED_ROUNDINGS * EPSILON * abs(line.travel));
   let signedSpeed = dot(t.normal, line.travel);
   let speed = abs(signedSpeed);
   let height = select(1.0, -1.0, signedSpeed < 0.0) * dot(t.normal, a);
@@ -51,12 +61,11 @@ fn segmentTriangle(line: Line, t: Triangle, limit: f32) -> Verdict {
   let crosses = height > heightError && height + heightError < speed - speedError;
   let latest = select(1.0, height + heightError, crosses) / select(1.0, max(speed - speedError, TINY), crosses) * (1.0 + 4.0 * EPSILON);
 
-  // Seen along the line, each corner is placed to within `error`: the line's own error, 2.5 roundings of its slope,
-  // three of the corner, and one that stands for those of the areas below.
+  // Seen along the line, each corner is placed to within `error`.
   let x = fixed(vec3f(dot(a, line.right), dot(b, line.right), dot(c, line.right)));
   let y = fixed(vec3f(dot(a, line.up), dot(b, line.up), dot(c, line.up)));
-  let blur = line.originError + latest * (line.travelError + 1.3 * EPSILON * abs(line.travel))
-    + 4.1 * EPSILON * max(abs(a), max(abs(b), abs(c)));
+  let blur = line.originError + latest * (line.travelError + SLOPE_ROUNDINGS * EPSILON * abs(line.travel))
+    + CORNER_ROUNDINGS * EPSILON * max(abs(a), max(abs(b), abs(c)));
   let error = max(dot(blur, abs(line.right)), dot(blur, abs(line.up)));
   let areas = x.yzx * y.zxy - y.yzx * x.zxy;
   let spans = abs(x) + abs(y) + error;

@@ -59,7 +59,8 @@ fn gapBetween(first: Triangle, second: Triangle, enough: f32, error: f32) -> Gap
     let edgeP = unit(p.b - p.a);
     let edgeQ = unit(q.b - q.a);
     if (i < 9u) {
-      gap = widerBetween(gap, p, q, unit(cross(edgeP, edgeQ)));
+      // Taking out what the edges share keeps this square to both when they are nearly parallel.
+      gap = widerBetween(gap, p, q, unit(cross(edgeP, fixed(edgeQ - dot(edgeP, edgeQ) * edgeP))));
     } else {
       let apart = q.a - p.a;
       gap = widerBetween(gap, p, q, unit(apart));
