@@ -21,7 +21,7 @@
  *
  *   npm run conformance -- dawn casts 'ignore'
  */
-import { expect } from 'chai';
+import { config, expect } from 'chai';
 import type { World } from 'octohit';
 import type { Backend, Runtime, TestContext } from './context.js';
 
@@ -43,6 +43,9 @@ export interface Test {
   timeout: number;
   body: (t: TestContext) => unknown;
 }
+
+// Chai would cut the values in a failure's message to 40 characters.
+config.truncateThreshold = 400;
 
 const GPU_RUNTIMES: Runtime[] = ['dawn', 'compat', 'deno', 'chromium'];
 const declared: Test[] = [];
