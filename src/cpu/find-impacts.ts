@@ -1,8 +1,7 @@
-import { vec3d } from 'wgpu-matrix';
 import { nearest, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
 import { MISS } from '../geometry/segment-triangle.js';
 import { trianglesMeet } from '../geometry/triangle-triangle.js';
-import type { Vec3 } from '../geometry/types.js';
+import type { Vec3, Vec3Like } from '../geometry/types.js';
 import type { Body } from '../scene/body.js';
 import { INVERSE, makePose, multiply } from '../scene/pose.js';
 import type { Contact, Impact } from '../scene/query-types.js';
@@ -103,18 +102,22 @@ export class ImpactSolver implements PairSolver<Impact> {
       body.writeSweptSphere(this.map);
       return vec3At(this.map, 0);
     });
-    const apart = vec3d.subtract(to, from);
-    const face = Math.abs(vec3d.dot(normalA, apart)) >= Math.abs(vec3d.dot(normalB, apart)) ? normalA : normalB;
+    const apart = to.map((value, axis) => value - from[axis]);
+    const face = Math.abs(dot(normalA, apart)) >= Math.abs(dot(normalB, apart)) ? normalA : normalB;
     return toward(face, apart);
   }
 }
 
 function snapToFace({ normalA, normalB }: Contact): Vec3 {
-  const face = [normalA, normalB].find((normal) => Math.abs(vec3d.dot(normal, direction)) > ALONG_FACE);
+  const face = [normalA, normalB].find((normal) => Math.abs(dot(normal, direction)) > ALONG_FACE);
   return face ? toward(face, direction) : vec3At(direction, 0);
 }
 
-function toward(normal: Vec3, way: Float64Array): Vec3 {
-  const sign = vec3d.dot(normal, way) < 0 ? -1 : 1;
+function toward(normal: Vec3, way: Vec3Like): Vec3 {
+  const sign = dot(normal, way) < 0 ? -1 : 1;
   return [0 + sign * normal[0], 0 + sign * normal[1], 0 + sign * normal[2]];
+}
+
+function dot(a: Vec3Like, b: Vec3Like): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

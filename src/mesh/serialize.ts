@@ -1,7 +1,6 @@
 // The saved form of a mesh: see docs/mesh-format.md. Only what can't be derived is stored, so a file that passes the
 // checks here can't hold a wrong box or plane.
 
-import crc32 from 'crc/calculators/crc32';
 import type { Vec3 } from '../geometry/types.js';
 import { describe } from './checks.js';
 import { MAX_COORDINATE, MAX_TRIANGLE_NUMBER, MAX_TRIANGLES } from './limits.js';
@@ -61,8 +60,15 @@ function placeOf(triangle: number, coordinate: number): number {
   return triangle * TRIANGLE_FLOATS + coordinate + ((coordinate / 3) | 0);
 }
 
+/** CRC-32 as in zlib, of all that follows it. */
 function checksum(bytes: Uint8Array): number {
-  return crc32(bytes.subarray(AT_LENGTH)) >>> 0;
+  const table = new Int32Array(256).map((_, remainder) => {
+    for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 ? 0xedb88320 : 0);
+    return remainder;
+  });
+  let crc = -1;
+  for (let i = AT_LENGTH; i < bytes.length; i++) crc = table[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
+  return ~crc >>> 0;
 }
 
 function viewOf(bytes: ArrayBuffer | ArrayBufferView): DataView {

@@ -1,13 +1,14 @@
-import { mat3d, quatd } from 'wgpu-matrix';
 import type { MeshData } from '../mesh/mesh-data.js';
-import { hasSameLinearPart, LINEAR, multiply, STRETCH, TRANSLATION, type Pose } from './pose.js';
+import { hasSameLinearPart, INVERSE, invert, LINEAR, multiply, STRETCH, TRANSLATION, type Pose } from './pose.js';
 
 /** A motion's numbers: a plain array for the same reason as a pose. */
 export const START = 0;
 export const CHANGE = 12;
 export const AXIS = 24;
 
-const scratch = /* @__PURE__ */ new Float64Array(9);
+/** Filled with fractions first, so that V8 holds it as doubles. */
+const AT_REST = /* @__PURE__ */ Array.from({ length: 27 }, () => 0.5).fill(0);
+const scratch = /* @__PURE__ */ new Float64Array(12);
 
 /**
  * A body's way through one step. At time t an own point x is at
@@ -18,7 +19,7 @@ const scratch = /* @__PURE__ */ new Float64Array(9);
  */
 export class Motion {
   /** From START: linear and translation. From CHANGE: linearChange and travel. From AXIS: the unit axis. */
-  readonly numbers: number[] = Array.from({ length: 27 }, () => 0.5).fill(0);
+  readonly numbers: number[] = AT_REST.slice();
   angle = 0;
   /** How far a point of the mesh can be from the translation, and how fast stretching can move it. */
   arm = 0;
@@ -83,7 +84,7 @@ export class Motion {
 export function motionBetween(previous: Pose, pose: Pose, mesh: MeshData): Motion {
   const motion = new Motion();
   const { numbers } = motion;
-  const end = new Float64Array(12);
+  const end = scratch;
   for (let i = 0; i < 12; i++) end[i] = pose[i];
   if (!hasSameLinearPart(previous, pose)) findTurn(previous, pose, motion);
   motion.turnColumns(-1, end, 3);
@@ -107,37 +108,50 @@ export function motionBetween(previous: Pose, pose: Pose, mesh: MeshData): Motio
 /** A turn this small is rounding in the decomposition. The linear change takes it up. */
 const NO_TURN = 1e-12;
 
-const matrices = /* @__PURE__ */ Array.from({ length: 3 }, () => new Float64Array(12));
-const turn = /* @__PURE__ */ new Float64Array(4);
-
 function findTurn(previous: Pose, pose: Pose, motion: Motion): void {
-  const [from, to] = matrices;
-  orthogonalFactor(previous, from);
-  orthogonalFactor(pose, to);
-  quatd.fromMat(mat3d.multiply(to, mat3d.transpose(from, from), to), turn);
-  const sine = Math.sqrt(turn[0] ** 2 + turn[1] ** 2 + turn[2] ** 2);
+  const from = orthogonalFactor(previous);
+  const to = orthogonalFactor(pose);
+  const turn = (i: number, j: number): number =>
+    to[3 * i] * from[3 * j] + to[3 * i + 1] * from[3 * j + 1] + to[3 * i + 2] * from[3 * j + 2];
+  // Any row of the quaternion's outer product is a multiple of it. The one with the largest diagonal is the most exact.
+  const trace = turn(0, 0) + turn(1, 1) + turn(2, 2);
+  const skew = (i: number): number => turn((i + 2) % 3, (i + 1) % 3) - turn((i + 1) % 3, (i + 2) % 3);
+  let row = 0;
+  for (let i = 1; i < 3; i++) if (turn(i, i) > turn(row, row)) row = i;
+  const isSmall = trace >= turn(row, row);
+  const cosine = isSmall ? 1 + trace : skew(row);
+  const [x, y, z] = [0, 1, 2].map((i) =>
+    isSmall ? skew(i) : turn(i, row) + turn(row, i) + (i === row ? 1 - trace : 0),
+  );
+  const sine = Math.sqrt(x * x + y * y + z * z);
   if (sine < NO_TURN) return;
-  motion.angle = 2 * Math.atan2(sine, Math.abs(turn[3]));
-  for (let axis = 0; axis < 3; axis++) motion.numbers[AXIS + axis] = turn[axis] / (turn[3] < 0 ? -sine : sine);
+  const scale = (cosine < 0 ? -1 : 1) / sine;
+  motion.angle = 2 * Math.atan2(sine, Math.abs(cosine));
+  motion.numbers[AXIS] = x * scale;
+  motion.numbers[AXIS + 1] = y * scale;
+  motion.numbers[AXIS + 2] = z * scale;
 }
 
 /** The orthogonal factor of the polar decomposition, by Newton's iteration with Higham's scaling. */
-function orthogonalFactor(pose: Pose, out: Float64Array): void {
-  const inverse = matrices[2];
-  mat3d.set(pose[0], pose[3], pose[6], pose[1], pose[4], pose[7], pose[2], pose[5], pose[8], out);
-  for (let round = 0, change = Infinity; round < 32 && change > 1e-9; round++) {
-    mat3d.transpose(mat3d.inverse(out, inverse), inverse);
+function orthogonalFactor(pose: Pose): number[] {
+  const m = pose.slice();
+  for (let round = 0; round < 32; round++) {
     let size = 0,
-      inverseSize = 0;
-    for (let i = 0; i < 12; i++) {
-      size += out[i] * out[i];
-      inverseSize += inverse[i] * inverse[i];
+      inverseSize = 0,
+      change = 0;
+    for (let i = 0; i < 9; i++) {
+      size += m[i] * m[i];
+      inverseSize += m[INVERSE + i] * m[INVERSE + i];
     }
     const scale = Math.sqrt(Math.sqrt(inverseSize / size));
-    change = 0;
-    for (let i = 0; i < 12; i++) {
-      change += Math.abs(scale * out[i] - inverse[i] / scale);
-      out[i] = (scale * out[i] + inverse[i] / scale) / 2;
+    for (let i = 0; i < 9; i++) {
+      const transposed = m[INVERSE + 3 * (i % 3) + ((i / 3) | 0)] / scale;
+      change += Math.abs(scale * m[i] - transposed);
+      m[i] = (scale * m[i] + transposed) / 2;
     }
+    // The error is now about the square of the change.
+    if (change < 1e-7) break;
+    invert(m);
   }
+  return m;
 }

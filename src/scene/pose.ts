@@ -65,7 +65,8 @@ export function determinant(m: ArrayLike<number>): number {
   return m[0] * (m[4] * m[8] - m[5] * m[7]) + m[1] * (m[5] * m[6] - m[3] * m[8]) + m[2] * (m[3] * m[7] - m[4] * m[6]);
 }
 
-function derive(m: number[]): void {
+/** Inverts the 3x3 matrix at the start of `m` into the place from INVERSE. */
+export function invert(m: number[]): void {
   const det = determinant(m);
   m[INVERSE] = (m[4] * m[8] - m[5] * m[7]) / det;
   m[INVERSE + 1] = (m[2] * m[7] - m[1] * m[8]) / det;
@@ -76,7 +77,10 @@ function derive(m: number[]): void {
   m[INVERSE + 6] = (m[3] * m[7] - m[4] * m[6]) / det;
   m[INVERSE + 7] = (m[1] * m[6] - m[0] * m[7]) / det;
   m[INVERSE + 8] = (m[0] * m[4] - m[1] * m[3]) / det;
+}
 
+function derive(m: number[]): void {
+  invert(m);
   // Gershgorin's circles bound the singular values, and exactly so for a rotated scale.
   const xx = m[0] * m[0] + m[3] * m[3] + m[6] * m[6];
   const yy = m[1] * m[1] + m[4] * m[4] + m[7] * m[7];

@@ -57,11 +57,13 @@ export interface World {
   /** Running totals since the world was made. Each read gives a new record: subtract two to measure a frame. */
   readonly stats: WorldStats;
 
+  /** Places a mesh in the world, at rest. */
   addBody(mesh: Mesh, options?: BodyOptions & { transform?: Mat4Like | undefined }): BodyId;
   /** Options left out keep their values. */
   updateBody(body: BodyId, options: BodyOptions): void;
   /** A mesh's GPU copy is freed after its last body and last pending query. */
   removeBody(body: BodyId): void;
+  /** Whether the id names a body of this world that has not been removed. */
   hasBody(body: BodyId): boolean;
   /**
    * Without `previous` the body rests at `transform`. With it, the body moves from `previous`
@@ -73,6 +75,7 @@ export interface World {
   /** The same for many bodies, 16 numbers each. */
   setTransforms(bodies: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous?: ArrayLike<number>): void;
 
+  /** Casts a batch of segments, or of spheres swept along them. */
   castSegments(query: CastQuery): Promise<CastHits>;
   /** One closest-hit cast, at once, on the CPU. */
   castSegment(start: Vec3Like, end: Vec3Like, options?: CastOptions): CastHit | null;
