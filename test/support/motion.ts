@@ -65,6 +65,8 @@ export class Motion {
 
 /** A gap that counts as none, for scenes a few units across. */
 const TOUCHING = 1e-9;
+/** `firstTouch` stops that gap short of the touch, so a right answer may be this much later. */
+export const REFERENCE_LEAD = 1e-6;
 
 /**
  * The first time at which a gap closes, or Infinity if it is open until `until`. Poses are sampled so

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import type { CastHit, CastHits, CastQuery, World } from 'octohit';
 import { pointToTriangle } from './distances.js';
 import { expectClose } from './scenes.js';
-import { firstTouch } from './motion.js';
+import { firstTouch, REFERENCE_LEAD } from './motion.js';
 import type { Point, Random } from './random.js';
 import { ReferenceBody, type Stage } from './reference-body.js';
 import { cross, distance, dot, length, mix, subtract, times, unit } from './vectors.js';
@@ -25,8 +25,6 @@ interface Touch {
 type Hit = CastHit & { query: number };
 
 const ALL = 0xffffffff;
-/** The reference stops a hair before the touch, so a right answer may be this much later. */
-const REFERENCE_LEAD = 1e-6;
 
 /** Long, short, axis-parallel and zero-length casts within `reach`. Every fourth has no radius. */
 export function randomCasts(random: Random, count: number, reach: number, bodyCount: number): Cast[] {

@@ -1,24 +1,15 @@
 import { buildMesh, type Clearance } from 'octohit';
+import { surfaceToSurface } from '../../support/distances.js';
+import { Random } from '../../support/random.js';
+import { BOUND_AT_REST, once, ORIGIN, randomBodies, STAGES } from '../../support/reference-body.js';
+import { ClearanceReference, expectWitnesses } from '../../support/reference-pairs.js';
 import { pairsOf } from '../../support/scenes.js';
-import { pointToTriangle, surfaceToSurface, windingNumber } from '../../support/distances.js';
-import { Random, type Point } from '../../support/random.js';
-import { BOUND_AT_REST, once, ORIGIN, randomBodies, STAGES, type Stage } from '../../support/reference-body.js';
 import { box, mergeShapes, rock, torus, transformShape, trianglesOf, type Shape } from '../../support/shapes.js';
 import { loadSharedParts } from '../../support/shared-meshes.js';
 import { compose, identity, randomRigid, scaling, translation } from '../../support/transforms.js';
-import { distance } from '../../support/vectors.js';
 import { expect, expectRejection, testBackends } from '../harness/index.js';
 
 const boxAt = (x: number, half = 1) => transformShape(box(half), translation(x, 0, 0));
-
-/** Asserts that the two points lie on the two triangles, `distance` apart. */
-function expectWitnesses(clearance: Clearance, a: Point[][], b: Point[][], stage: Stage, bound: number): void {
-  const label = `bodies ${clearance.bodyA} and ${clearance.bodyB}`;
-  const [pointA, pointB] = [stage.fromWorld(clearance.pointA), stage.fromWorld(clearance.pointB)];
-  expect(pointToTriangle(pointA, a[clearance.triangleA]), `${label}: pointA`).to.be.at.most(bound);
-  expect(pointToTriangle(pointB, b[clearance.triangleB]), `${label}: pointB`).to.be.at.most(bound);
-  expect(distance(pointA, pointB), label).to.be.closeTo(clearance.distance / stage.scale, bound);
-}
 
 const reference = once(() => {
   const random = new Random(71);
@@ -31,38 +22,13 @@ const reference = once(() => {
     moving: true,
     options: () => ({ castMargin: 1 }),
   });
-  const surfaces = bodies.map((body) => body.surface);
-  const isInside = (inner: number, outer: number) => windingNumber(surfaces[inner][0][0], surfaces[outer]) !== 0;
-  const pairs = [...bodies.keys()].flatMap((a) =>
-    [...bodies.keys()].slice(a + 1).map((b) => {
-      const gap = surfaceToSurface(surfaces[a], surfaces[b]);
-      return {
-        a,
-        b,
-        gap,
-        kind: !gap ? 'meeting' : isInside(a, b) ? 'a-inside-b' : isInside(b, a) ? 'b-inside-a' : 'apart',
-      };
-    }),
-  );
-  return { bodies, surfaces, pairs };
+  return new ClearanceReference(bodies, 8 * BOUND_AT_REST);
 });
 
 for (const stage of STAGES) {
   testBackends(`clearances agree with brute force, ${stage.name}`, async (world) => {
-    const { bodies, surfaces, pairs } = reference();
-    expect(new Set(pairs.map(({ kind }) => kind)).size, 'kinds in the scene').to.equal(4);
-    const ids = stage.populate(world, bodies);
-    for (const within of [0, 0.4, 100]) {
-      const expected = pairs.filter(({ gap, kind }) => gap <= within || kind !== 'apart');
-      const found = await world.findClearances({ within: within * stage.scale });
-      expect(found.map(({ bodyA, bodyB, kind }) => `${bodyA} ${bodyB} ${kind}`)).to.eql(
-        expected.map(({ a, b, kind }) => `${ids[a]} ${ids[b]} ${kind}`),
-      );
-      expected.forEach(({ a, b, gap }, i) => {
-        expect(found[i].distance / stage.scale, `bodies ${a} and ${b}`).to.be.closeTo(gap, gap && 8 * BOUND_AT_REST);
-        expectWitnesses(found[i], surfaces[a], surfaces[b], stage, 8 * BOUND_AT_REST);
-      });
-    }
+    expect(new Set(reference().pairs.map(({ kind }) => kind)).size, 'kinds in the scene').to.equal(4);
+    await reference().expectWorldToAgree(world, stage);
   });
 }
 

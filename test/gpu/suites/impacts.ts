@@ -1,77 +1,22 @@
-import { buildMesh, type Impact } from 'octohit';
-import { pointToTriangle, triangleToTriangle } from '../../support/distances.js';
-import { expectClose, pairsOf } from '../../support/scenes.js';
-import { firstTouch } from '../../support/motion.js';
+import { buildMesh } from 'octohit';
 import { Random } from '../../support/random.js';
 import { BOUND_IN_MOTION, once, randomBodies, STAGES } from '../../support/reference-body.js';
-import type { ReferenceBody, Stage } from '../../support/reference-body.js';
+import { ImpactReference } from '../../support/reference-pairs.js';
+import { expectClose, pairsOf } from '../../support/scenes.js';
 import { box, plate, sphere, torus } from '../../support/shapes.js';
 import { compose, identity, rotation, translation } from '../../support/transforms.js';
-import { add, distance, dot, length, subtract, times } from '../../support/vectors.js';
+import { length } from '../../support/vectors.js';
 import { expect, testBackends } from '../harness/index.js';
-
-function firstImpact(a: ReferenceBody, b: ReferenceBody): number {
-  const closing = distance(a.motion.travel, b.motion.travel);
-  let first = Infinity;
-  for (const one of a.triangles) {
-    for (const other of b.triangles) {
-      const gapAt = (time: number) => {
-        const rough = distance(one.center.at(time), other.center.at(time)) - one.radius - other.radius;
-        return rough > 0.1 ? rough : triangleToTriangle(one.at(time), other.at(time));
-      };
-      first = Math.min(first, firstTouch(gapAt, closing + one.speed + other.speed, Math.min(first, 1)));
-    }
-  }
-  return first;
-}
 
 const reference = once(() => {
   const bodies = randomBodies(new Random(51), { count: 16, reach: 3, moving: true });
-  const pairs = bodies.flatMap((second, b) =>
-    bodies.slice(0, b).map((first, a) => ({ a, b, time: firstImpact(first, second) })),
-  );
-  return { bodies, pairs };
+  return new ImpactReference(bodies, 8 * BOUND_IN_MOTION);
 });
-const BOUND = 8 * BOUND_IN_MOTION;
-
-function expectTrueImpact(impact: Impact, a: ReferenceBody, b: ReferenceBody, stage: Stage, label: string): void {
-  const { fraction, normal } = impact;
-  const point = stage.fromWorld(impact.point);
-  const [pathA, pathB] = [a.motion.pathOf(impact.localPointA), b.motion.pathOf(impact.localPointB)];
-  const [onA, onB] = [a.triangles[impact.triangleA].at(fraction), b.triangles[impact.triangleB].at(fraction)];
-  expect(triangleToTriangle(onA, onB), `${label}: gap`).to.be.at.most(BOUND);
-  for (const corners of [onA, onB]) expect(pointToTriangle(point, corners), `${label}: point`).to.be.at.most(BOUND);
-  for (const path of [pathA, pathB]) expectClose(path.at(fraction), point, BOUND, `${label}: local point`);
-  expectClose(impact.normalA, a.frontNormal(impact.triangleA, fraction), 1e-6, `${label}: normalA`);
-  expectClose(impact.normalB, b.frontNormal(impact.triangleB, fraction), 1e-6, `${label}: normalB`);
-  expect(length(normal), `${label}: normal`).to.be.closeTo(1, 1e-6);
-  if (fraction === 0) return;
-
-  // A bounce needs a normal along which the two were closing, and along which a push opens the gap.
-  const offsetAt = (time: number) => subtract(pathB.at(time), pathA.at(time));
-  const closing = dot(subtract(offsetAt(fraction - 1e-6), offsetAt(fraction)), normal);
-  expect(closing, `${label}: closing along the normal`).to.be.above(0);
-  const push = 4 * BOUND;
-  const pushed = onB.map((corner) => add(corner, times(normal, push)));
-  expect(triangleToTriangle(onA, pushed), `${label}: gap after a push`).to.be.above(0.9 * push);
-}
 
 for (const stage of STAGES) {
   testBackends(`impacts agree with finely sampled poses, ${stage.name}`, async (world) => {
-    const { bodies, pairs } = reference();
-    expect(pairs.filter(({ time }) => time > 0 && time <= 1).length).to.be.within(20, 100);
-    const ids = stage.populate(world, bodies);
-    const impacts = await world.findImpacts();
-    expect(pairsOf(impacts)).to.eql(pairsOf(impacts).sort(([a, b], [c, d]) => a - c || b - d));
-    let checked = 0;
-    for (const { a, b, time } of pairs) {
-      const impact = impacts.find(({ bodyA, bodyB }) => bodyA === ids[a] && bodyB === ids[b]);
-      expect(impact?.fraction ?? Infinity, `first touch of ${a} and ${b}`).to.be.at.most(time && time + 1e-6);
-      if (!impact) continue;
-      expectTrueImpact(impact, bodies[a], bodies[b], stage, `bodies ${a} and ${b}`);
-      checked++;
-    }
-    expect(checked).to.equal(impacts.length);
+    expect(reference().pairs.filter(({ time }) => time > 0 && time <= 1).length).to.be.within(20, 100);
+    await reference().expectWorldToAgree(world, stage);
   });
 }
 
@@ -136,6 +81,16 @@ testBackends('near misses stay misses: through a ring, in convoy, and spinning i
   for (const [shape, transform, previous] of moves)
     world.setTransform(world.addBody(buildMesh(shape)), transform, previous);
   expect(pairsOf(await world.findImpacts())).to.eql([]);
+});
+
+testBackends('a body that starts on a floor, or a little in it, is pushed up wherever it stands', async (world) => {
+  const [, crate] = [plate(50, 10), box()].map((shape) => world.addBody(buildMesh(shape)));
+  for (const x of [0.3, 20.3, -45]) {
+    for (const height of [1, 0.95]) {
+      world.setTransform(crate, translation(x, 3.1, height - 0.1), translation(x, 3.1, height));
+      expectClose((await world.findImpacts())[0].normal, [0, 0, 1], 0.1, `normal at x = ${x}, z = ${height}`);
+    }
+  }
 });
 
 testBackends('pairs that start out meeting hit at 0, and filters and masks apply', async (world) => {
