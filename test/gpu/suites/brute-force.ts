@@ -8,7 +8,10 @@ import { expect, test, testBackends } from '../harness/index.js';
 
 const SEEDS = [1, 2, 3];
 const SEGMENT_COUNT = 300;
-const FRACTION_TOLERANCE = 1e-6;
+/** The documented bound on a fraction. */
+const FRACTION_BOUND = 1e-10;
+/** Under a lossy transform the oracle and the engine are each given differently rounded points. */
+const LOSSY_FRACTION_BOUND = 1e-6;
 
 /** Runs `check` on the scene of each seed, and leaves the worlds empty again. */
 async function forEachScene(kind, worlds, check) {
@@ -17,12 +20,13 @@ async function forEachScene(kind, worlds, check) {
     const scene = kind.make(random);
     const segments = awkwardSegments(random, scene, SEGMENT_COUNT, kind.lossless);
     const bodies = worlds.map((world) => populate(world, scene));
-    await check({ scene, segments, label: `seed ${seed}` }, ...bodies);
+    const tolerance = kind.lossless ? FRACTION_BOUND : LOSSY_FRACTION_BOUND;
+    await check({ scene, segments, tolerance, label: `seed ${seed}` }, ...bodies);
     worlds.forEach((world, i) => bodies[i].forEach((body) => world.removeBody(body)));
   }
 }
 
-async function expectExactCasts(world, { scene, segments, label }, bodies) {
+async function expectExactCasts(world, { scene, segments, label, tolerance }, bodies) {
   const touches = bruteForceTouches(scene, segments);
   const fractions = new Map(
     touches.flatMap((list, query) => list.map((touch) => [hitLine(query, touch.body, touch.triangle), touch.fraction])),
@@ -39,9 +43,9 @@ async function expectExactCasts(world, { scene, segments, label }, bodies) {
     for (const [i, line] of lines.entries()) {
       const where = `${label}, ${mode}: ${line}`;
       expect(fractions.has(line), where).to.equal(true);
-      expect(hits.fraction[i], where).to.be.closeTo(fractions.get(line), FRACTION_TOLERANCE);
+      expect(hits.fraction[i], where).to.be.closeTo(fractions.get(line), tolerance);
       if (mode !== 'closest') continue;
-      expect(hits.fraction[i], where).to.be.closeTo(touches[hits.query[i]][0].fraction, FRACTION_TOLERANCE);
+      expect(hits.fraction[i], where).to.be.closeTo(touches[hits.query[i]][0].fraction, tolerance);
     }
 
     const inexact = await world.castSegments(queryOf(segments, { mode, exact: false }));

@@ -5,7 +5,7 @@ import { box, mergeShapes, plate, pointAt, shapeOf, transformShape } from '../..
 import { compose, rotation, scaling, shear, translation } from '../../support/transforms.js';
 import { expect, testBackends } from '../harness/index.js';
 
-const TOLERANCE = 1e-6;
+const TOLERANCE = 1e-10;
 /** Faces +z. Triangle 0 is where x > y. */
 const PLATE = plate();
 const downAt = (x, y) => [

@@ -8,7 +8,7 @@ import { compose, randomAffine, rotation, scaling, transformPoint, translation }
 import { add, areaNormal, distance, dot, subtract, times, unit } from '../../support/vectors.js';
 import { expect, testBackends } from '../harness/index.js';
 
-const TOLERANCE = 1e-6;
+const TOLERANCE = 1e-10;
 const BOX = box();
 /** Boxes that all cross each other. */
 const crossing = (optionsOfEach) =>
