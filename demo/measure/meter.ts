@@ -101,7 +101,7 @@ export class Meter {
       stepsPerSecond: steps / seconds,
       castsPerSecond: casts / seconds,
       collision: mainThread + (compute / framesTimed) * (frames / steps),
-      drawing: drawing / frames + render / framesTimed,
+      drawing: drawing / Math.max(1, frames) + render / framesTimed,
       mainThread,
       game: game / steps,
       readBack: onGpu ? readBack / results : undefined,

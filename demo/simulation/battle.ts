@@ -95,6 +95,8 @@ export class Battle {
     this.time += dt;
     this.totals.steps++;
     this.berths.forEach((berth, index) => {
+      // A ship that has lost its engines or its bridge would drift off for ever.
+      if (berth instanceof Vessel && berth.position.length() > 1.2 * this.front + 100) this.retire(berth);
       if (typeof berth === 'number' && berth <= this.time)
         this.events.push({ type: 'arrived', vessel: this.launch(index) });
     });
@@ -227,6 +229,10 @@ export class Battle {
     const [a, b] = [this.byBody.get(impact.bodyA), this.byBody.get(impact.bodyB)];
     // Hulls that already overlap have no one normal: without it they part along the line between their centres.
     const normal = impact.fraction > 0 ? impact.normal : undefined;
+    if (!normal) {
+      a?.edgeAwayFrom(b, impact.point);
+      b?.edgeAwayFrom(a, impact.point);
+    }
     const collision = this.combat.collide(impact, { normal, restitution: 0.8, damagePerSpeed: 0.4 * this.toughness });
     if (!collision) return;
     this.totals.bounces++;
@@ -240,6 +246,10 @@ export class Battle {
     if (!destroyed) return;
     this.events.push({ type: 'destroyed', vessel });
     this.totals.losses[vessel.team]++;
+    this.retire(vessel);
+  }
+
+  private retire(vessel: Vessel): void {
     this.berths[this.berths.indexOf(vessel)] = this.time + RESPAWN_TIME;
     this.remove(vessel);
   }

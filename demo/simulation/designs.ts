@@ -107,8 +107,8 @@ function design(
 export function createRoster(): Design[] {
   const f = design(fighter, { name: 'Fighter', strength: 1, mass: 1, speed: 26, agility: 1.3, shieldMargin: 0.6 });
   const g = design(frigate, { name: 'Frigate', strength: 4, mass: 8, speed: 11, agility: 0.4, shieldMargin: 1 });
-  const c = design(cruiser, { name: 'Cruiser', strength: 12, mass: 60, speed: 3.5, agility: 0.1, shieldMargin: 1.5 });
-  const v = design(carrier, { name: 'Carrier', strength: 18, mass: 140, speed: 2.2, agility: 0.06, shieldMargin: 1.8 });
+  const c = design(cruiser, { name: 'Cruiser', strength: 12, mass: 60, speed: 1.8, agility: 0.1, shieldMargin: 1.5 });
+  const v = design(carrier, { name: 'Carrier', strength: 18, mass: 140, speed: 1.1, agility: 0.06, shieldMargin: 1.8 });
   return [c, f, g, f, v, f, f, g, f, f, f, f, c, f, f, g, f, f, f, f, g, f, f, f, f, f, g, f, f, f, f, f, f, f];
 }
 

@@ -1,3 +1,4 @@
+import type { Vec3 } from 'octohit';
 import type { Ship, ShipOptions } from 'octohit/combat';
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Design, SystemName } from './designs.js';
@@ -12,6 +13,7 @@ const SHIELD = 40;
 /** Of the full shield, a second. */
 const RECHARGE = 0.06;
 const RECHARGE_PAUSE = 2.5;
+const EDGE_STEP = 0.15;
 
 const ORIGIN = new Vector3();
 const UNIT_SCALE = new Vector3(1, 1, 1);
@@ -86,6 +88,13 @@ export class Vessel {
   place(position: Vector3, toward: Vector3): void {
     this.orientation.setFromRotationMatrix(turn.lookAt(toward, position, UP));
     this.pose.compose(this.position.copy(position), this.orientation, UNIT_SCALE);
+  }
+
+  /** A bounce only stops two hulls closing. This works them free: the lighter one gives way, in the next update. */
+  edgeAwayFrom(other: Vessel | undefined, contact: Vec3): void {
+    if (this.team === NEUTRAL || (other && other.design.mass < this.design.mass)) return;
+    heading.subVectors(this.position, other?.position ?? heading.fromArray(contact)).setLength(EDGE_STEP);
+    heading.add(velocity.fromArray(this.ship.position)).toArray(this.ship.position);
   }
 
   update(dt: number): void {

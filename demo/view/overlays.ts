@@ -14,6 +14,8 @@ interface Marks {
   vessel: Vessel | undefined;
   lines: ArrayLike<number>;
   life: number;
+  /** The two bodies of a curve. Its next trace replaces it. */
+  pair?: string;
 }
 
 const OCTREE = new Vector3(0.35, 1, 0.6);
@@ -42,7 +44,7 @@ export class Overlays extends Group {
   readonly shown = new Set<OverlayName>();
   octreeLevel = 2;
   private readonly circles = new Sprites('circle');
-  private readonly lines = new Sprites('line', 1.1);
+  private readonly lines = new Sprites('line', 0.85);
   /** Hulls meet inside each other, so these show through. */
   private readonly xRayLines = new Sprites('line', 1.8);
   private readonly octrees = new WeakMap<Mesh, number[][]>();
@@ -82,7 +84,11 @@ export class Overlays extends Group {
       const toLocal = larger?.pose.clone().invert() ?? IDENTITY;
       const lines = new Float32Array(segments.length);
       for (let i = 0; i < lines.length; i += 3) from.fromArray(segments, i).applyMatrix4(toLocal).toArray(lines, i);
-      this.curves = [...this.curves.slice(-200), { vessel: larger?.vessel, lines, life: 3 }];
+      const pair = `${bodyA} ${bodyB}`;
+      this.curves = [
+        ...this.curves.filter((curve) => curve.pair !== pair),
+        { vessel: larger?.vessel, lines, life: 3, pair },
+      ];
     }
   }
 

@@ -33,6 +33,15 @@ describe('the simulation, without a page', () => {
     expect(battle.combat.projectiles.count).toBe(600);
   });
 
+  test('a ship that drifts out of the battle is replaced', async () => {
+    const battle = await startBattle();
+    const [stray] = battle.vessels;
+    stray.ship.position = [5000, 0, 0];
+    const events = await play(battle, 30);
+    expect(stray.gone).toBe(true);
+    expect(events.some((event) => event.type === 'arrived' && event.vessel.design === stray.design)).toBe(true);
+  });
+
   test('a seed gives one battle', async () => {
     const hitsOf = async (seed: number) =>
       (await play(await startBattle(seed), 10)).flatMap((event) => (event.type === 'hit' ? [event.hit.point] : []));
