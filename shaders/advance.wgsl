@@ -93,6 +93,15 @@ fn sphereMovingTriangle(motion: Motion, stored: Triangle, path: Motion, error: f
   return MISS;
 }
 
+// How long it takes, at least, until one of the upper corners comes down to one of the lower.
+fn safeStep(lower: vec3f, lowerSpeeds: vec3f, upper: vec3f, upperSpeeds: vec3f, pull: f32, error: f32) -> f32 {
+  var safe = 2.0;
+  for (var i = 0u; i < 3u; i++) {
+    safe = min(safe, timeToClose(max(upper - lower[i], vec3f(error / 4.0)), upperSpeeds - lowerSpeeds[i], pull));
+  }
+  return safe;
+}
+
 // Two moving triangles. The verdict is sure of a pair that clearly starts out crossing.
 fn movingTriangles(a: Motion, storedA: Triangle, b: Motion, storedB: Triangle, error: f32, limit: f32) -> Verdict {
   let ownA = shifted(storedA, a.lever);
@@ -115,17 +124,13 @@ fn movingTriangles(a: Motion, storedA: Triangle, b: Motion, storedB: Triangle, e
       let closing = vec2f(smallest(speedsA) - largest(speedsB), largest(speedsA) - smallest(speedsB));
       return touchVerdict(time, gap.width, error, closing, speed);
     }
-    let pull = pullAlong(a, gap.direction) + pullAlong(b, gap.direction);
-    var below = heights(p, gap.direction);
-    var speeds = speedsA;
-    var safe = 2.0;
-    for (var i = 0u; i < 3u; i++) {
-      let rooms = max(heights(q, gap.direction) - below.x - error, vec3f(error / 4.0));
-      safe = min(safe, timeToClose(rooms, speedsB - speeds.x, pull));
-      below = below.yzx;
-      speeds = speeds.yzx;
-    }
-    time += safe;
+    // The direction can stay as it is, or turn with the first body, which suits two that turn together.
+    let lower = heights(p, gap.direction) + error;
+    let upper = heights(q, gap.direction);
+    let swing = cross(a.angle * a.axis, gap.direction);
+    let fixedStep = safeStep(lower, speedsA, upper, speedsB, pullAlong(a, gap.direction) + pullAlong(b, gap.direction), error);
+    let turningStep = safeStep(lower, speedsA + heights(p, swing), upper, speedsB + heights(q, swing), bend(b, a, vec2f(time, 1.0)), error);
+    time += max(fixedStep, turningStep);
   }
   return MISS;
 }

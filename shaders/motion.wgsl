@@ -128,13 +128,15 @@ fn overlapTimes(a: Motion, b: Motion, error: f32) -> vec2f {
   return vec2f(max((ahead - half) / distance, 0.0), min((ahead + half) / distance, 1.0));
 }
 
-// Bounds the acceleration of the mover's points in a frame that turns with `onto`: its own, centrifugal and Coriolis.
+// Bounds the acceleration of the mover's points as seen from a frame that turns with `onto`: what the difference of
+// the two turns does to them, and the frame's own turn to their origin.
 fn bend(mover: Motion, onto: Motion, times: vec2f) -> f32 {
   let apart = mover.origin - onto.origin;
   let travel = mover.travel - onto.travel;
-  let farthest = max(norm(apart + times.x * travel), norm(apart + times.y * travel)) + mover.arm;
-  let fastest = norm(travel) + mover.angle * mover.arm + mover.growth;
-  return acceleration(mover) + onto.angle * (onto.angle * farthest + 2.0 * fastest) * 1.001;
+  let farthest = max(norm(apart + times.x * travel), norm(apart + times.y * travel));
+  let angles = mover.angle + onto.angle;
+  let spin = norm(mover.angle * mover.axis - onto.angle * onto.axis) + 4.0 * EPSILON * angles;
+  return (spin * (angles * mover.arm + 2.0 * mover.growth) + onto.angle * (onto.angle * farthest + 2.0 * norm(travel))) * 1.001;
 }
 
 // Enough pieces that the curve strays from each by about a triangle's size.

@@ -5,7 +5,7 @@
 import { nearest, nearestTrianglePoint, nearestTriangleTriangle, ON_FIRST, ON_SECOND } from '../geometry/closest.js';
 import { MISS } from '../geometry/segment-triangle.js';
 import { FLOAT64_SLACK } from '../scene/body.js';
-import { AXIS, CHANGE, START, type Motion } from '../scene/motion.js';
+import { AXIS, bend, CHANGE, START, type Motion } from '../scene/motion.js';
 import { INVERSE, LINEAR, multiply, TRANSLATION } from '../scene/pose.js';
 
 /** Shapes touch when they are this share of their size apart: at rest, and in motion. */
@@ -116,17 +116,24 @@ export class Advance {
       if (this.corners === 1) nearestTrianglePoint(placed, 0, 9);
       else nearestTriangleTriangle(placed, 0, 9);
       if (!findDirection()) return time;
+      // The direction can stay as it is, or turn with the first body, which suits two that turn together.
       const pull = pullAlong(first) + pullAlong(second);
+      const turningPull = first.angle === 0 ? pull : bend(second, first, time, 1);
       let step = Infinity;
+      let turningStep = Infinity;
       for (let i = 0; i < 9; i += 3) {
         for (let j = 9; j < end; j += 3) {
           const gap = along(placed, j) - along(placed, i) - this.radius;
           if (gap <= (steps < PATIENCE ? tolerance : this.loosest)) return time;
           // Stop short of the touch, where the direction is still well defined.
-          step = Math.min(step, timeToClose(gap - tolerance / 2, along(velocities, j) - along(velocities, i), pull));
+          const room = gap - tolerance / 2;
+          const opening = along(velocities, j) - along(velocities, i);
+          step = Math.min(step, timeToClose(room, opening, pull));
+          const swing = swingAlong(first, placed, j) - swingAlong(first, placed, i);
+          turningStep = Math.min(turningStep, timeToClose(room, opening - swing, turningPull));
         }
       }
-      time += step;
+      time += Math.max(step, turningStep);
     }
     return MISS;
   }
@@ -149,13 +156,28 @@ export class Advance {
   }
 }
 
+/** How fast the body's turn would carry the point at `at` along the direction. */
+function swingAlong({ angle, numbers }: Motion, p: Float64Array, at: number): number {
+  const x = numbers[AXIS],
+    y = numbers[AXIS + 1],
+    z = numbers[AXIS + 2];
+  return (
+    angle *
+    (direction[0] * (y * p[at + 2] - z * p[at + 1]) +
+      direction[1] * (z * p[at] - x * p[at + 2]) +
+      direction[2] * (x * p[at + 1] - y * p[at]))
+  );
+}
+
 /** Turning accelerates points only across its axis. */
 function pullAlong({ angle, acceleration, numbers }: Motion): number {
   if (angle === 0) return 0;
   const x = numbers[AXIS],
     y = numbers[AXIS + 1],
     z = numbers[AXIS + 2];
-  const [nx, ny, nz] = direction;
+  const nx = direction[0],
+    ny = direction[1],
+    nz = direction[2];
   return acceleration * Math.sqrt((ny * z - nz * y) ** 2 + (nz * x - nx * z) ** 2 + (nx * y - ny * x) ** 2);
 }
 

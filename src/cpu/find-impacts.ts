@@ -1,7 +1,8 @@
 import { nearest, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
 import { MISS } from '../geometry/segment-triangle.js';
 import { trianglesMeet } from '../geometry/triangle-triangle.js';
-import type { Vec3, Vec3Like } from '../geometry/types.js';
+import { dotProduct } from '../geometry/single/vector.js';
+import type { Vec3 } from '../geometry/types.js';
 import type { Body } from '../scene/body.js';
 import { INVERSE, makePose, multiply } from '../scene/pose.js';
 import type { Contact, Impact } from '../scene/query-types.js';
@@ -80,7 +81,7 @@ export class ImpactSolver implements PairSolver<Impact> {
     const [a, b] = [this.sideAt(this.a, this.triangleA), this.sideAt(this.b, this.triangleB)];
     multiply(a.pose, INVERSE, point, 0, 0);
     const contact = describeContact(a, b, point);
-    const normal = meets || distance < advance.tolerance / 8 ? this.estimateNormal(contact) : snapToFace(contact);
+    const normal = meets || distance < advance.tolerance / 8 ? shortestPush(a, b, contact) : snapToFace(contact);
     return Object.assign(contact, { fraction, normal });
   }
 
@@ -95,29 +96,32 @@ export class ImpactSolver implements PairSolver<Impact> {
     body.motion.mapAt(this.key, this.map);
     return { body, triangle, pose: makePose(this.map) };
   }
+}
 
-  /** Of the two faces' normals, the one nearer to the line from A's centre to B's, pointing that way. */
-  private estimateNormal({ normalA, normalB }: Contact): Vec3 {
-    const [from, to] = [this.a, this.b].map((body) => {
-      body.writeSweptSphere(this.map);
-      return vec3At(this.map, 0);
-    });
-    const apart = to.map((value, axis) => value - from[axis]);
-    const face = Math.abs(dot(normalA, apart)) >= Math.abs(dot(normalB, apart)) ? normalA : normalB;
-    return toward(face, apart);
-  }
+/** For bodies that start out meeting: of the two faces' normals and their opposites, the one with the shortest push. */
+function shortestPush(a: Side, b: Side, { normalA, normalB, localPointA, localPointB }: Contact): Vec3 {
+  const opposite = (normal: Vec3): Vec3 => scaled(normal, -1);
+  const pushes = [
+    ...[normalA, opposite(normalA)].map((normal) => ({ normal, depth: boxReach(b, localPointB, opposite(normal)) })),
+    ...[opposite(normalB), normalB].map((normal) => ({ normal, depth: boxReach(a, localPointA, normal) })),
+  ];
+  return pushes.reduce((best, push) => (push.depth < best.depth ? push : best)).normal;
+}
+
+/** How far the body's box goes beyond one of its own points, along a world direction. */
+function boxReach({ body: { mesh }, pose }: Side, from: Vec3, way: Vec3): number {
+  return from.reduce((reach, coordinate, axis) => {
+    const rate = dotProduct(way, [pose[axis], pose[3 + axis], pose[6 + axis]]);
+    return reach + rate * (mesh.box[rate > 0 ? 3 + axis : axis] + mesh.offset[axis] - coordinate);
+  }, 0);
 }
 
 function snapToFace({ normalA, normalB }: Contact): Vec3 {
-  const face = [normalA, normalB].find((normal) => Math.abs(dot(normal, direction)) > ALONG_FACE);
-  return face ? toward(face, direction) : vec3At(direction, 0);
+  const face = [normalA, normalB].find((normal) => Math.abs(dotProduct(normal, direction)) > ALONG_FACE);
+  return face ? scaled(face, Math.sign(dotProduct(face, direction))) : vec3At(direction, 0);
 }
 
-function toward(normal: Vec3, way: Vec3Like): Vec3 {
-  const sign = dot(normal, way) < 0 ? -1 : 1;
-  return [0 + sign * normal[0], 0 + sign * normal[1], 0 + sign * normal[2]];
-}
-
-function dot(a: Vec3Like, b: Vec3Like): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+/** Never gives -0. */
+function scaled([x, y, z]: Vec3, factor: number): Vec3 {
+  return [0 + factor * x, 0 + factor * y, 0 + factor * z];
 }

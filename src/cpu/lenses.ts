@@ -1,6 +1,6 @@
 import type { MeshData } from '../mesh/mesh-data.js';
 import { FLOAT64_SLACK, type Body } from '../scene/body.js';
-import { CHANGE, START, type Motion } from '../scene/motion.js';
+import { bend, CHANGE, START, type Motion } from '../scene/motion.js';
 import { INVERSE, makePose, multiply, relativeMap, SPAN, TRANSLATION, type Pose } from '../scene/pose.js';
 import { GapProbe } from './gap-probe.js';
 import { mapBox, toStoredMap, type Lens } from './pair-walk.js';
@@ -113,21 +113,4 @@ export class MovingLens implements Lens {
     }
     multiply(pose, INVERSE, map, TRANSLATION, TRANSLATION);
   }
-}
-
-/** Bounds the acceleration of the mover's points in a frame that turns with `onto`: its own, centrifugal and Coriolis. */
-function bend(mover: Motion, onto: Motion, from: number, to: number): number {
-  let first = 0,
-    last = 0,
-    speed = 0;
-  for (let i = TRANSLATION; i < INVERSE; i++) {
-    const start = mover.numbers[START + i] - onto.numbers[START + i];
-    const travel = mover.numbers[CHANGE + i] - onto.numbers[CHANGE + i];
-    first += (start + from * travel) ** 2;
-    last += (start + to * travel) ** 2;
-    speed += travel * travel;
-  }
-  const farthest = Math.sqrt(Math.max(first, last)) + mover.arm;
-  const fastest = Math.sqrt(speed) + mover.angle * mover.arm + mover.growth;
-  return mover.acceleration + onto.angle * (onto.angle * farthest + 2 * fastest);
 }

@@ -81,6 +81,25 @@ export class Motion {
   }
 }
 
+/** Bounds the acceleration of the mover's points between two times, as seen from a frame that turns with `onto`. */
+export function bend(mover: Motion, onto: Motion, from: number, to: number): number {
+  let first = 0,
+    last = 0,
+    speed = 0,
+    spin = 0;
+  for (let i = 0; i < 3; i++) {
+    const start = mover.numbers[START + TRANSLATION + i] - onto.numbers[START + TRANSLATION + i];
+    const travel = mover.numbers[CHANGE + TRANSLATION + i] - onto.numbers[CHANGE + TRANSLATION + i];
+    first += (start + from * travel) ** 2;
+    last += (start + to * travel) ** 2;
+    speed += travel * travel;
+    spin += (mover.angle * mover.numbers[AXIS + i] - onto.angle * onto.numbers[AXIS + i]) ** 2;
+  }
+  // What the difference of the two turns does to its points, and the frame's own turn to its origin.
+  const turning = Math.sqrt(spin) * ((mover.angle + onto.angle) * mover.arm + 2 * mover.growth);
+  return turning + onto.angle * (onto.angle * Math.sqrt(Math.max(first, last)) + 2 * Math.sqrt(speed));
+}
+
 export function motionBetween(previous: Pose, pose: Pose, mesh: MeshData): Motion {
   const motion = new Motion();
   const { numbers } = motion;

@@ -105,3 +105,18 @@ testBackends('pairs that start out meeting hit at 0, and filters and masks apply
   world.updateBody(b, { mask: 2 });
   expect(pairsOf(await world.findImpacts())).to.eql([[a, c]]);
 });
+
+testBackends('plates that turn together a hair apart never touch, and closing ones touch on time', async (world) => {
+  const [, upper] = [0, 1].map(() => world.addBody(buildMesh(plate(1, 4))));
+  const turned = compose(translation(1, 2, 3), rotation([0, 0, 1], 1), rotation([1, 1, 0], 1));
+  world.setTransform(upper - 1, turned, identity());
+  for (const gap of [1e-2, 1e-4, 1e-5]) {
+    world.setTransform(upper, compose(turned, translation(0, 0, gap)), translation(0, 0, gap));
+    expect(await world.findImpacts(), `gap ${gap}`).to.eql([]);
+  }
+  // The upper origin goes straight to the mirror of where it would have been, so it crosses the lower plate halfway.
+  const tilted = rotation([1, 0, 0], 1);
+  world.setTransform(upper - 1, tilted, identity());
+  world.setTransform(upper, compose(tilted, translation(0, 0, -0.01)), translation(0, 0, 0.01));
+  expect((await world.findImpacts())[0].fraction).to.be.closeTo(0.5, BOUND_IN_MOTION);
+});
