@@ -50,12 +50,13 @@ export function expectSameResult(name: string, actual, expected, label = name): 
   expectSameAnswer(essential(actual), essential(expected), label, tolerance);
 }
 
-/** Calls every query at once. */
-export const askAll = (world: World, inputs: Inputs) => QUERY_NAMES.map((name) => QUERIES[name].ask(world, inputs));
+/** Calls every query at once, or only the first `count`. */
+export const askAll = (world: World, inputs: Inputs, count?: number) =>
+  QUERY_NAMES.slice(0, count).map((name) => QUERIES[name].ask(world, inputs));
 
 export async function expectSameResults(actual: Promise<unknown>[], expected: Promise<unknown>[]): Promise<void> {
   const [results, wanted] = await Promise.all([Promise.all(actual), Promise.all(expected)]);
-  QUERY_NAMES.forEach((name, i) => expectSameResult(name, results[i], wanted[i]));
+  wanted.forEach((result, i) => expectSameResult(QUERY_NAMES[i], results[i], result));
 }
 
 const crowd = once(() => {

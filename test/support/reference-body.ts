@@ -96,12 +96,8 @@ export class Stage {
 }
 
 export const ORIGIN = new Stage('at the origin');
-export const STAGES = [
-  ORIGIN,
-  new Stage('a million units away', 1, [1e6 + 0.1, -1e6, 7e5 + 0.3]),
-  new Stage('tiny', 2 ** -16),
-  new Stage('huge', 2 ** 16),
-];
+export const FAR_AWAY = new Stage('a million units away', 1, [1e6 + 0.1, -1e6, 7e5 + 0.3]);
+export const STAGES = [ORIGIN, FAR_AWAY, new Stage('tiny', 2 ** -16), new Stage('huge', 2 ** 16)];
 
 /** Closed, open and loose shapes about 2 across, small enough for brute force. */
 export function smallShapes(random: Random): Shape[] {

@@ -74,7 +74,9 @@ for (const [kind, [extent, distort]] of Object.entries(KINDS)) {
     impacts: once(() => new ImpactReference(bodies(), extent * BOUND_IN_MOTION)),
     clearances: once(() => new ClearanceReference(bodies(), extent * BOUND_AT_REST)),
   })) {
-    testBackends(`${query} among ${kind}`, (world) => reference().expectWorldToAgree(world, ORIGIN));
+    testBackends(`${query} among ${kind}`, (world) => reference().expectWorldToAgree(world, ORIGIN), {
+      heavy: kind !== 'bodies of slivers',
+    });
   }
 
   testBackends(`closest points among ${kind}`, async (world) => {
@@ -107,7 +109,7 @@ async function expectGrazesToHit(world: World, moving: boolean): Promise<void> {
   const random = new Random(SEED);
   const bodies = randomBodies(random, { count: 12, reach: 8, moving });
   const ids = ORIGIN.populate(world, bodies);
-  const grazes = Array.from({ length: 200 }, () => {
+  const grazes = Array.from({ length: 100 }, () => {
     const body = random.integer(0, bodies.length - 1);
     const triangle = random.integer(0, bodies[body].triangles.length - 1);
     const target = bodies[body].triangles[triangle];

@@ -26,34 +26,38 @@ const pile = once(() =>
   ),
 );
 
-testBackends('100,000 identical triangles', async (world) => {
-  expect(pile().byteLength / COPIES, 'bytes a triangle').to.be.at.most(80);
-  const body = world.addBody(pile());
-  const query = { start: [1, 1, 3, 3, 3, 3], end: [1, 1, -1, 3, 3, -1] };
-  expect([...(await world.castSegments(query))].map(({ triangle, fraction }) => [triangle, fraction])).to.eql([
-    [0, 0.75],
-  ]);
-  expectClose((await world.castSegments({ ...query, radius: 1 })).fraction, [0.5], 1e-5, 'a sphere');
-  const all = await world.castSegments({ ...query, mode: 'all' });
-  expectClose(
-    all.triangle,
-    all.triangle.map((_, i) => i),
-    0,
-    'triangles',
-  );
-  expect(all.count).to.equal(COPIES);
-  expectClose((await world.findClosestPoints({ points: [1, 1, 3] })).distance, [3], 1e-5, 'distance');
+testBackends(
+  '100,000 identical triangles',
+  async (world) => {
+    expect(pile().byteLength / COPIES, 'bytes a triangle').to.be.at.most(80);
+    const body = world.addBody(pile());
+    const query = { start: [1, 1, 3, 3, 3, 3], end: [1, 1, -1, 3, 3, -1] };
+    expect([...(await world.castSegments(query))].map(({ triangle, fraction }) => [triangle, fraction])).to.eql([
+      [0, 0.75],
+    ]);
+    expectClose((await world.castSegments({ ...query, radius: 1 })).fraction, [0.5], 1e-5, 'a sphere');
+    const all = await world.castSegments({ ...query, mode: 'all' });
+    expectClose(
+      all.triangle,
+      all.triangle.map((_, i) => i),
+      0,
+      'triangles',
+    );
+    expect(all.count).to.equal(COPIES);
+    expectClose((await world.findClosestPoints({ points: [1, 1, 3] })).distance, [3], 1e-5, 'distance');
 
-  const pin = world.addBody(buildMesh(shapeOf([1, 1, -1, 1, 1.5, 1, 1.5, 1, 1])));
-  expect((await world.findIntersections())[0].trianglePairs).to.have.length(2 * COPIES);
-  world.setTransform(pin, translation(0, 0, -3), translation(0, 0, 5));
-  expect((await world.findImpacts())[0].fraction).to.be.closeTo(0.5, 1e-4);
-  expect((await world.findClearances({ within: 3 }))[0].distance).to.be.closeTo(2, 1e-5);
-  world.removeBody(pin);
-  // Ten billion pairs of triangles meet here, and one is enough.
-  const twin = world.addBody(pile(), { transform: translation(1, 1, 0) });
-  expect(pairsOf(await world.findContacts())).to.eql([[body, twin]]);
-});
+    const pin = world.addBody(buildMesh(shapeOf([1, 1, -1, 1, 1.5, 1, 1.5, 1, 1])));
+    expect((await world.findIntersections())[0].trianglePairs).to.have.length(2 * COPIES);
+    world.setTransform(pin, translation(0, 0, -3), translation(0, 0, 5));
+    expect((await world.findImpacts())[0].fraction).to.be.closeTo(0.5, 1e-4);
+    expect((await world.findClearances({ within: 3 }))[0].distance).to.be.closeTo(2, 1e-5);
+    world.removeBody(pin);
+    // Ten billion pairs of triangles meet here, and one is enough.
+    const twin = world.addBody(pile(), { transform: translation(1, 1, 0) });
+    expect(pairsOf(await world.findContacts())).to.eql([[body, twin]]);
+  },
+  { heavy: true },
+);
 
 testBackends('all triangles in one plane, with casts across it and within it', async (world) => {
   const mesh = buildMesh(plate(32, 64));

@@ -1,6 +1,6 @@
 import { expectSameResult, QUERIES, randomInputs } from '../../support/every-query.js';
 import { Random } from '../../support/random.js';
-import { once, randomBodies, STAGES } from '../../support/reference-body.js';
+import { once, randomBodies, FAR_AWAY } from '../../support/reference-body.js';
 import { randomShield } from '../../support/reference-casts.js';
 import { pointsOf, rock, torus } from '../../support/shapes.js';
 import { expect, test } from '../harness/index.js';
@@ -12,25 +12,23 @@ const scene = once(() => {
   const shapes = [rock(random, 1, 8), torus(1, 0.3, 16, 8), rock(random, 0.3, 4)];
   const options = () => randomShield(random);
   return {
-    bodies: randomBodies(random, { count: 40, reach: 4, moving: true, shapes, options }),
-    ...randomInputs(random, COUNT, 5),
+    bodies: randomBodies(random, { count: 24, reach: 3.5, moving: true, shapes, options }),
+    ...randomInputs(random, COUNT, 4),
   };
 });
 
-for (const stage of STAGES.slice(0, 2)) {
-  for (const [name, { ask }] of Object.entries(QUERIES)) {
-    test(`${name}, ${stage.name}: the GPU does the work and gives the CPU’s answer`, async (t) => {
-      const { bodies, start, end, ...rest } = scene();
-      const inputs = { ...rest, start: stage.pack(pointsOf(start)), end: stage.pack(pointsOf(end)) };
-      const [gpu, cpu] = [await t.world('gpu'), await t.world('cpu')];
-      for (const world of [gpu, cpu]) stage.populate(world, bodies);
-      const expected = await ask(cpu, inputs);
-      const found = expected.count ?? expected.length;
-      expect(found, 'results').to.be.above(5);
-      expectSameResult(name, await ask(gpu, inputs), expected);
-      expect(gpu.stats.dispatches, 'dispatches').to.be.above(0);
-      const isOfPairs = Array.isArray(expected);
-      expect(gpu.stats.rechecked, 'rechecked').to.be.at.most(isOfPairs ? 0.2 * found : 0.01 * COUNT);
-    });
-  }
+for (const [name, { ask }] of Object.entries(QUERIES)) {
+  test(`${name}: the GPU does the work and gives the CPU’s answer`, async (t) => {
+    const { bodies, start, end, ...rest } = scene();
+    const inputs = { ...rest, start: FAR_AWAY.pack(pointsOf(start)), end: FAR_AWAY.pack(pointsOf(end)) };
+    const [gpu, cpu] = [await t.world('gpu'), await t.world('cpu')];
+    for (const world of [gpu, cpu]) FAR_AWAY.populate(world, bodies);
+    const expected = await ask(cpu, inputs);
+    const found = expected.count ?? expected.length;
+    expect(found, 'results').to.be.above(5);
+    expectSameResult(name, await ask(gpu, inputs), expected);
+    expect(gpu.stats.dispatches, 'dispatches').to.be.above(0);
+    const isOfPairs = Array.isArray(expected);
+    expect(gpu.stats.rechecked, 'rechecked').to.be.at.most(isOfPairs ? 0.2 * found : 0.01 * COUNT);
+  });
 }

@@ -176,25 +176,29 @@ function randomEdits(random: Random, world: World, model: Map<number, ModelBody>
 }
 
 for (const seed of [1, 2, 3]) {
-  testBackends(`random operations, seed ${seed}: every answer is that of a world with no history`, async (world, t) => {
-    const random = new Random(seed);
-    const model = new Map<number, ModelBody>();
-    const edit = randomEdits(random, world, model);
-    const calls: Promise<void>[] = [];
-    for (let step = 0; step < 100; step++) {
-      for (let edits = random.integer(0, 4); edits > 0; edits--) edit();
-      const [name, inputs] = [random.pick(QUERY_NAMES), randomInputs(random, random.pick([1, 65, 200]))];
-      const answers = [QUERIES[name].ask(world, inputs), askModel(t, model, name, structuredClone(inputs))];
-      for (const input of Object.values(inputs)) input.fill(0);
-      calls.push(
-        Promise.all(answers).then(([actual, expected]) =>
-          expectSameResult(name, actual, expected, `${name} at step ${step}`),
-        ),
-      );
-      // Failures are reported below, all calls having settled.
-      const settled = Promise.allSettled(calls.slice(-1));
-      if (random.next() < 0.1) await settled;
-    }
-    await Promise.all(calls);
-  });
+  testBackends(
+    `random operations, seed ${seed}: every answer is that of a world with no history`,
+    async (world, t) => {
+      const random = new Random(seed);
+      const model = new Map<number, ModelBody>();
+      const edit = randomEdits(random, world, model);
+      const calls: Promise<void>[] = [];
+      for (let step = 0; step < 100; step++) {
+        for (let edits = random.integer(0, 4); edits > 0; edits--) edit();
+        const [name, inputs] = [random.pick(QUERY_NAMES), randomInputs(random, random.pick([1, 65, 200]))];
+        const answers = [QUERIES[name].ask(world, inputs), askModel(t, model, name, structuredClone(inputs))];
+        for (const input of Object.values(inputs)) input.fill(0);
+        calls.push(
+          Promise.all(answers).then(([actual, expected]) =>
+            expectSameResult(name, actual, expected, `${name} at step ${step}`),
+          ),
+        );
+        // Failures are reported below, all calls having settled.
+        const settled = Promise.allSettled(calls.slice(-1));
+        if (random.next() < 0.1) await settled;
+      }
+      await Promise.all(calls);
+    },
+    { heavy: seed > 1 },
+  );
 }

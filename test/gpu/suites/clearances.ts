@@ -1,7 +1,7 @@
 import { buildMesh, type Clearance } from 'octohit';
 import { surfaceToSurface } from '../../support/distances.js';
 import { Random } from '../../support/random.js';
-import { BOUND_AT_REST, once, ORIGIN, randomBodies, STAGES } from '../../support/reference-body.js';
+import { BOUND_AT_REST, FAR_AWAY, once, ORIGIN, randomBodies, STAGES } from '../../support/reference-body.js';
 import { ClearanceReference, expectWitnesses } from '../../support/reference-pairs.js';
 import { pairsOf } from '../../support/scenes.js';
 import { box, mergeShapes, rock, torus, transformShape, trianglesOf, type Shape } from '../../support/shapes.js';
@@ -26,10 +26,14 @@ const reference = once(() => {
 });
 
 for (const stage of STAGES) {
-  testBackends(`clearances agree with brute force, ${stage.name}`, async (world) => {
-    expect(new Set(reference().pairs.map(({ kind }) => kind)).size, 'kinds in the scene').to.equal(4);
-    await reference().expectWorldToAgree(world, stage);
-  });
+  testBackends(
+    `clearances agree with brute force, ${stage.name}`,
+    async (world) => {
+      expect(new Set(reference().pairs.map(({ kind }) => kind)).size, 'kinds in the scene').to.equal(4);
+      await reference().expectWorldToAgree(world, stage);
+    },
+    { heavy: stage !== FAR_AWAY },
+  );
 }
 
 const KNOWN: [string, Shape, Shape, Clearance['kind'], number][] = [

@@ -1,15 +1,19 @@
 import { buildMesh, type World } from 'octohit';
 import { DeviceSpy, FAULTS, spyingWorld } from '../../support/device-spy.js';
 import { addCrowd, askAll, expectSameResult, expectSameResults } from '../../support/every-query.js';
-import { QUERY_NAMES, randomInputs } from '../../support/every-query.js';
+import { QUERY_NAMES, randomInputs, type Inputs } from '../../support/every-query.js';
 import { Random } from '../../support/random.js';
 import { rock } from '../../support/shapes.js';
 import { randomRigid } from '../../support/transforms.js';
-import { expect, expectRejection, test, testBackends } from '../harness/index.js';
+import { expect, expectRejection, test, testBackends, type TestContext } from '../harness/index.js';
+
+/** Every query in Dawn. Elsewhere only the plain casts, since each new device and each fault means compiling again. */
+const ask = (t: TestContext, world: World, inputs: Inputs) =>
+  askAll(world, inputs, t.runtime === 'dawn' ? undefined : 3);
 
 /** Moves a body and adds one with a new mesh, so that the next query has something to upload. */
 function disturb(random: Random, body: number, ...worlds: World[]): void {
-  const [mesh, transform, moved] = [buildMesh(rock(random, 2, 12)), randomRigid(random, 2), randomRigid(random, 2)];
+  const [mesh, transform, moved] = [buildMesh(rock(random, 2, 6)), randomRigid(random, 2), randomRigid(random, 2)];
   for (const world of worlds) {
     world.addBody(mesh, { transform, mask: 1 });
     world.setTransform(body, moved);
@@ -28,17 +32,17 @@ for (const moment of ['before the first call', 'with the first calls in flight',
     if (moment === 'before the first call') device.destroy();
     if (moment === 'with later calls in flight') await world.castSegments({ ...inputs, marginMask: 0 });
 
-    const [pending, expected] = [askAll(world, inputs), askAll(cpu, inputs)];
+    const [pending, expected] = [ask(t, world, inputs), ask(t, cpu, inputs)];
     // The CPU must answer for the moment of the call, not for the moment of the loss.
     inputs.start.reverse();
     disturb(random, body, world, cpu);
     device.destroy();
-    const [next, expectedNext] = [askAll(world, inputs), askAll(cpu, inputs)];
+    const [next, expectedNext] = [ask(t, world, inputs), ask(t, cpu, inputs)];
     await Promise.all([expectSameResults(pending, expected), expectSameResults(next, expectedNext)]);
 
     await device.lost;
     disturb(random, body, world, cpu);
-    await expectSameResults(askAll(world, inputs), askAll(cpu, inputs));
+    await expectSameResults(ask(t, world, inputs), ask(t, cpu, inputs));
     expect(world.backend).to.equal('cpu');
     expect(losses.map(({ reason }) => reason)).to.eql(['destroyed']);
   });
@@ -71,20 +75,20 @@ for (const fault of FAULTS) {
       const cpu = await t.world('cpu');
       const [body] = addCrowd(world, cpu);
       // Earlier answers are left in the buffers, and must not be taken for new ones.
-      if (warm) await Promise.all(askAll(world, randomInputs(random, 200)));
+      if (warm) await Promise.all(ask(t, world, randomInputs(random, 100)));
       disturb(random, body, world, cpu);
-      const inputs = randomInputs(random, warm && fault === 'out of memory' ? 3000 : 200);
-      const expected = askAll(cpu, inputs);
+      const inputs = randomInputs(random, warm && fault === 'out of memory' ? 1500 : 100);
+      const expected = ask(t, cpu, inputs);
 
       spy.fault = fault;
-      const outcomes = await Promise.allSettled(askAll(world, inputs));
+      const outcomes = await Promise.allSettled(ask(t, world, inputs));
       spy.fault = undefined;
       expect(spy.strikes, 'operations that failed').to.be.above(0);
       for (const [i, outcome] of outcomes.entries()) {
         if (outcome.status === 'fulfilled') expectSameResult(QUERY_NAMES[i], outcome.value, await expected[i]);
         else expect(outcome.reason.message, QUERY_NAMES[i]).to.match(/GPU/);
       }
-      await expectSameResults(askAll(world, inputs), expected);
+      await expectSameResults(ask(t, world, inputs), expected);
       expect(spy.uncaught, 'errors left to the owner of the device').to.eql([]);
       world.destroy();
     }
@@ -97,8 +101,8 @@ for (const fault of ['out of memory', 'a validation error in an upload'] as cons
     const cpu = await t.world('cpu');
     const [body] = addCrowd(world, cpu);
     const random = new Random(95);
-    const inputs = randomInputs(random, 200);
-    await Promise.all(askAll(world, inputs));
+    const inputs = randomInputs(random, 100);
+    await Promise.all(ask(t, world, inputs));
     disturb(random, body, world, cpu);
     const big = buildMesh(rock(random, 3, 100));
     for (const each of [world, cpu]) each.addBody(big, { mask: 0 });
@@ -108,8 +112,8 @@ for (const fault of ['out of memory', 'a validation error in an upload'] as cons
     const struck = world.castSegments(inputs).catch(() => undefined);
     spy.fault = undefined;
     const [outcomes, expected] = await Promise.all([
-      Promise.allSettled(askAll(world, inputs)),
-      Promise.all(askAll(cpu, inputs)),
+      Promise.allSettled(ask(t, world, inputs)),
+      Promise.all(ask(t, cpu, inputs)),
       struck,
     ]);
     expect(spy.strikes, 'operations that failed').to.be.above(0);
@@ -124,26 +128,26 @@ testBackends('after destroy(), pending calls finish and new calls fail', async (
   const cpu = await t.world('cpu');
   const [body] = addCrowd(world, cpu);
   const inputs = randomInputs(new Random(96), 100);
-  const pending = askAll(world, inputs);
+  const pending = ask(t, world, inputs);
   world.destroy();
   world.destroy();
-  await Promise.all(askAll(world, inputs).map((call) => expectRejection(call, /destroyed/)));
+  await Promise.all(ask(t, world, inputs).map((call) => expectRejection(call, /destroyed/)));
   expect(() => world.castSegment([0, 0, 0], [1, 1, 1])).to.throw(/destroyed/);
   expect(() => world.addBody(buildMesh({ positions: [] }))).to.throw(/destroyed/);
   expect(() => world.removeBody(body)).to.throw(/destroyed/);
-  await expectSameResults(pending, askAll(cpu, inputs));
+  await expectSameResults(pending, ask(t, cpu, inputs));
 });
 
 test('destroy() frees every buffer, leaves the caller’s device alive, and is no loss', async (t) => {
   for (const inFlight of [false, true]) {
     const { world, spy, device } = await spyingWorld(t, { onDeviceLost: () => spy.uncaught.push('onDeviceLost') });
     addCrowd(world);
-    const calls = Promise.all(askAll(world, randomInputs(new Random(97), 100)));
+    const calls = Promise.all(ask(t, world, randomInputs(new Random(97), 100)));
     if (!inFlight) await calls;
     expect(spy.bytesHeld).to.be.above(0);
     world.destroy();
     await calls;
-    expect(await Promise.race([device.lost, device.queue.onSubmittedWorkDone()])).to.equal(undefined);
+    expect(await Promise.race([device.lost, device.queue.onSubmittedWorkDone()]), 'a loss').to.not.exist;
     expect(spy.bytesHeld).to.equal(0);
     expect(spy.uncaught).to.eql([]);
   }

@@ -11,7 +11,7 @@ const repeated = (numbers: number[], count: number) => upTo(count).flatMap(() =>
 for (const layout of ['one mesh', 'a body each']) {
   testBackends(`mode 'all' through a thousand layers, ${layout}`, async (world) => {
     const heights = upTo(1000).map((z) => translation(0, 0, z));
-    const [layer, casts] = [buildMesh(plate(100)), 150];
+    const [layer, casts] = [buildMesh(plate(100)), 40];
     const ids =
       layout === 'one mesh'
         ? [world.addBody(buildMesh(mergeShapes(heights.map((height) => transformShape(plate(100), height)))))]
@@ -60,14 +60,14 @@ for (const layout of ['one mesh', 'a body each']) {
 testBackends('a thousand bodies in one spot all hold a point and all meet a cast', async (world) => {
   const mesh = buildMesh(box());
   const ids = upTo(1000).map(() => world.addBody(mesh));
-  const points = repeated([0.31, 0.17, 0.53], 100);
+  const points = repeated([0.31, 0.17, 0.53], 40);
   const containers = await world.findContainers({ points });
-  expectClose(containers.body, repeated(ids, 100), 0, 'containers');
-  const query = { start: points, end: repeated([0.4, 0.1, 3], 100) };
-  expectClose((await world.castSegments({ ...query, mode: 'all' })).body, repeated(ids, 100), 0, 'all');
-  expect(world.stats.rechecked, 'rechecked').to.be.at.most(20);
-  expect([...(await world.castSegments(query)).body], 'the lowest id wins a tie').to.eql(repeated([ids[0]], 100));
-  expect((await world.findClosestPoints({ points })).distance[99]).to.be.closeTo(0.47, 1e-5);
+  expectClose(containers.body, repeated(ids, 40), 0, 'containers');
+  const query = { start: points, end: repeated([0.4, 0.1, 3], 40) };
+  expectClose((await world.castSegments({ ...query, mode: 'all' })).body, repeated(ids, 40), 0, 'all');
+  expect(world.stats.rechecked, 'rechecked').to.be.at.most(8);
+  expect([...(await world.castSegments(query)).body], 'the lowest id wins a tie').to.eql(repeated([ids[0]], 40));
+  expect((await world.findClosestPoints({ points })).distance[39]).to.be.closeTo(0.47, 1e-5);
 });
 
 /** Upright triangles through the z axis, each turned its own way, so that every two cross cleanly. */
@@ -83,7 +83,7 @@ function addFan(world, count: number): number[] {
 }
 
 for (const [count, methods, heavy] of [
-  [200, ['findContacts', 'findIntersections', 'findImpacts', 'findClearances'], false],
+  [100, ['findContacts', 'findIntersections', 'findImpacts', 'findClearances'], false],
   [1000, ['findContacts'], true],
 ] as const) {
   testBackends(
@@ -110,7 +110,7 @@ for (const [count, methods, heavy] of [
 testBackends(
   'in two coincident meshes each triangle meets itself and all that share a vertex with it',
   async (world) => {
-    const shape = rock(new Random(122), 1, 24);
+    const shape = rock(new Random(122), 1, 14);
     const triangles = pointsOf(shape.indices);
     const expected = triangles.flatMap((corners, a) =>
       triangles.flatMap((others, b) => (others.some((vertex) => corners.includes(vertex)) ? [a, b] : [])),

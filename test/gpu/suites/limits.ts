@@ -200,32 +200,36 @@ testBackends('queries and coordinates past the limits are refused before any wor
 
 for (const size of [MAX_COORDINATE / 4, 4 / MAX_COORDINATE]) {
   for (const source of ['vertices', 'transform']) {
-    testBackends(`every query works on bodies of size ${size}, given by their ${source}`, async (world) => {
-      const [half, scale] = source === 'vertices' ? [size, 1] : [1, size];
-      const at = (x: number) =>
-        translation(x * size, 0.25 * x * size, 0.125 * x * size).map((entry, i) => (i < 12 ? entry * scale : entry));
-      const mesh = buildMesh(box(half));
-      const [a, b] = [0, 2.5].map((x) => world.addBody(mesh, { transform: at(x) }));
-      const [start, end] = [-3, 1].map((x) => [x * size, 0.3 * size, 0.1 * size]);
-      for (const [options, fraction] of [
-        [{}, 0.5],
-        [{ radius: size }, 0.25],
-        [{ moving: true, exact: false }, 0.5],
-      ] as const) {
-        expectClose(
-          (await world.castSegments({ start, end, ...options })).fraction,
-          [fraction],
-          1e-4,
-          JSON.stringify(options),
-        );
-      }
-      expect((await world.findClosestPoints({ points: start })).distance[0] / size).to.be.closeTo(2, 1e-5);
-      expect([...(await world.findContainers({ points: [...start, 0, 0.3 * size, 0] })).query]).to.eql([1]);
-      expect((await world.findClearances({ within: size }))[0].distance / size).to.be.closeTo(0.5, 1e-5);
-      world.setTransform(b, at(1.5), at(2.5));
-      expect(pairsOf(await world.findContacts())).to.eql([[a, b]]);
-      expect((await world.findImpacts())[0].fraction).to.be.closeTo(0.5, 1e-3);
-    });
+    testBackends(
+      `every query works on bodies of size ${size}, given by their ${source}`,
+      async (world) => {
+        const [half, scale] = source === 'vertices' ? [size, 1] : [1, size];
+        const at = (x: number) =>
+          translation(x * size, 0.25 * x * size, 0.125 * x * size).map((entry, i) => (i < 12 ? entry * scale : entry));
+        const mesh = buildMesh(box(half));
+        const [a, b] = [0, 2.5].map((x) => world.addBody(mesh, { transform: at(x) }));
+        const [start, end] = [-3, 1].map((x) => [x * size, 0.3 * size, 0.1 * size]);
+        for (const [options, fraction] of [
+          [{}, 0.5],
+          [{ radius: size }, 0.25],
+          [{ moving: true, exact: false }, 0.5],
+        ] as const) {
+          expectClose(
+            (await world.castSegments({ start, end, ...options })).fraction,
+            [fraction],
+            1e-4,
+            JSON.stringify(options),
+          );
+        }
+        expect((await world.findClosestPoints({ points: start })).distance[0] / size).to.be.closeTo(2, 1e-5);
+        expect([...(await world.findContainers({ points: [...start, 0, 0.3 * size, 0] })).query]).to.eql([1]);
+        expect((await world.findClearances({ within: size }))[0].distance / size).to.be.closeTo(0.5, 1e-5);
+        world.setTransform(b, at(1.5), at(2.5));
+        expect(pairsOf(await world.findContacts())).to.eql([[a, b]]);
+        expect((await world.findImpacts())[0].fraction).to.be.closeTo(0.5, 1e-3);
+      },
+      { heavy: source === 'transform' },
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 import { buildMesh } from 'octohit';
 import { expectClose } from '../../support/scenes.js';
 import { Random } from '../../support/random.js';
-import { BOUND_IN_MOTION, once, randomBodies, STAGES } from '../../support/reference-body.js';
+import { BOUND_IN_MOTION, FAR_AWAY, once, randomBodies, STAGES } from '../../support/reference-body.js';
 import { CastReference, randomCasts, randomShield } from '../../support/reference-casts.js';
 import { box, plate, rock } from '../../support/shapes.js';
 import { compose, identity, rotation, scaling, translation } from '../../support/transforms.js';
@@ -18,10 +18,14 @@ const reference = once(() => {
 });
 
 for (const stage of STAGES) {
-  testBackends(`moving casts agree with finely sampled poses, ${stage.name}`, async (world) => {
-    expect(reference().touches.filter((touches) => touches.length).length).to.be.within(70, 170);
-    await reference().expectWorldToAgree(world, stage);
-  });
+  testBackends(
+    `moving casts agree with finely sampled poses, ${stage.name}`,
+    async (world) => {
+      expect(reference().touches.filter((touches) => touches.length).length).to.be.within(70, 170);
+      await reference().expectWorldToAgree(world, stage);
+    },
+    { heavy: stage !== FAR_AWAY },
+  );
 }
 
 testBackends('a thin plate sweeps across a still point', async (world) => {

@@ -1,7 +1,7 @@
 import { buildMesh } from 'octohit';
 import { expectClose } from '../../support/scenes.js';
 import { Random } from '../../support/random.js';
-import { BOUND_AT_REST, once, randomBodies, STAGES } from '../../support/reference-body.js';
+import { BOUND_AT_REST, FAR_AWAY, once, randomBodies, STAGES } from '../../support/reference-body.js';
 import { CastReference, randomCasts, randomShield } from '../../support/reference-casts.js';
 import { box, plate, shapeOf } from '../../support/shapes.js';
 import { compose, identity, rotation, scaling, transformPoint, translation } from '../../support/transforms.js';
@@ -16,10 +16,14 @@ const reference = once(() => {
 });
 
 for (const stage of STAGES) {
-  testBackends(`spheres and margins agree with brute force, ${stage.name}`, async (world) => {
-    expect(reference().touches.filter((touches) => touches.length).length).to.be.within(100, 250);
-    await reference().expectWorldToAgree(world, stage);
-  });
+  testBackends(
+    `spheres and margins agree with brute force, ${stage.name}`,
+    async (world) => {
+      expect(reference().touches.filter((touches) => touches.length).length).to.be.within(100, 250);
+      await reference().expectWorldToAgree(world, stage);
+    },
+    { heavy: stage !== FAR_AWAY },
+  );
 }
 
 testBackends('a sphere stops on a face, an edge and a corner where Pythagoras says', async (world) => {

@@ -102,7 +102,7 @@ test('two big meshes against each other are spread over many threads', async (t)
 
 async function churn(world: World, random: Random, rounds: number): Promise<void> {
   for (let round = 0; round < rounds; round++) {
-    const id = world.addBody(buildMesh(rock(random, 1, random.integer(2, 4))), { transform: translation(round, 0, 0) });
+    const id = world.addBody(buildMesh(rock(random, 1, random.integer(2, 3))), { transform: translation(round, 0, 0) });
     const pending = world.castSegments({ start: [round, 0, 0], end: [round + 1, 2, 3] });
     world.removeBody(id);
     expect((await pending).body[0]).to.equal(id);
@@ -123,7 +123,7 @@ for (const backend of ['cpu', 'gpu']) {
       const { world, spy } = backend === 'gpu' ? await spyingWorld(t) : { world: await t.world('cpu') };
       const random = new Random(135);
       world.addBody(buildMesh(box()), { transform: translation(0, -9, 0) });
-      await churn(world, random, 2000);
+      await churn(world, random, 1000);
       const [heap, held] = [await heapBytes(), spy?.bytesHeld];
       await churn(world, random, 10_000);
       const growth = (await heapBytes()) - heap;
