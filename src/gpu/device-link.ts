@@ -1,5 +1,6 @@
 import type { Traffic } from './buffers.js';
 import { HEADER } from './layout.js';
+import { Pipelines } from './programs.js';
 import { Workspace, type PendingRead } from './workspace.js';
 
 /** The device gave no answer, through no fault in the work. The CPU can give one instead. */
@@ -67,6 +68,7 @@ export class DeviceLink {
 
     const [sound, cause] = await this.unlessLost(Promise.all([wasSound, fault]));
     if (!sound || !cause) return sound;
+    Pipelines.forget(device);
     if (workspace === this.workspace) this.release();
     await this.expectLoss();
     throw new Error(`the GPU failed: ${(cause as Partial<Error>).message ?? 'no reason given'}`, { cause });

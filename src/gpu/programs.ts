@@ -70,6 +70,9 @@ const READ = 'read-only-storage';
 /** Params, octrees, triangles, body tree, bodies, input, work and output. Every program has the same. */
 const BINDINGS: GPUBufferBindingType[] = ['uniform', READ, READ, READ, READ, READ, 'storage', 'storage'];
 
+const pipelinesOfDevice = /* @__PURE__ */ new WeakMap<GPUDevice, Pipelines>();
+
+/** Shared by the worlds on a device, since compiling is slow. */
 export class Pipelines {
   readonly bindGroupLayout: GPUBindGroupLayout;
   private readonly device: GPUDevice;
@@ -77,7 +80,18 @@ export class Pipelines {
   private readonly modules = new Map<string, GPUShaderModule>();
   private readonly pipelines = new Map<string, GPUComputePipeline>();
 
-  constructor(device: GPUDevice) {
+  static of(device: GPUDevice): Pipelines {
+    const pipelines = pipelinesOfDevice.get(device) ?? new Pipelines(device);
+    pipelinesOfDevice.set(device, pipelines);
+    return pipelines;
+  }
+
+  /** After a fault, which may have left one of them invalid. */
+  static forget(device: GPUDevice): void {
+    pipelinesOfDevice.delete(device);
+  }
+
+  private constructor(device: GPUDevice) {
     this.device = device;
     this.bindGroupLayout = device.createBindGroupLayout({
       entries: BINDINGS.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),

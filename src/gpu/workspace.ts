@@ -47,7 +47,7 @@ export class Workspace {
   constructor(device: GPUDevice, traffic: Traffic) {
     this.device = device;
     this.traffic = traffic;
-    this.pipelines = new Pipelines(device);
+    this.pipelines = Pipelines.of(device);
     this.mirror = new SceneMirror(device, traffic);
     this.input = new SizedBuffer(device, 'input', traffic);
     this.work = new SizedBuffer(device, 'work', traffic);
