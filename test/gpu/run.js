@@ -1,11 +1,16 @@
 // Usage: node test/gpu/run.js [RUNTIMES] [SUITE] [TEST]. See harness/index.ts.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import { fromRoot } from '../tools/paths.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
 import { bundleSuites, listSuites } from './harness/bundle.js';
 
-const [runtimeList = 'dawn,compat,deno,chromium', suitePattern = '', testPattern = ''] = process.argv.slice(2);
+/** The slowest first, so that the two lanes below end together. */
+const EVERY_RUNTIME = 'dawn,chromium,deno,compat';
+
+const [runtimeList = EVERY_RUNTIME, suitePattern = '', testPattern = ''] = process.argv.slice(2);
 const suites = listSuites(suitePattern);
 if (suites.length === 0) throw new Error(`No suite matches ${suitePattern}. There are: ${listSuites().join(', ')}`);
 
@@ -19,23 +24,36 @@ for (const runtime of runtimes) {
   if (!(runtime in LAUNCHERS)) throw new Error(`${runtime} is not one of: ${Object.keys(LAUNCHERS).join(', ')}`);
 }
 
-function passes(runtime, folder) {
+async function passes(runtime, folder) {
   const inBrowser = runtime === 'chromium';
   const args = inBrowser ? [] : [fromRoot('test/gpu/harness/headless.js'), runtime, folder, testPattern, ...suites];
   const env = inBrowser
     ? { OCTOHIT_BUNDLE: folder, OCTOHIT_SUITE: suitePattern, OCTOHIT_TEST: testPattern }
     : runtime !== 'cpu' && vulkanEnvironment();
-  const options = { cwd: fromRoot('.'), stdio: 'inherit', env: { ...process.env, ...env } };
-  const { status, signal } = spawnSync(process.execPath, [...LAUNCHERS[runtime], ...args], options);
+  const options = { cwd: fromRoot('.'), stdio: ['ignore', 'pipe', 'pipe'], env: { ...process.env, ...env } };
+  const child = spawn(process.execPath, [...LAUNCHERS[runtime], ...args], options);
+  const prefix = runtimes.length > 1 ? `[${runtime}] ` : '';
+  for (const input of [child.stdout, child.stderr]) {
+    createInterface({ input }).on('line', (line) => console.log(prefix + line));
+  }
+  const [status, signal] = await once(child, 'close');
   if (signal) console.error(`${runtime} was ended by ${signal}`);
   return status === 0;
 }
 
 const folder = await bundleSuites(suites);
+const waiting = [...runtimes];
+const failed = [];
+
+async function lane() {
+  for (let runtime; (runtime = waiting.shift());) if (!(await passes(runtime, folder))) failed.push(runtime);
+}
+
 try {
-  const failed = runtimes.filter((runtime) => !passes(runtime, folder));
-  if (failed.length) console.error(`Conformance failed in: ${failed.join(', ')}`);
-  process.exitCode = failed.length ? 1 : 0;
+  // Compiling shaders and working out reference answers take one core, so two runtimes run at a time.
+  await Promise.all([lane(), lane()]);
 } finally {
   rmSync(folder, { recursive: true });
 }
+if (failed.length) console.error(`Conformance failed in: ${failed.join(', ')}`);
+process.exitCode = failed.length ? 1 : 0;
