@@ -36,7 +36,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   {
-    files: ['test/**/*.{js,ts}', '*.{js,ts}'],
+    files: ['{test,tools}/**/*.{js,ts}', '*.{js,ts}'],
     extends: [typescript.configs.recommended],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     // Some of Chai's assertions are getters.

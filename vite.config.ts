@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig } from 'vite';
+import { compactShaders } from './tools/compact-shaders.ts';
+import { inlineConstants } from './tools/inline-constants.ts';
 
 export const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -10,27 +11,13 @@ export const packageAliases = [
   { find: /^octohit\/(\w+)$/, replacement: fromRoot('src/$1/index.ts') },
 ];
 
-/** Minifiers leave strings alone, so this drops a shader's comments and spacing. */
-export const compactShaders: Plugin = {
-  name: 'compact-shaders',
-  apply: 'build',
-  enforce: 'pre',
-  load(id) {
-    if (!id.endsWith('.wgsl?raw')) return undefined;
-    const source = readFileSync(id.slice(0, -'?raw'.length), 'utf8')
-      .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
-      .replace(/\s+/g, ' ')
-      // A space stays between two words, and between two operators, which could otherwise fuse.
-      .replace(/ ?([(){}[\],;:]) ?/g, '$1')
-      .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '');
-    return `export default ${JSON.stringify(source)};`;
-  },
-};
+/** Every build of the engine has these, so that the tests and the benchmark run what is published. */
+export const enginePlugins = [compactShaders, inlineConstants(fromRoot('src'))];
 
 export default defineConfig({
   root: fromRoot('demo'),
   base: './',
-  plugins: [compactShaders],
+  plugins: enginePlugins,
   resolve: { alias: packageAliases },
   optimizeDeps: {
     // Found late, a worker's imports would reload the page in the middle of a drop.
@@ -38,7 +25,7 @@ export default defineConfig({
     // It finds its decoder beside its own file.
     exclude: ['three/addons/loaders/DRACOLoader.js'],
   },
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => enginePlugins },
   build: {
     outDir: fromRoot('dist-demo'),
     emptyOutDir: true,

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
-import { compactShaders, fromRoot, packageAliases } from './vite.config.ts';
+import { enginePlugins, fromRoot, packageAliases } from './vite.config.ts';
 
 const externals = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 const entries = Object.values(manifest.exports).flatMap((entry) =>
@@ -9,7 +9,7 @@ const entries = Object.values(manifest.exports).flatMap((entry) =>
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [compactShaders],
+  plugins: enginePlugins,
   resolve: { alias: packageAliases },
   build: {
     target: 'es2022',
