@@ -12,17 +12,12 @@ export function findBodyPairs({ tree, bodies }: Scene, batch: PairBatch): [Body,
   const seeds = batch.seeds && new Set(batch.seeds);
   const probe = new GapProbe();
   const walk = new Walk(probe);
-  const box = new Float64Array(6);
   const pairs: [Body, Body][] = [];
   probe.limit = batch.within;
   for (const body of seeds ? Array.from(seeds, (index) => bodies.at(index)) : bodies) {
     if (body.mesh.solidCount === 0) continue;
-    body.writeBounds(box, 0);
-    for (let axis = 0; axis < 3; axis++) {
-      probe.centre[axis] = (box[axis] + box[3 + axis]) / 2;
-      probe.half[axis] = (box[3 + axis] - box[axis]) / 2 + 4 * SLIDING_TOUCH * body.sphere[3];
-    }
-    probe.addSlack(tree.box);
+    body.writeBounds(probe.box, 0);
+    probe.widen(4 * SLIDING_TOUCH * body.sphere[3], tree.box);
     walk.start();
     for (let index = walk.next(tree.nodes); index !== DONE; index = walk.next(tree.nodes)) {
       const other = bodies.at(index);

@@ -87,8 +87,13 @@ export class CastSolver implements Solver {
   }
 
   search(scene: Scene): void {
-    const { cast, worldProbe, worldWalk } = this;
+    const { cast, worldProbe, worldWalk, bodies } = this;
     const { tree } = scene;
+    // A world that is one level has no use for a broad phase.
+    if (bodies.length === 1 && tree.bodyCount === 1) {
+      this.searchBody(bodies.at(0));
+      return;
+    }
     for (let axis = 0; axis < 3; axis++) {
       worldProbe.shape[ORIGIN + axis] = cast.ends[axis];
       worldProbe.shape[TRAVEL + axis] = cast.ends[3 + axis] - cast.ends[axis];
@@ -98,10 +103,8 @@ export class CastSolver implements Solver {
     worldProbe.limit = this.limit;
     worldWalk.start();
     for (let index = worldWalk.next(tree.nodes); index !== DONE; index = worldWalk.next(tree.nodes)) {
-      const body = this.bodies.at(index);
-      if ((body.layers & cast.mask) === 0 || body.id === cast.ignore) continue;
-      if (cast.seesMove(body)) this.searchMoving(body);
-      else if (this.reachesSphere(body)) this.searchResting(body);
+      const body = bodies.at(index);
+      if (cast.seesMove(body) || this.reachesSphere(body)) this.searchBody(body);
       if (this.limit < 0) return;
       worldProbe.limit = this.limit;
     }
@@ -132,6 +135,13 @@ export class CastSolver implements Solver {
       const at = hits.add(this.query, best.body.index, best.triangle);
       hits.value[at] = Math.max(best.key, 0);
     }
+  }
+
+  private searchBody(body: Body): void {
+    const { cast } = this;
+    if ((body.layers & cast.mask) === 0 || body.id === cast.ignore) return;
+    if (cast.seesMove(body)) this.searchMoving(body);
+    else this.searchResting(body);
   }
 
   private reachesSphere(body: Body): boolean {

@@ -62,13 +62,10 @@ export class ClosestPointSolver extends PointSolver implements Solver {
   protected searchBody(body: Body): void {
     const { probe, walk } = this;
     const { mesh, pose } = body;
-    probe.centre.set(this.point);
-    toOwn(pose, probe.centre, 0, 0);
-    for (let axis = 0; axis < 3; axis++) {
-      probe.centre[axis] -= mesh.offset[axis];
-      probe.half[axis] = 2 * body.slack * pose[SPAN + axis];
-    }
-    probe.addSlack(mesh.box);
+    probe.box.set(this.point);
+    toOwn(pose, probe.box, 0, 0);
+    for (let axis = 0; axis < 3; axis++) probe.box[3 + axis] = probe.box[axis] -= mesh.offset[axis];
+    probe.widen(2 * body.slack * Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]), mesh.box);
     probe.measureIn(pose);
     probe.limit = this.worldProbe.limit;
     walk.start();

@@ -20,9 +20,7 @@ export class RestingLens implements Lens {
   }
 
   aim(boxes: Float64Array, at: number): void {
-    const { centre, half } = this.probe;
-    mapBox(this.map, boxes, at, centre, half);
-    for (let axis = 0; axis < 3; axis++) half[axis] += this.slack[axis];
+    mapBox(this.map, boxes, at, this.slack, this.probe.box);
   }
 }
 
@@ -36,8 +34,8 @@ export class MovingLens implements Lens {
   readonly probe = new SweepProbe();
   private readonly maps = [new Float64Array(12), new Float64Array(12)];
   private readonly pad = new Float64Array(3);
-  private readonly centres = [new Float64Array(3), new Float64Array(3)];
-  private readonly halves = [new Float64Array(3), new Float64Array(3)];
+  private readonly before = new Float64Array(6);
+  private readonly after = new Float64Array(6);
   private readonly scratch = new Float64Array(12);
   private treeBox: Float64Array = new Float64Array(6);
   private from = 0.5;
@@ -84,13 +82,13 @@ export class MovingLens implements Lens {
   }
 
   aim(boxes: Float64Array, at: number): void {
-    const { centres, halves, maps, probe } = this;
-    mapBox(maps[0], boxes, at, centres[0], halves[0]);
-    mapBox(maps[1], boxes, at, centres[1], halves[1]);
+    const { before, after, maps, pad, probe } = this;
+    mapBox(maps[0], boxes, at, pad, before);
+    mapBox(maps[1], boxes, at, pad, after);
     for (let axis = 0; axis < 3; axis++) {
-      probe.shape[ORIGIN + axis] = centres[0][axis];
-      probe.shape[TRAVEL + axis] = centres[1][axis] - centres[0][axis];
-      probe.shape[HALF + axis] = Math.max(halves[0][axis], halves[1][axis]) + this.pad[axis];
+      probe.shape[ORIGIN + axis] = (before[axis] + before[3 + axis]) / 2;
+      probe.shape[TRAVEL + axis] = (after[axis] + after[3 + axis]) / 2 - probe.shape[ORIGIN + axis];
+      probe.shape[HALF + axis] = Math.max(before[3 + axis] - before[axis], after[3 + axis] - after[axis]) / 2;
     }
     probe.prepare(this.treeBox);
   }

@@ -3,7 +3,7 @@ import type { MeshData } from '../mesh/mesh-data.js';
 import { MAX_DEPTH } from '../mesh/node-layout.js';
 import type { Body } from '../scene/body.js';
 import { STRETCH, TRANSLATION } from '../scene/pose.js';
-import type { Probe } from './walk.js';
+import { ROOT, type Probe } from './walk.js';
 
 /** Puts boxes of one body to the octree of another. */
 export interface Lens {
@@ -19,14 +19,8 @@ export function toStoredMap(map: Float64Array, from: MeshData, to: MeshData): vo
     map[TRANSLATION + i] += map[3 * i] * x + map[3 * i + 1] * y + map[3 * i + 2] * z - to.offset[i];
 }
 
-/** Writes the centre and the half sizes of the axis-aligned box round a mapped box. */
-export function mapBox(
-  map: Float64Array,
-  boxes: Float64Array,
-  at: number,
-  centre: Float64Array,
-  half: Float64Array,
-): void {
+/** Writes the axis-aligned box round the mapped box at `at`, wider by `pad` along each axis. */
+export function mapBox(map: Float64Array, boxes: Float64Array, at: number, pad: Float64Array, out: Float64Array): void {
   const hx = (boxes[at + 3] - boxes[at]) / 2,
     hy = (boxes[at + 4] - boxes[at + 1]) / 2,
     hz = (boxes[at + 5] - boxes[at + 2]) / 2;
@@ -37,12 +31,13 @@ export function mapBox(
     const mx = map[3 * i],
       my = map[3 * i + 1],
       mz = map[3 * i + 2];
-    centre[i] = mx * x + my * y + mz * z + map[TRANSLATION + i];
-    half[i] = Math.abs(mx) * hx + Math.abs(my) * hy + Math.abs(mz) * hz;
+    const centre = mx * x + my * y + mz * z + map[TRANSLATION + i];
+    const half = Math.abs(mx) * hx + Math.abs(my) * hy + Math.abs(mz) * hz + pad[i];
+    out[i] = centre - half;
+    out[3 + i] = centre + half;
   }
 }
 
-const ROOT = -1;
 const CAPACITY = 16 * MAX_DEPTH;
 
 /** Goes through the pairs of leaves of two octrees that may be within the probes' limit, opening the larger node first. */

@@ -31,9 +31,8 @@ export abstract class PointSolver {
   search({ tree }: Scene): void {
     const { worldProbe, worldWalk, point, query } = this;
     const { mask, ignore } = this.batch;
-    worldProbe.centre.set(point);
-    worldProbe.half.fill(0);
-    worldProbe.addSlack(tree.box);
+    for (let i = 0; i < 6; i++) worldProbe.box[i] = point[i % 3];
+    worldProbe.widen(0, tree.box);
     worldWalk.start();
     for (let index = worldWalk.next(tree.nodes); index !== DONE; index = worldWalk.next(tree.nodes)) {
       const body = this.bodies.at(index);

@@ -1,93 +1,115 @@
-import { NODE_BOXES, NODE_CELL, type Nodes } from '../mesh/node-layout.js';
+import { NODE_BOXES, NODE_CELL, NODE_SLOTS, type Nodes } from '../mesh/node-layout.js';
 import { FLOAT64_SLACK } from '../scene/body.js';
+import { overlappingSlots } from './overlap.js';
 import type { Probe } from './walk.js';
 
 export const ORIGIN = 0;
 export const TRAVEL = 3;
 export const HALF = 6;
+const PER_UNIT = 9;
+const PAD = 12;
+
+/**
+ * No axis counts as travelling less than this share of the whole. That keeps the fractions small enough for their
+ * sums, and the same share of the travel and of each node's size covers what those sums lose.
+ */
+const LEAST_TRAVEL = 2 ** -24;
+
+/** In a node where the travel is fewer cells than this, the box round the whole sweep is test enough. */
+const SHORT = 64;
 
 /** A box that moves along a line. Its keys are fractions of the way. */
 export class SweepProbe implements Probe {
   limit = 1.5;
   readonly keys = new Float64Array(8);
   /** The box's centre at the start, its travel and its half sizes. Call `prepare` after writing them. */
-  readonly shape = new Float64Array(9);
-  private readonly perUnit = new Float64Array(3);
-  private readonly pad = new Float64Array(3);
-  /** For each axis, 24 if the box meets the children's high sides first, else 0. */
-  private readonly flip = new Int32Array(3);
+  readonly shape = new Float64Array(15);
+  /** The box round the whole sweep, and the cell size from which it is used. */
+  private readonly swept = new Float64Array(7);
+  /** For each axis, 6 if the box meets the children's high sides first, else 0. */
+  private flipX = 0;
+  private flipY = 0;
+  private flipZ = 0;
 
   /** `box` holds the whole tree. */
   prepare(box: Float64Array): void {
-    const { shape, perUnit, pad, flip } = this;
-    let magnitude = 1e-100;
-    for (let i = 0; i < 6; i++) magnitude += Math.abs(shape[i]) + Math.abs(box[i]);
-    const slack = FLOAT64_SLACK * magnitude;
+    const { shape, swept } = this;
+    const length = Math.abs(shape[TRAVEL]) + Math.abs(shape[TRAVEL + 1]) + Math.abs(shape[TRAVEL + 2]);
+    const size = length + shape[HALF] + shape[HALF + 1] + shape[HALF + 2];
+    const distance =
+      Math.abs(shape[0]) +
+      Math.abs(shape[1]) +
+      Math.abs(shape[2]) +
+      (box[3] - box[0]) +
+      (box[4] - box[1]) +
+      (box[5] - box[2]);
+    const least = LEAST_TRAVEL * size + FLOAT64_SLACK * distance + 1e-100;
     for (let axis = 0; axis < 3; axis++) {
-      const travel = shape[TRAVEL + axis];
-      perUnit[axis] = 1 / (Math.abs(travel) < slack / 4 ? slack / 4 : travel);
-      pad[axis] = (shape[HALF + axis] + slack) * Math.abs(perUnit[axis]);
-      flip[axis] = 24 * +(perUnit[axis] < 0);
+      const perUnit = 1 / (Math.abs(shape[TRAVEL + axis]) < least ? least : shape[TRAVEL + axis]);
+      shape[PER_UNIT + axis] = perUnit;
+      shape[PAD + axis] = (shape[HALF + axis] + 4 * least) * Math.abs(perUnit);
+      const middle = shape[ORIGIN + axis] + shape[TRAVEL + axis] / 2;
+      const half = Math.abs(shape[TRAVEL + axis]) / 2 + shape[HALF + axis] + least;
+      swept[axis] = middle - half;
+      swept[3 + axis] = middle + half;
     }
+    swept[6] = length / SHORT;
+    this.flipX = 6 * +(shape[PER_UNIT] < 0);
+    this.flipY = 6 * +(shape[PER_UNIT + 1] < 0);
+    this.flipZ = 6 * +(shape[PER_UNIT + 2] < 0);
   }
 
   test(nodes: Nodes, node: number): number {
-    const { floats, bytes } = nodes;
-    const { shape, perUnit, pad, flip, keys, limit } = this;
-    const at = node * nodes.stride;
+    const at = Math.imul(node, nodes.stride);
+    if (nodes.floats[at + NODE_CELL] < this.swept[6]) return this.testSlabs(nodes, at);
+    for (let slot = 0; slot < 8; slot++) this.keys[slot] = 0;
+    return overlappingSlots(nodes, node, this.swept);
+  }
+
+  private testSlabs({ integers, floats }: Nodes, at: number): number {
+    const { shape, keys, limit, flipX, flipY, flipZ } = this;
     const cell = floats[at + NODE_CELL];
-    const stepX = cell * perUnit[0],
-      stepY = cell * perUnit[1],
-      stepZ = cell * perUnit[2];
-    const x = (floats[at] - shape[0]) * perUnit[0],
-      y = (floats[at + 1] - shape[1]) * perUnit[1],
-      z = (floats[at + 2] - shape[2]) * perUnit[2];
-    const inX = x - pad[0],
-      inY = y - pad[1],
-      inZ = z - pad[2];
-    const outX = x + pad[0],
-      outY = y + pad[1],
-      outZ = z + pad[2];
-    const boxes = 4 * (at + NODE_BOXES);
-    const nearX = boxes + flip[0],
-      nearY = boxes + 8 + flip[1],
-      nearZ = boxes + 16 + flip[2];
-    const farX = boxes + 24 - flip[0],
-      farY = boxes + 32 - flip[1],
-      farZ = boxes + 40 - flip[2];
+    const stepX = cell * shape[PER_UNIT],
+      stepY = cell * shape[PER_UNIT + 1],
+      stepZ = cell * shape[PER_UNIT + 2];
+    const x = (floats[at] - shape[0]) * shape[PER_UNIT],
+      y = (floats[at + 1] - shape[1]) * shape[PER_UNIT + 1],
+      z = (floats[at + 2] - shape[2]) * shape[PER_UNIT + 2];
+    const padX = shape[PAD] + 256 * LEAST_TRAVEL * Math.abs(stepX),
+      padY = shape[PAD + 1] + 256 * LEAST_TRAVEL * Math.abs(stepY),
+      padZ = shape[PAD + 2] + 256 * LEAST_TRAVEL * Math.abs(stepZ);
+    const inX = x - padX,
+      inY = y - padY,
+      inZ = z - padZ,
+      outX = x + padX,
+      outY = y + padY,
+      outZ = z + padZ;
     let passed = 0;
-    for (let slot = 0; slot < 8; slot++) {
-      const x0 = bytes[nearX + slot] * stepX + inX,
-        y0 = bytes[nearY + slot] * stepY + inY,
-        z0 = bytes[nearZ + slot] * stepZ + inZ;
-      const x1 = bytes[farX + slot] * stepX + outX,
-        y1 = bytes[farY + slot] * stepY + outY,
-        z1 = bytes[farZ + slot] * stepZ + outZ;
-      // Without branches, which would be guessed wrong half the time.
-      passed |=
-        (+(x0 <= y1) &
-          +(x0 <= z1) &
-          +(y0 <= x1) &
-          +(y0 <= z1) &
-          +(z0 <= x1) &
-          +(z0 <= y1) &
-          +(x0 <= limit) &
-          +(y0 <= limit) &
-          +(z0 <= limit) &
-          +(x1 >= 0) &
-          +(y1 >= 0) &
-          +(z1 >= 0)) <<
-        slot;
+    for (let first = 0, word = at + NODE_BOXES; first < 8; first += 4, word++) {
+      const nearX = integers[word + flipX],
+        nearY = integers[word + 2 + flipY],
+        nearZ = integers[word + 4 + flipZ];
+      const farX = integers[word + 6 - flipX],
+        farY = integers[word + 8 - flipY],
+        farZ = integers[word + 10 - flipZ];
+      for (let slot = first; slot < first + 4; slot++) {
+        const shift = slot << 3;
+        const x0 = ((nearX >> shift) & 255) * stepX + inX,
+          y0 = ((nearY >> shift) & 255) * stepY + inY,
+          z0 = ((nearZ >> shift) & 255) * stepZ + inZ;
+        const x1 = ((farX >> shift) & 255) * stepX + outX,
+          y1 = ((farY >> shift) & 255) * stepY + outY,
+          z1 = ((farZ >> shift) & 255) * stepZ + outZ;
+        // a + b ± |a - b| is twice the greater or the less, without a branch that would be guessed wrong half the time.
+        const inXY = x0 + y0 + Math.abs(x0 - y0),
+          inZ0 = z0 + Math.abs(z0);
+        const outXY = x1 + y1 - Math.abs(x1 - y1),
+          outZ1 = z1 + limit - Math.abs(z1 - limit);
+        const entry = inXY + inZ0 + Math.abs(inXY - inZ0);
+        keys[slot] = entry * 0.25;
+        passed |= +(entry <= outXY + outZ1 - Math.abs(outXY - outZ1)) << slot;
+      }
     }
-    passed &= nodes.filledSlots(node);
-    for (let rest = passed; rest !== 0; rest &= rest - 1) {
-      const slot = 31 - Math.clz32(rest & -rest);
-      keys[slot] = Math.max(
-        bytes[nearX + slot] * stepX + inX,
-        bytes[nearY + slot] * stepY + inY,
-        bytes[nearZ + slot] * stepZ + inZ,
-      );
-    }
-    return passed;
+    return passed & (integers[at + NODE_SLOTS] >> 8);
   }
 }

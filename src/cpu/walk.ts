@@ -11,11 +11,13 @@ export interface Probe {
 }
 
 export const DONE = -1;
+export const ROOT = -1;
 
 /** Goes through the leaves of an octree or the body tree that a probe reaches, the nearest child first. */
 export class Walk {
   private readonly probe: Probe;
-  private readonly children = new Int32Array(8 * MAX_DEPTH);
+  /** A node's index times eight plus a slot, or ROOT. */
+  private readonly places = new Int32Array(8 * MAX_DEPTH);
   private readonly keys = new Float64Array(8 * MAX_DEPTH);
   private size = 0;
 
@@ -24,17 +26,19 @@ export class Walk {
   }
 
   start(): void {
-    this.children[0] = this.keys[0] = 0;
+    this.places[0] = ROOT;
+    this.keys[0] = 0;
     this.size = 1;
   }
 
   /** The next leaf, or DONE. The probe's limit may fall between calls. */
   next(nodes: Nodes): number {
-    const { probe, children, keys } = this;
+    const { probe, places, keys } = this;
     let { size } = this;
     while (size > 0) {
       if (keys[--size] > probe.limit) continue;
-      const node = children[size];
+      const place = places[size];
+      const node = place === ROOT ? 0 : nodes.child(place >> 3, place & 7);
       if (node < 0) {
         this.size = size;
         return ~node;
@@ -46,10 +50,10 @@ export class Walk {
         let at = size++;
         for (; at > bottom && keys[at - 1] < key; at--) {
           keys[at] = keys[at - 1];
-          children[at] = children[at - 1];
+          places[at] = places[at - 1];
         }
         keys[at] = key;
-        children[at] = nodes.child(node, slot);
+        places[at] = (node << 3) | slot;
       }
     }
     this.size = 0;

@@ -23,22 +23,25 @@ export const MAX_LEAF_SIZE = 3;
 /** Levels of nodes in either tree. The kernels' stacks hold one entry a level. */
 export const MAX_DEPTH = 12;
 
-/** Flat nodes, seen three ways. */
+/** Flat nodes, seen four ways. */
 export class Nodes {
   readonly words: Uint32Array<ArrayBuffer>;
+  /** Signed, which V8 keeps in integer registers. */
+  readonly integers: Int32Array;
   readonly floats: Float32Array;
   readonly bytes: Uint8Array;
   readonly stride: number;
 
   constructor(count: number, stride: number) {
     this.words = new Uint32Array(count * stride);
+    this.integers = new Int32Array(this.words.buffer);
     this.floats = new Float32Array(this.words.buffer);
     this.bytes = new Uint8Array(this.words.buffer);
     this.stride = stride;
   }
 
   filledSlots(node: number): number {
-    return this.words[node * this.stride + NODE_SLOTS] >> 8;
+    return this.integers[node * this.stride + NODE_SLOTS] >> 8;
   }
 
   /**
@@ -46,7 +49,7 @@ export class Nodes {
    * An octree's leaf is its first triangle times four plus its count; the body tree's is the body's index.
    */
   child(node: number, slot: number): number {
-    const words = this.words;
+    const words = this.integers;
     const at = node * this.stride;
     const inner = words[at + NODE_SLOTS];
     const isNode = (inner >> slot) & 1;
