@@ -37,6 +37,18 @@ fn mayHit(shot: Cast, body: Body) -> bool {
   return (body.layers & shot.mask) != 0u && body.id != shot.ignore && (dot(aside, aside) <= within * within || (MOVING && body.moves));
 }
 
+fn restingVerdict(body: Body, shape: Shape, line: Line, t: Triangle, start: vec3f, travel: vec3f, radius: f32, latest: f32) -> Verdict {
+  var verdict = MISS;
+  if (radius == 0.0) {
+    verdict = segmentTriangle(line, t, latest);
+  }
+  // Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it.
+  if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW)) {
+    verdict = sphereTriangle(body, shape, t, start, travel, radius, latest);
+  }
+  return verdict;
+}
+
 fn searchBody(query: u32, shot: Cast, body: Body) {
   let shape = loadShape(body.index);
   let start = difference(shot.start, body.origin);
@@ -68,26 +80,25 @@ fn searchBody(query: u32, shot: Cast, body: Body) {
       probe = movingProbe(path, motion, shape.reach, piece, vec3f(0.0), vec3f(0.0), radius + 2.0 * error);
     }
     startOctree();
-    while (!isFinished()) {
+    while (!isFinished() && !isOctreeDone()) {
       let latest = clamp(limit, 0.0, 1.0);
-      let triangle = nextTriangle(shape, probe, select(latest + FRACTION_ERROR, limitIn(piece, latest), moves));
-      if (triangle == NONE) {
-        break;
-      }
-      let stored = loadTriangle(shape, triangle);
-      var verdict = MISS;
-      if (moves) {
-        verdict = sphereMovingTriangle(motion, stored, path, error, latest);
+      let probeLimit = select(latest + FRACTION_ERROR, limitIn(piece, latest), moves);
+      var triangle: u32;
+      if (SPHERES || MOVING) {
+        triangle = nextTriangle(shape, probe, probeLimit);
       } else {
-        if (radius == 0.0) {
-          verdict = segmentTriangle(line, stored, latest);
-        }
-        // Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it.
-        if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW)) {
-          verdict = sphereTriangle(body, shape, stored, start, shot.travel, radius, latest);
-        }
+        triangle = stepToTriangle(shape, probe, probeLimit);
       }
-      offer(query, verdict, body.index, triangle);
+      if (triangle != NONE) {
+        let stored = loadTriangle(shape, triangle);
+        var verdict: Verdict;
+        if (moves) {
+          verdict = sphereMovingTriangle(motion, stored, path, error, latest);
+        } else {
+          verdict = restingVerdict(body, shape, line, stored, start, shot.travel, radius, latest);
+        }
+        offer(query, verdict, body.index, triangle);
+      }
     }
     if (!MOVING) {
       break;

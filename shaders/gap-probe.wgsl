@@ -30,9 +30,8 @@ fn squaredGaps(low: vec3u, high: vec3u, cell: f32, corner: vec3f, half: vec3f, w
     + axisGaps(low.z, high.z, cell, corner.z, half.z, weight.z);
 }
 
-// Squared gaps as integers that sort alike, each with its slot in the last three bits.
-fn ranked(squared: vec4f, slots: vec4u, wanted: u32) -> vec4u {
-  return select((bitcast<vec4u>(squared) & vec4u(~7u)) | slots, vec4u(NONE), ((vec4u(wanted) >> slots) & vec4u(1u)) == vec4u(0u));
+fn rankOf(limit: f32) -> f32 {
+  return limit * limit * (1.0 + 2.0 * GAP_ERROR) + TINY;
 }
 
 fn passChildren(probe: Probe, limit: f32, grid: vec4u, boxes: Boxes, filled: u32) -> Passed {
@@ -41,8 +40,6 @@ fn passChildren(probe: Probe, limit: f32, grid: vec4u, boxes: Boxes, filled: u32
   let half = probe.half + GAP_ERROR * (probe.half + abs(corner) + 256.0 * cell) + TINY;
   let a = squaredGaps(vec3u(boxes.lowX.x, boxes.lowY.x, boxes.lowZ.x), vec3u(boxes.highX.x, boxes.highY.x, boxes.highZ.x), cell, corner, half, probe.weight);
   let b = squaredGaps(vec3u(boxes.lowX.y, boxes.lowY.y, boxes.lowZ.y), vec3u(boxes.highX.y, boxes.highY.y, boxes.highZ.y), cell, corner, half, probe.weight);
-  let within = vec4f(limit * limit * (1.0 + 2.0 * GAP_ERROR) + TINY);
-  let slots = (bitsOf(a <= within) | (bitsOf(b <= within) << 4u)) & filled;
-  let nearest = min(ranked(a, vec4u(0u, 1u, 2u, 3u), slots), ranked(b, vec4u(4u, 5u, 6u, 7u), slots));
-  return Passed(slots, min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)) & 7u);
+  let within = vec4f(rankOf(limit));
+  return Passed((bitsOf(a <= within) | (bitsOf(b <= within) << 4u)) & filled, a, b);
 }

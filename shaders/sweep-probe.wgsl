@@ -6,7 +6,6 @@ struct Probe {
   perUnit: vec3f,
   // The box's half sizes, as fractions of the travel.
   pad: vec3f,
-  first: u32,
 }
 
 // Covers the ten roundings between a cell and its fraction, in shares of the travel, the box and the node.
@@ -18,23 +17,29 @@ fn sweepProbe(origin: Position, travel: vec3f, half: vec3f, reach: f32) -> Probe
   let least = 0x1p-60f * (largest(abs(origin.high) + half) + reach) + TINY;
   let perUnit = 1.0 / select(travel, vec3f(least), abs(travel) < vec3f(least));
   let pad = (half + SLAB_ERROR * (half + abs(travel)) + 4.0 * least) * abs(perUnit);
-  return Probe(origin, perUnit, pad, bitsOf(vec4<bool>(perUnit < vec3f(0.0), false)));
+  return Probe(origin, perUnit, pad);
 }
 
 fn worldProbe(origin: Position, travel: vec3f, half: vec3f) -> Probe {
   return sweepProbe(origin, travel, half + POSITION_ERROR * abs(origin.high), params.worldReach);
 }
 
-fn passFour(near: vec3u, far: vec3u, perCell: vec3f, entry: vec3f, exit: vec3f, limit: f32) -> u32 {
-  let latestEntry = max(
+fn rankOf(limit: f32) -> f32 {
+  return max(limit, TINY);
+}
+
+fn latestEntry(near: vec3u, perCell: vec3f, entry: vec3f) -> vec4f {
+  return max(
     max(cells(near.x) * perCell.x + entry.x, cells(near.y) * perCell.y + entry.y),
     max(cells(near.z) * perCell.z + entry.z, vec4f(0.0)),
   );
-  let earliestExit = min(
+}
+
+fn earliestExit(far: vec3u, perCell: vec3f, exit: vec3f, limit: f32) -> vec4f {
+  return min(
     min(cells(far.x) * perCell.x + exit.x, cells(far.y) * perCell.y + exit.y),
     min(cells(far.z) * perCell.z + exit.z, vec4f(limit)),
   );
-  return bitsOf(latestEntry <= earliestExit);
 }
 
 fn passChildren(probe: Probe, limit: f32, grid: vec4u, boxes: Boxes, filled: u32) -> Passed {
@@ -46,7 +51,9 @@ fn passChildren(probe: Probe, limit: f32, grid: vec4u, boxes: Boxes, filled: u32
   let lowB = vec3u(boxes.lowX.y, boxes.lowY.y, boxes.lowZ.y);
   let highA = vec3u(boxes.highX.x, boxes.highY.x, boxes.highZ.x);
   let highB = vec3u(boxes.highX.y, boxes.highY.y, boxes.highZ.y);
-  let a = passFour(select(lowA, highA, backward), select(highA, lowA, backward), perCell, corner - pad, corner + pad, limit);
-  let b = passFour(select(lowB, highB, backward), select(highB, lowB, backward), perCell, corner - pad, corner + pad, limit);
-  return Passed((a | (b << 4u)) & filled, probe.first);
+  let entryA = latestEntry(select(lowA, highA, backward), perCell, corner - pad);
+  let entryB = latestEntry(select(lowB, highB, backward), perCell, corner - pad);
+  let a = bitsOf(entryA <= earliestExit(select(highA, lowA, backward), perCell, corner + pad, limit));
+  let b = bitsOf(entryB <= earliestExit(select(highB, lowB, backward), perCell, corner + pad, limit));
+  return Passed((a | (b << 4u)) & filled, entryA, entryB);
 }
