@@ -1,4 +1,4 @@
-import { MAX_DEPTH, type Nodes } from '../mesh/node-layout.js';
+import { lowestBit, MAX_DEPTH, type Nodes } from '../mesh/node-layout.js';
 
 /** A query's shape as a tree sees it. A key is a lower bound on what the query could find: a fraction or a distance. */
 export interface Probe {
@@ -45,7 +45,7 @@ export class Walk {
       }
       const bottom = size;
       for (let passed = probe.test(nodes, node); passed !== 0; passed &= passed - 1) {
-        const slot = 31 - Math.clz32(passed & -passed);
+        const slot = lowestBit(passed);
         const key = probe.keys[slot];
         let at = size++;
         for (; at > bottom && keys[at - 1] < key; at--) {

@@ -26,13 +26,21 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   const shape = shapeTree(boundEach(soup.corners, solid), solid, Math.min(leafSize, MAX_LEAF_SIZE), levels);
   numbers.set(shape.order);
 
-  const triangles = new Float32Array(numbers.length * TRIANGLE_FLOATS);
-  for (let corner = 0; corner < 3 * numbers.length; corner++) {
-    const from = 9 * numbers[(corner / 3) | 0] + 3 * (corner % 3);
-    for (let axis = 0; axis < 3; axis++) triangles[4 * corner + axis] = soup.corners[from + axis];
-  }
+  const triangles = inOrder(soup.corners, numbers);
   for (let i = 0; i < numbers.length; i++) numbers[i] += firstTriangle;
   return publishMesh(new MeshData(triangles, numbers, soup.offset, shape.slots));
+}
+
+function inOrder(corners: Float32Array, numbers: Uint32Array): Float32Array<ArrayBuffer> {
+  const triangles = new Float32Array(numbers.length * TRIANGLE_FLOATS);
+  for (let i = 0, at = 0; i < numbers.length; i++) {
+    for (let from = 9 * numbers[i], end = from + 9; from < end; from += 3, at += 4) {
+      triangles[at] = corners[from];
+      triangles[at + 1] = corners[from + 1];
+      triangles[at + 2] = corners[from + 2];
+    }
+  }
+  return triangles;
 }
 
 /** The triangles' numbers, with those of zero area last. */

@@ -106,6 +106,10 @@ const FLOAT32_STEP = 2 ** -23;
 /** Clear of the subnormals, which a GPU may flush to zero. */
 const SMALLEST_CELL = 2 ** -120;
 
+export function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
+}
+
 /** For up to 24 bits. */
 export function countBits(bits: number): number {
   bits -= (bits >> 1) & 0x555555;

@@ -2,6 +2,7 @@
 // eight children at the least expected cost (Ylitie, Karras and Laine, 2017).
 
 import { boxArea } from './box.js';
+import { assignOctants } from './octants.js';
 import { Splitter } from './splitter.js';
 
 export const EMPTY_SLOT = 0;
@@ -16,7 +17,7 @@ export interface TreeShape {
 }
 
 /** Testing an item, as a share of visiting a node. */
-const ITEM_COST = 0.3;
+const ITEM_COST = 0.5;
 /** Below this many cuts, runs are simply halved: lopsided input must not take quadratic time. */
 const MOST_CUTS = 64;
 
@@ -36,13 +37,13 @@ class Shaper {
   private readonly shares: Uint8Array;
   /** For each cut, the centre of its run's box. */
   private readonly centres: Float32Array;
-  /** For each open cut and side, the least cost of the run in 1 to 7 slots. */
+  /** For each open cut and side, the least cost of the run in 1 to 7 slots, and its box. */
   private readonly costs = new Float64Array(16 * (MOST_CUTS + 34));
-  private readonly box = new Float64Array(6);
+  private readonly boxes = new Float64Array(this.costs.length);
   /** For each open node, its children as from, to and cut. */
   private readonly runs = new Int32Array(24 * 32);
-  private readonly slotOf = new Int8Array(8 * 32);
-  private readonly offsets = new Float64Array(24);
+  private readonly childInSlot = new Int8Array(8 * 32);
+  private readonly childCentres = new Float64Array(24);
   private slots = new Uint8Array(64);
   private nodeCount = 0;
   private readonly order: Uint32Array;
@@ -67,43 +68,53 @@ class Shaper {
   }
 
   private capacity(depth: number): number {
-    return this.leafSize * 2 ** (3 * depth);
+    return this.leafSize * (1 << Math.min(3 * depth, 27));
   }
 
-  /** Cuts a run all the way down, leaves its costs at `into`, and returns its first cut. */
+  /** Cuts a run all the way down, leaves its costs and its box at `into`, and returns its first cut. */
   private cut(from: number, to: number, depth: number, into: number): number {
-    const { costs, box, shares } = this;
-    let cut = (from + to) >> 1;
-    if (to - from > 1 && depth < MOST_CUTS) cut = this.splitter.split(from, to, box, 0);
-    else this.splitter.measure(from, to, 1, box, 0);
-    const area = boxArea(box, 0);
+    const { costs, boxes } = this;
     if (to - from === 1) {
-      for (let slots = 1; slots < 8; slots++) costs[into + slots] = area * ITEM_COST;
+      for (let i = 0; i < 6; i++) boxes[into + i] = this.splitter.boxes[6 * from + i];
+      costs[into + 1] = boxArea(boxes, into) * ITEM_COST;
       return 0;
     }
-    for (let axis = 0; axis < 3; axis++) this.centres[3 * cut + axis] = (box[axis] + box[3 + axis]) / 2;
+    const cut = depth < MOST_CUTS ? this.splitter.split(from, to) : (from + to) >> 1;
     const lower = 16 * (depth + 1);
     const upper = lower + 8;
     this.subcuts[2 * cut] = this.cut(from, cut, depth + 1, lower);
     this.subcuts[2 * cut + 1] = this.cut(cut, to, depth + 1, upper);
+    for (let axis = 0; axis < 3; axis++) {
+      const low = (boxes[into + axis] = Math.min(boxes[lower + axis], boxes[upper + axis]));
+      const high = (boxes[into + 3 + axis] = Math.max(boxes[lower + 3 + axis], boxes[upper + 3 + axis]));
+      this.centres[3 * cut + axis] = (low + high) / 2;
+    }
+    this.shareSlots(cut, cut - from, to - cut, lower, into);
+    return cut;
+  }
 
-    for (let slots = 8; slots >= 2; slots--) {
+  /** Finds a cut's costs from those of its two runs. No run has a use for more slots than it has items. */
+  private shareSlots(cut: number, lowerCount: number, upperCount: number, lower: number, into: number): void {
+    const { costs, shares } = this;
+    const count = lowerCount + upperCount;
+    const area = boxArea(this.boxes, into);
+    const most = Math.min(8, count);
+    for (let slots = most; slots >= 2; slots--) {
       let least = Infinity;
-      for (let share = 1; share < slots; share++) {
-        const cost = costs[lower + share] + costs[upper + slots - share];
+      for (let share = Math.max(1, slots - upperCount); share < slots && share <= lowerCount; share++) {
+        const cost = costs[lower + share] + costs[lower + 8 + slots - share];
         if (cost >= least) continue;
         least = cost;
         shares[8 * cut + slots - 1] = share;
       }
       if (slots < 8) costs[into + slots] = least;
-      else costs[into + 1] = to - from <= this.leafSize ? area * ITEM_COST * (to - from) : area + least;
+      if (slots === most) costs[into + 1] = count <= this.leafSize ? area * ITEM_COST * count : area + least;
     }
-    for (let slots = 2; slots < 8; slots++) {
+    for (let slots = 2; slots <= most && slots < 8; slots++) {
       if (costs[into + slots] < costs[into + slots - 1]) continue;
       costs[into + slots] = costs[into + slots - 1];
       shares[8 * cut + slots - 1] = 0;
     }
-    return cut;
   }
 
   /** Lists the runs that fill up to `slots` slots, from `end` on, and returns the new end. */
@@ -139,7 +150,7 @@ class Shaper {
   }
 
   private addNode(from: number, to: number, cut: number, levels: number): void {
-    const { runs, slotOf } = this;
+    const { runs, childInSlot } = this;
     const node = this.nodeCount++;
     if (8 * this.nodeCount > this.slots.length) {
       const grown = new Uint8Array(2 * this.slots.length);
@@ -148,57 +159,32 @@ class Shaper {
     }
     this.assignSlots(this.gatherChildren(from, to, cut, levels), levels);
     for (let slot = 0; slot < 8; slot++) {
-      if (slotOf[8 * levels + slot] < 0) continue;
-      const run = 24 * levels + 3 * slotOf[8 * levels + slot];
+      if (childInSlot[8 * levels + slot] < 0) continue;
+      const run = 24 * levels + 3 * childInSlot[8 * levels + slot];
       const isLeaf = runs[run + 1] - runs[run] <= this.leafSize;
       this.slots[8 * node + slot] = isLeaf ? runs[run + 1] - runs[run] : INNER_SLOT;
       if (isLeaf) for (let i = runs[run]; i < runs[run + 1]; i++) this.order[this.placed++] = this.splitter.order[i];
     }
     for (let slot = 0; slot < 8; slot++) {
       if (this.slots[8 * node + slot] !== INNER_SLOT) continue;
-      const run = 24 * levels + 3 * slotOf[8 * levels + slot];
+      const run = 24 * levels + 3 * childInSlot[8 * levels + slot];
       this.addNode(runs[run], runs[run + 1], runs[run + 2], levels - 1);
     }
   }
 
-  /** Gives each child the free octant that it lies farthest toward, so that a ray's signs alone put them in order. */
   private assignSlots(count: number, levels: number): void {
-    const { runs, slotOf, offsets, box } = this;
+    const { runs, childCentres } = this;
+    const { boxes } = this.splitter;
     for (let child = 0; child < count; child++) {
       const run = 24 * levels + 3 * child;
       const cut = runs[run + 2];
-      if (cut === 0) this.splitter.measure(runs[run], runs[run + 1], 1, box, 0);
+      // A run without a cut goes by its middle item, which is nearly always its only one.
+      const item = 6 * ((runs[run] + runs[run + 1]) >> 1);
       for (let axis = 0; axis < 3; axis++) {
-        offsets[8 * axis + child] = cut === 0 ? (box[axis] + box[3 + axis]) / 2 : this.centres[3 * cut + axis];
+        childCentres[8 * axis + child] =
+          cut === 0 ? (boxes[item + axis] + boxes[item + 3 + axis]) / 2 : this.centres[3 * cut + axis];
       }
     }
-    for (let axis = 0; axis < 24; axis += 8) {
-      let sum = 0;
-      for (let child = 0; child < count; child++) sum += offsets[axis + child];
-      for (let child = 0; child < count; child++) offsets[axis + child] -= sum / count;
-    }
-    for (let slot = 0; slot < 8; slot++) slotOf[8 * levels + slot] = -1;
-    for (let waiting = (1 << count) - 1, free = 255; waiting !== 0;) {
-      let farthest = -Infinity,
-        bestChild = 0,
-        bestSlot = 0;
-      for (let children = waiting; children !== 0; children &= children - 1) {
-        const child = 31 - Math.clz32(children & -children);
-        for (let slots = free; slots !== 0; slots &= slots - 1) {
-          const slot = 31 - Math.clz32(slots & -slots);
-          const reach =
-            offsets[child] * ((slot & 1) - 0.5) +
-            offsets[8 + child] * (((slot >> 1) & 1) - 0.5) +
-            offsets[16 + child] * ((slot >> 2) - 0.5);
-          if (reach <= farthest) continue;
-          farthest = reach;
-          bestChild = child;
-          bestSlot = slot;
-        }
-      }
-      slotOf[8 * levels + bestSlot] = bestChild;
-      waiting ^= 1 << bestChild;
-      free ^= 1 << bestSlot;
-    }
+    assignOctants(childCentres, count, this.childInSlot, 8 * levels);
   }
 }

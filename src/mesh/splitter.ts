@@ -1,4 +1,5 @@
 import { boxArea, clearBox, growBox } from './box.js';
+import { LONGEST_CURVE, ZCurve } from './z-curve.js';
 
 const MOST_BINS = 16;
 /** Cuts go across x, y or z, or part the large items from the small: a ground plane from the town on it. */
@@ -8,39 +9,52 @@ const WAYS = 4;
 const LARGE = 1 / 32;
 /** Among many items of like size, this many show where to cut. */
 const SAMPLES = 256;
+/** From this many items on, the small cuts are not worth weighing one by one, unless the items differ much in size. */
+const HUGE = 2 ** 17;
+/** Items are of like size if none has more than this many times its share of their box's area. */
+const LIKE_SIZE = 64;
 
 /** Cuts runs of boxes in two by the surface area heuristic, reordering them as it goes. */
 export class Splitter {
   /** The item now at each position. */
   readonly order: Uint32Array;
-  private readonly boxes: Float32Array;
+  readonly boxes: Float32Array;
   private readonly bins = new Float64Array(WAYS * MOST_BINS * 6);
   private readonly counts = new Int32Array(WAYS * MOST_BINS);
   /** For each way, the key at which its bins start and the bins per unit. */
   private readonly scales = new Float64Array(2 * WAYS);
   private readonly costAbove = new Float64Array(MOST_BINS);
   private readonly box = new Float64Array(6);
+  private readonly curve: ZCurve | undefined;
   private cutWay = 0;
   private cutBin = 0;
 
   constructor(boxes: Float32Array, order: Uint32Array) {
     this.boxes = boxes;
     this.order = order;
+    this.curve = order.length < HUGE ? undefined : new ZCurve();
   }
 
-  /** Writes the box round the run to `out`, and returns where its second part begins. */
-  split(from: number, to: number, out: Float64Array, into: number): number {
+  /** Returns where the run's second part begins. Runs come depth first. */
+  split(from: number, to: number): number {
+    const { curve, box } = this;
+    if (to - from === 2) return from + 1;
+    if (curve?.covers(from, to)) return curve.split(from, to);
     const binCount = Math.min(MOST_BINS, to - from + 1);
-    const mixed = this.measure(from, to, binCount, out, into);
-    if (to - from <= 2) return from + 1;
+    const largestShare = this.measure(from, to, binCount, box);
+    if (curve && to - from <= LONGEST_CURVE && largestShare * (to - from) < LIKE_SIZE) {
+      curve.sort(this.boxes, this.order, from, to, box);
+      return curve.split(from, to);
+    }
+    const mixed = largestShare > LARGE;
     const ways = mixed && to - from > 4 ? WAYS : 3;
     this.fillBins(from, to, mixed ? 1 : Math.ceil((to - from) / SAMPLES) | 1, ways, binCount);
     const middle = this.chooseCut(ways, binCount) ? this.partition(from, to) : from;
     return middle > from && middle < to ? middle : (from + to) >> 1;
   }
 
-  /** Finds the run's box and sets the bins' scales. Returns whether some item is large. */
-  measure(from: number, to: number, binCount: number, out: Float64Array, into: number): boolean {
+  /** Finds the run's box and sets the bins' scales. Returns the largest item's share of the box's area. */
+  private measure(from: number, to: number, binCount: number, out: Float64Array): number {
     const { boxes, scales } = this;
     let x0 = Infinity,
       y0 = Infinity,
@@ -77,12 +91,12 @@ export class Splitter {
       const area = (hx - lx) * (hy - ly + hz - lz) + (hy - ly) * (hz - lz);
       if (area > largest) largest = area;
     }
-    out[into] = x0;
-    out[into + 1] = y0;
-    out[into + 2] = z0;
-    out[into + 3] = x1;
-    out[into + 4] = y1;
-    out[into + 5] = z1;
+    out[0] = x0;
+    out[1] = y0;
+    out[2] = z0;
+    out[3] = x1;
+    out[4] = y1;
+    out[5] = z1;
     const span = binCount - 0.01;
     scales[0] = cx0;
     scales[1] = cx1 > cx0 ? span / (cx1 - cx0) : 0;
@@ -91,7 +105,7 @@ export class Splitter {
     scales[4] = cz0;
     scales[5] = cz1 > cz0 ? span / (cz1 - cz0) : 0;
     scales[7] = largest > 0 ? span / Math.sqrt(largest) : 0;
-    return largest > LARGE * boxArea(out, into);
+    return largest / boxArea(out, 0);
   }
 
   private binOf(at: number, way: number): number {
