@@ -3,7 +3,7 @@
 // points this is Newton's method, and takes a few steps.
 
 import { nearest, nearestTrianglePoint, nearestTriangleTriangle, ON_FIRST, ON_SECOND } from '../geometry/closest.js';
-import { MISS } from '../geometry/segment-triangle.js';
+import { touch } from '../geometry/segment-triangle.js';
 import { FLOAT64_SLACK } from '../scene/body.js';
 import { AXIS, bend, CHANGE, START, type Motion } from '../scene/motion.js';
 import { INVERSE, LINEAR, multiply, TRANSLATION } from '../scene/pose.js';
@@ -43,23 +43,24 @@ export class SphereSweep {
   tolerance = 0.5;
   limit = 0.5;
 
-  /** The time of first touch if it is no later than `limit`, else MISS. Leaves `nearest` at that time. */
-  firstTouch(): number {
+  /** Whether the first touch is no later than `limit`. Leaves its time in `touch`, and `nearest` at that time. */
+  touches(): boolean {
     const { p } = this;
     const centre = 15;
     for (let time = 0, steps = 0; time <= this.limit; steps++) {
+      touch[0] = time;
       for (let i = 0; i < 3; i++) p[centre + i] = p[SphereSweep.START + i] + time * p[SphereSweep.TRAVEL + i];
       nearestTrianglePoint(p, 0, centre);
       const gap = findDirection()
         ? along(p, centre) - Math.max(along(p, 0), along(p, 3), along(p, 6)) - this.radius
         : 0;
-      if (gap <= this.tolerance || steps > 4 * PATIENCE) return time;
+      if (gap <= this.tolerance || steps > 4 * PATIENCE) return true;
       const closing = -along(p, SphereSweep.TRAVEL);
       // A touch at the very end must not be lost to rounding.
-      if (gap - closing * (1 - time) > this.tolerance) return MISS;
+      if (gap - closing * (1 - time) > this.tolerance) return false;
       time = Math.min(1, time + gap / closing);
     }
-    return MISS;
+    return false;
   }
 }
 
@@ -74,6 +75,7 @@ export class Advance {
   private readonly rate = new Float64Array(12);
   private readonly corners: 1 | 3;
   radius = 0.5;
+  limit = 0.5;
   /** What the tolerances are shares of, and what rounding adds to them. */
   private size = 0.5;
   private noise = 0.5;
@@ -106,16 +108,17 @@ export class Advance {
     return SLIDING_TOUCH * this.size + this.noise;
   }
 
-  /** The time of first touch if it is no later than `limit`, else MISS. Leaves `nearest` at that time. */
-  firstTouch(first: Motion, second: Motion, limit: number): number {
-    const { placed, velocities, tolerance } = this;
+  /** Whether the first touch is no later than `limit`. Leaves its time in `touch`, and `nearest` at that time. */
+  touches(first: Motion, second: Motion): boolean {
+    const { placed, velocities, tolerance, limit } = this;
     const end = 9 + 3 * this.corners;
     for (let time = 0, steps = 0; time <= limit; steps++) {
+      touch[0] = time;
       this.place(first, first, time, 0, 9);
       this.place(second, first, time, 9, end);
       if (this.corners === 1) nearestTrianglePoint(placed, 0, 9);
       else nearestTriangleTriangle(placed, 0, 9);
-      if (!findDirection()) return time;
+      if (!findDirection()) return true;
       // The direction can stay as it is, or turn with the first body, which suits two that turn together.
       const pull = pullAlong(first) + pullAlong(second);
       const turningPull = first.angle === 0 ? pull : bend(second, first, time, 1);
@@ -124,7 +127,7 @@ export class Advance {
       for (let i = 0; i < 9; i += 3) {
         for (let j = 9; j < end; j += 3) {
           const gap = along(placed, j) - along(placed, i) - this.radius;
-          if (gap <= (steps < PATIENCE ? tolerance : this.loosest)) return time;
+          if (gap <= (steps < PATIENCE ? tolerance : this.loosest)) return true;
           // Stop short of the touch, where the direction is still well defined.
           const room = gap - tolerance / 2;
           const opening = along(velocities, j) - along(velocities, i);
@@ -135,7 +138,7 @@ export class Advance {
       }
       time += Math.max(step, turningStep);
     }
-    return MISS;
+    return false;
   }
 
   private place(motion: Motion, frame: Motion, time: number, from: number, to: number): void {

@@ -1,5 +1,5 @@
 import { nearest, SQUARED_DISTANCE } from '../geometry/closest.js';
-import { FRACTION_ERROR, MISS, planeFraction, segmentTriangleFraction } from '../geometry/segment-triangle.js';
+import { findCrossing, FRACTION_ERROR, segmentTouchesTriangle, touch } from '../geometry/segment-triangle.js';
 import { LEAST_DISTANCE, type CastBatch } from '../scene/batches.js';
 import { FLOAT64_SLACK, type Body } from '../scene/body.js';
 import type { BodyTable } from '../scene/body-table.js';
@@ -116,16 +116,33 @@ export class CastSolver implements Solver {
     this.test(body, triangle);
   }
 
-  accept(body: Body, triangle: number, estimate: number): void {
+  accept(body: Body, triangle: number, estimates: Float32Array, at: number): void {
     if (body !== this.body) this.enter(body);
     if (this.batch.exact) {
       body.mesh.corners(triangle, this.p, TRIANGLE);
-      this.record(body, triangle, planeFraction(this.p, OWN_START, OWN_END, TRIANGLE));
-      return;
+      findCrossing(this.p, OWN_START, OWN_END, TRIANGLE);
+    } else if (!this.touches(body, triangle) || touch[0] > estimates[at] + KERNEL_FRACTION) {
+      // The GPU's tolerance is wider than ours. Its hit stands where we find none, or one that it would have ranked later.
+      touch[0] = estimates[at];
     }
-    // The GPU's tolerance is wider than ours. Its hit stands where we find none, or one that it would have ranked later.
-    const fraction = this.firstTouch(body, triangle);
-    this.record(body, triangle, fraction === MISS || fraction > estimate + KERNEL_FRACTION ? estimate : fraction);
+    this.record(body, triangle);
+  }
+
+  acceptAlone(query: number, body: Body, triangle: number): boolean {
+    const { p, hits } = this;
+    const { start, end, exact } = this.batch;
+    if (!exact) return false;
+    for (let axis = 0; axis < 3; axis++) {
+      p[OWN_START + axis] = start[3 * query + axis];
+      p[OWN_END + axis] = end[3 * query + axis];
+    }
+    body.mesh.corners(triangle, p, TRIANGLE);
+    toOwn(body.pose, p, OWN_START, OWN_START);
+    toOwn(body.pose, p, OWN_END, OWN_END);
+    findCrossing(p, OWN_START, OWN_END, TRIANGLE);
+    const at = hits.add(query, body.index, triangle);
+    hits.value[at] = touch[0];
+    return true;
   }
 
   finish(): void {
@@ -176,11 +193,12 @@ export class CastSolver implements Solver {
     for (let i = 0; i < 6; i++) p[i] = cast.ends[i];
     toOwn(body.pose, p, OWN_START, OWN_START);
     toOwn(body.pose, p, OWN_END, OWN_END);
-    if (this.kind === SPHERE) this.prepareSweep(body, radius);
+    if (this.kind === SPHERE) this.prepareSweep(body);
   }
 
-  private prepareSweep(body: Body, radius: number): void {
+  private prepareSweep(body: Body): void {
     const { sweep } = this;
+    const radius = this.cast.radiusAt(body);
     const { ends } = this.cast;
     let extent = radius + body.sphere[3];
     for (let axis = 0; axis < 3; axis++) {
@@ -241,38 +259,39 @@ export class CastSolver implements Solver {
   }
 
   private test(body: Body, triangle: number): void {
-    const fraction = this.firstTouch(body, triangle);
-    if (fraction !== MISS) this.record(body, triangle, fraction);
+    if (this.touches(body, triangle)) this.record(body, triangle);
   }
 
-  private firstTouch(body: Body, triangle: number): number {
+  private touches(body: Body, triangle: number): boolean {
     const { sweep, advance, p } = this;
     if (this.kind === SEGMENT) {
       body.mesh.corners(triangle, p, TRIANGLE);
-      return segmentTriangleFraction(p, OWN_START, OWN_END, TRIANGLE);
+      return segmentTouchesTriangle(p, OWN_START, OWN_END, TRIANGLE);
     }
     if (this.kind === MOVING) {
       body.mesh.corners(triangle, advance.own, 0);
-      return advance.firstTouch(body.motion, this.path, this.limit);
+      advance.limit = this.limit;
+      return advance.touches(body.motion, this.path);
     }
     body.mesh.corners(triangle, sweep.p, 0);
     for (let at = 0; at < 9; at += 3) multiply(body.pose, LINEAR, sweep.p, at, at);
     sweep.limit = this.limit;
-    return sweep.firstTouch();
+    return sweep.touches();
   }
 
-  private record(body: Body, triangle: number, fraction: number): void {
+  /** Takes the fraction from `touch`. */
+  private record(body: Body, triangle: number): void {
+    const fraction = touch[0];
     const { mode } = this.batch;
     if (mode === 'all') {
       const at = this.hits.add(this.query, body.index, triangle);
       this.hits.value[at] = fraction;
-    } else if (this.best.offer(fraction > 0 ? fraction : this.startKey(), body, triangle)) {
+      return;
+    }
+    // Of the triangles that touch at the start, the nearest ranks first.
+    const distance = this.kind === SEGMENT ? 0 : Math.sqrt(nearest[SQUARED_DISTANCE]);
+    if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
       this.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
     }
-  }
-
-  /** For the triangle that was just found to touch at the start. */
-  private startKey(): number {
-    return -1 / Math.max(this.kind === SEGMENT ? 0 : Math.sqrt(nearest[SQUARED_DISTANCE]), LEAST_DISTANCE);
   }
 }

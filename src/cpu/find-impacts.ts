@@ -1,5 +1,5 @@
 import { nearest, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
-import { MISS } from '../geometry/segment-triangle.js';
+import { touch } from '../geometry/segment-triangle.js';
 import { trianglesMeet } from '../geometry/triangle-triangle.js';
 import { dotProduct } from '../geometry/single/vector.js';
 import type { Vec3 } from '../geometry/types.js';
@@ -64,9 +64,8 @@ export class ImpactSolver implements PairSolver<Impact> {
 
   consider(triangleA: number, triangleB: number): void {
     if (this.key === 0) return;
-    const time = this.firstTouch(triangleA, triangleB);
-    if (time === MISS || time >= this.key) return;
-    this.key = time;
+    if (!this.touches(triangleA, triangleB) || touch[0] >= this.key) return;
+    this.key = touch[0];
     this.triangleA = triangleA;
     this.triangleB = triangleB;
   }
@@ -74,7 +73,7 @@ export class ImpactSolver implements PairSolver<Impact> {
   finish(): Impact | undefined {
     const { advance, point, key: fraction } = this;
     if (fraction > 1) return undefined;
-    this.firstTouch(this.triangleA, this.triangleB);
+    this.touches(this.triangleA, this.triangleB);
     const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
     const meets = trianglesMeet(advance.placed, 0, 9, point);
     for (let i = 0; i < 3; i++) point[i] = meets ? (point[i] + point[3 + i]) / 2 : nearest[ON_FIRST + i];
@@ -85,11 +84,12 @@ export class ImpactSolver implements PairSolver<Impact> {
     return Object.assign(contact, { fraction, normal });
   }
 
-  private firstTouch(triangleA: number, triangleB: number): number {
+  private touches(triangleA: number, triangleB: number): boolean {
     const { a, b, advance } = this;
     a.mesh.corners(triangleA, advance.own, 0);
     b.mesh.corners(triangleB, advance.own, 9);
-    return advance.firstTouch(a.motion, b.motion, Math.min(this.key, 1));
+    advance.limit = Math.min(this.key, 1);
+    return advance.touches(a.motion, b.motion);
   }
 
   private sideAt(body: Body, triangle: number): Side {

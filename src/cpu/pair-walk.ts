@@ -1,6 +1,6 @@
 import { boxArea } from '../mesh/box.js';
 import type { MeshData } from '../mesh/mesh-data.js';
-import { MAX_DEPTH } from '../mesh/node-layout.js';
+import { lowestBit, MAX_DEPTH } from '../mesh/node-layout.js';
 import type { Body } from '../scene/body.js';
 import { STRETCH, TRANSLATION } from '../scene/pose.js';
 import { ROOT, type Probe } from './walk.js';
@@ -92,7 +92,7 @@ export class PairWalk {
       const node = opensA ? childA : childB;
       lens.aim(boxes, opensA ? 6 : 0);
       for (let passed = lens.probe.test((opensA ? a : b).mesh.nodes, node); passed !== 0; passed &= passed - 1) {
-        const slot = 31 - Math.clz32(passed & -passed);
+        const slot = lowestBit(passed);
         const key = Math.max(lens.probe.keys[slot], floor);
         let at = this.size++;
         for (; at > bottom && keys[at - 1] < key; at--) {

@@ -14,8 +14,10 @@ export interface Solver {
   search(scene: Scene): void;
   /** Tests one candidate. */
   consider(body: Body, triangle: number): void;
-  /** Takes a candidate on the GPU's word. */
-  accept(body: Body, triangle: number, estimate: number): void;
+  /** Takes a candidate on the GPU's word, with its key as the GPU has it in `estimates[at]`. */
+  accept(body: Body, triangle: number, estimates: Float32Array, at: number): void;
+  /** A shorter way from `begin` to `finish` for a query's only candidate. Returns false if there is none. */
+  acceptAlone?(query: number, body: Body, triangle: number): boolean;
   finish(): void;
 }
 

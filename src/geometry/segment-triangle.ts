@@ -8,21 +8,31 @@ export const MISS = -1;
 /** No fraction is farther than this from the true one. */
 export const FRACTION_ERROR = 1e-10;
 
+/** The fraction at which the last test found a touch. Returned, it would be boxed on the heap. */
+export const touch = /* @__PURE__ */ new Float64Array(1);
+
 /** The fraction at which the segment first touches the triangle, or MISS. Either may be degenerate. */
 export function segmentTriangleFraction(p: Float64Array, s: number, e: number, t: number): number {
-  const startSide = orient3(p, t, t + 3, t + 6, s);
-  const endSide = orient3(p, t, t + 3, t + 6, e);
-  if (startSide === endSide) return startSide === 0 ? coplanarFraction(p, s, e, t) : MISS;
-  // The line passes inside if it winds round no edge against its direction through the plane.
-  const outside = startSide > endSide ? 1 : -1;
-  if (orient3(p, s, e, t, t + 3) === outside) return MISS;
-  if (orient3(p, s, e, t + 3, t + 6) === outside) return MISS;
-  if (orient3(p, s, e, t + 6, t) === outside) return MISS;
-  return startSide === 0 ? 0 : endSide === 0 ? 1 : planeFraction(p, s, e, t);
+  return segmentTouchesTriangle(p, s, e, t) ? touch[0] : MISS;
 }
 
-/** Where a segment that is known to cross the triangle's plane does so. */
-export function planeFraction(p: Float64Array, s: number, e: number, t: number): number {
+/** The same for hot loops, with the fraction left in `touch`. */
+export function segmentTouchesTriangle(p: Float64Array, s: number, e: number, t: number): boolean {
+  const startSide = orient3(p, t, t + 3, t + 6, s);
+  const endSide = orient3(p, t, t + 3, t + 6, e);
+  if (startSide === endSide) return startSide === 0 && (touch[0] = coplanarFraction(p, s, e, t)) !== MISS;
+  // The line passes inside if it winds round no edge against its direction through the plane.
+  const outside = startSide > endSide ? 1 : -1;
+  if (orient3(p, s, e, t, t + 3) === outside) return false;
+  if (orient3(p, s, e, t + 3, t + 6) === outside) return false;
+  if (orient3(p, s, e, t + 6, t) === outside) return false;
+  if (startSide === 0 || endSide === 0) touch[0] = startSide === 0 ? 0 : 1;
+  else findCrossing(p, s, e, t);
+  return true;
+}
+
+/** Leaves in `touch` where a segment that is known to cross the triangle's plane does so. */
+export function findCrossing(p: Float64Array, s: number, e: number, t: number): void {
   const ux = p[t + 3] - p[t],
     uy = p[t + 4] - p[t + 1],
     uz = p[t + 5] - p[t + 2];
@@ -44,8 +54,8 @@ export function planeFraction(p: Float64Array, s: number, e: number, t: number):
     (Math.abs(sx) + Math.abs(ex)) * (Math.abs(uy * vz) + Math.abs(uz * vy) + UNDERFLOW) +
     (Math.abs(sy) + Math.abs(ey)) * (Math.abs(uz * vx) + Math.abs(ux * vz) + UNDERFLOW) +
     (Math.abs(sz) + Math.abs(ez)) * (Math.abs(ux * vy) + Math.abs(uy * vx) + UNDERFLOW);
-  if (across * FRACTION_ERROR > DETERMINANT_ERROR * terms + UNDERFLOW && across < Infinity) return before / across;
-  return exactPlaneFraction(p, s, e, t);
+  if (across * FRACTION_ERROR > DETERMINANT_ERROR * terms + UNDERFLOW && across < Infinity) touch[0] = before / across;
+  else touch[0] = exactPlaneFraction(p, s, e, t);
 }
 
 function exactPlaneFraction(p: Float64Array, s: number, e: number, t: number): number {

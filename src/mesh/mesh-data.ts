@@ -55,12 +55,19 @@ export class MeshData {
   /** Writes a triangle's nine numbers in the mesh's own space. */
   corners(triangle: number, out: Float64Array, into: number): void {
     const { triangles, offset } = this;
-    for (let corner = 0; corner < 3; corner++) {
-      const at = triangle * TRIANGLE_FLOATS + 4 * corner;
-      out[into + 3 * corner] = triangles[at] + offset[0];
-      out[into + 3 * corner + 1] = triangles[at + 1] + offset[1];
-      out[into + 3 * corner + 2] = triangles[at + 2] + offset[2];
-    }
+    const at = triangle * TRIANGLE_FLOATS;
+    const x = offset[0],
+      y = offset[1],
+      z = offset[2];
+    out[into] = triangles[at] + x;
+    out[into + 1] = triangles[at + 1] + y;
+    out[into + 2] = triangles[at + 2] + z;
+    out[into + 3] = triangles[at + 4] + x;
+    out[into + 4] = triangles[at + 5] + y;
+    out[into + 5] = triangles[at + 6] + z;
+    out[into + 6] = triangles[at + 8] + x;
+    out[into + 7] = triangles[at + 9] + y;
+    out[into + 8] = triangles[at + 10] + z;
   }
 
   private addPlanes(): void {

@@ -66,16 +66,19 @@ export function settleQueries(
   for (let query = from; query < to; query++) {
     const last = lasts[query - from] - 1;
     if (last < 0) continue;
+    const lastAt = last * RECORD_WORDS;
+    const isAlone = links[last] === 0 && records[lastAt] >>> KIND_SHIFT === SURE;
+    if (isAlone && solver.acceptAlone?.(query, bodies.at(records[lastAt + 1]), records[lastAt + 2])) continue;
     solver.begin(query);
     // A thread's records are in order, and giving up is the last thing that it does.
-    let mustSearch = records[last * RECORD_WORDS] >>> KIND_SHIFT === GIVEN_UP;
+    let mustSearch = records[lastAt] >>> KIND_SHIFT === GIVEN_UP;
     let isRechecked = false;
     let limit = Infinity;
     for (let record = last; record >= 0 && !mustSearch; record = links[record] - 1) {
       const at = record * RECORD_WORDS;
       const kind = records[at] >>> KIND_SHIFT;
       const body = bodies.at(records[at + 1]);
-      if (kind === SURE) solver.accept(body, records[at + 2], keys[at + 3]);
+      if (kind === SURE) solver.accept(body, records[at + 2], keys, at + 3);
       else solver.consider(body, records[at + 2]);
       if (kind === LIKELY) limit = Math.min(limit, keys[at + 3]);
       isRechecked ||= kind === DOUBTFUL || (kind === SURE && mode !== 'all' && links[last] > 0);

@@ -18,8 +18,9 @@ export async function openDawn(adapterName?: string): Promise<GPU> {
   return gpu;
 }
 
-/** Node's own timers are left out: Dawn polls through them for as long as it waits. */
+/** Left out are the profiler itself, and Node's timers: Dawn polls through them for as long as it waits. */
 function allocatedByModules({ callFrame, selfSize, children }, calledByModule = false): number {
+  if (callFrame.url === 'node:inspector') return 0;
   const counts = calledByModule || callFrame.url.startsWith('file:');
   return children.reduce((sum, child) => sum + allocatedByModules(child, counts), counts ? selfSize : 0);
 }

@@ -59,6 +59,34 @@ testBackends(
   { heavy: true },
 );
 
+testBackends(
+  'a mesh so large that it is cut along a curve: flat, hilly and piled parts, out of order, under one huge triangle',
+  async (world) => {
+    const [side, copies] = [370, 5000];
+    // The factor is prime to the number of cells, so each cell gets one triangle.
+    const cells = Array.from({ length: side * side }, (_, i) => (i * 7919) % (side * side));
+    const places = cells.map((cell) => [cell % side, Math.floor(cell / side)]);
+    const heightAt = (x: number, y: number) => (x < side / 2 ? 0 : (x * y) % 8);
+    const triangleAt = ([x, y]: number[], z = heightAt(x, y)) => [x, y, z, x + 1, y, z, x, y + 1, z];
+    const huge = [0, 0, 99, 1e4, 0, 99, 0, 1e4, 99];
+    const piled = Array.from({ length: copies }, () => triangleAt([9, 9], -20));
+    world.addBody(buildMesh({ positions: [...places.map((place) => triangleAt(place)), huge, ...piled].flat() }));
+
+    const above = (z: number) => places.flatMap(([x, y]) => [x + 0.25, y + 0.25, z]);
+    const hits = await world.castSegments({ start: above(8), end: above(-8) });
+    expectClose(hits.triangle, [...places.keys()], 0, 'triangles');
+    expectClose(
+      hits.fraction,
+      places.map(([x, y]) => (8 - heightAt(x, y)) / 16),
+      1e-10,
+      'fractions',
+    );
+    const through = await world.castSegments({ start: [9.25, 9.25, 100], end: [9.25, 9.25, -100], mode: 'all' });
+    expect(through.count).to.equal(2 + copies);
+  },
+  { heavy: true },
+);
+
 testBackends('all triangles in one plane, with casts across it and within it', async (world) => {
   const mesh = buildMesh(plate(32, 64));
   const body = world.addBody(mesh);
