@@ -11,6 +11,7 @@ const LAYERS = {
   cpu: ['scene'],
   gpu: ['scene', 'shaders'],
   world: ['cpu', 'gpu'],
+  visibility: ['world'],
 };
 /** Built on the public API alone: the sub-path entries, and what the scene adapters among them share. */
 const ADD_ONS = { combat: [], three: ['binding'], gltf: ['binding'], binding: [] };

@@ -4,12 +4,13 @@
  * @packageDocumentation
  */
 
-export type { VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from './cpu/visibility-types.js';
-export * from './geometry/single/index.js';
+export { boxHitsBox } from './geometry/single/box.js';
+export { sphereHitsSphere } from './geometry/single/sphere.js';
+export { segmentHitsTriangle, triangleHitsTriangle } from './geometry/single/triangle.js';
+export type { SegmentHit, TriangleHit } from './geometry/single/types.js';
 export type { Box, Mat4Like, Sphere, Triangle, Vec3, Vec3Like } from './geometry/types.js';
 export { castStructsWgsl } from './gpu/programs.js';
 export { buildMesh } from './mesh/build-mesh.js';
-export { octreeBoxes, type OctreeBox } from './mesh/octree-boxes.js';
 export { deserializeMesh, serializeMesh } from './mesh/serialize.js';
 export type { Geometry, Mesh, MeshOptions } from './mesh/types.js';
 export * from './scene/query-types.js';

@@ -1,4 +1,4 @@
-import { octreeBoxes } from 'octohit';
+import { octreeBoxes } from 'octohit/visibility';
 import type { Mesh } from 'octohit';
 import { Group, Matrix4, Vector3 } from 'three/webgpu';
 import type { Battle, BattleEvent } from '../simulation/battle.js';

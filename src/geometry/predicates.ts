@@ -1,6 +1,6 @@
 // Exact signs for any finite input. Points are offsets into one array, so that no number is boxed on its way in.
 
-import { orient2d, orient3d } from 'robust-predicates';
+import { orient3d } from 'robust-predicates';
 import { exactCross, exactDot, exactOffsets, exactSign } from './exact.js';
 
 /** Bounds the rounding error of a 2x2 or 3x3 determinant of differences, relative to the sum of its terms' sizes. */
@@ -49,16 +49,19 @@ function closeOrient3(p: Float64Array, a: number, b: number, c: number, d: numbe
   return exactSign(exactDot(exactCross(u, v), w));
 }
 
+const flat = /* @__PURE__ */ new Float64Array(12);
+
 /** The sign of component `axis` of (b - a) x (c - a): the turn that a, b, c make when seen along that axis. */
 export function orient2(p: Float64Array, a: number, b: number, c: number, axis: number): number {
-  if (isModerate(p, a) && isModerate(p, b) && isModerate(p, c)) {
-    const i = (axis + 1) % 3;
-    const j = (axis + 2) % 3;
-    const clockwise = orient2d(p[a + i], p[a + j], p[b + i], p[b + j], p[c + i], p[c + j]);
-    return clockwise < 0 ? 1 : clockwise > 0 ? -1 : 0;
+  for (let i = 0; i < 3; i++) {
+    flat[i] = flat[9 + i] = p[a + i];
+    flat[3 + i] = p[b + i];
+    flat[6 + i] = p[c + i];
   }
-  const [u, v] = exactOffsets(p, a, b, c);
-  return exactSign(exactCross(u, v)[axis]);
+  // Flattened along the axis, they turn as a point above them sees it.
+  flat[axis] = flat[3 + axis] = flat[6 + axis] = 0;
+  flat[9 + axis] = 1;
+  return orient3(flat, 0, 3, 6, 9);
 }
 
 /** An axis along which the triangle at `at` (nine numbers) shows some area, or -1 if it has none. */

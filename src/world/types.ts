@@ -1,4 +1,3 @@
-import type { VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from '../cpu/visibility-types.js';
 import type { Mat4Like, Vec3Like } from '../geometry/types.js';
 import type { Mesh } from '../mesh/types.js';
 import type {
@@ -101,11 +100,6 @@ export interface World {
    * or with a non-zero winding number; for an open or inconsistently wound mesh it is an estimate.
    */
   findContainers(query: PointQuery): Promise<Containers>;
-
-  /** The ids of the bodies that may be in view, rising. None that is in view is left out. At once, on the CPU. */
-  findVisibleBodies(viewProjection: Mat4Like, options?: VisibilityOptions): Uint32Array<ArrayBuffer>;
-  /** The triangles of a body's octree leaves in view. None that is in view is left out. At once, on the CPU. */
-  findVisibleTriangles(body: BodyId, viewProjection: Mat4Like, options?: VisibleTrianglesOptions): VisibleTriangles;
 
   /** Pending queries finish; new calls fail. */
   destroy(): void;

@@ -7,10 +7,8 @@ import { ContainerSolver } from '../cpu/find-containers.js';
 import { ImpactSolver } from '../cpu/find-impacts.js';
 import { HitList } from '../cpu/hit-list.js';
 import type { PairSolver } from '../cpu/solver.js';
-import type { VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from '../cpu/visibility-types.js';
-import { findVisibleBodies, findVisibleTriangles } from '../cpu/visibility.js';
 import type { Mat4Like, Vec3Like } from '../geometry/types.js';
-import { checkArray, checkObject } from '../mesh/checks.js';
+import { checkObject, describe } from '../mesh/checks.js';
 import { meshData } from '../mesh/mesh-data.js';
 import type { Mesh } from '../mesh/types.js';
 import type { PairBatch, PairKind } from '../scene/batches.js';
@@ -35,9 +33,11 @@ import { BodyRegistry } from './body-registry.js';
 import type { GpuSession } from './gpu-session.js';
 import type { QueryRunner } from './query-runner.js';
 import { readBufferCasts } from './read-buffers.js';
-import { readCast, readCasts, readId, readPairs, readPoints } from './read-queries.js';
-import { readView } from './read-view.js';
+import { readCast, readCasts, readPairs, readPoints } from './read-queries.js';
 import type { BodyOptions, World, WorldStats } from './types.js';
+
+/** For the entries that look inside a world. */
+export let bodiesOf: (world: World) => BodyRegistry;
 
 export class CollisionWorld implements World {
   #registry: BodyRegistry | undefined = new BodyRegistry();
@@ -46,6 +46,13 @@ export class CollisionWorld implements World {
   /** Kept between calls, since it is costly to make for a single cast. */
   #castSolver = new CastSolver();
   readonly #singleHit = new HitList(1);
+
+  static {
+    bodiesOf = (world) => {
+      if (world instanceof CollisionWorld) return world.#bodies;
+      throw new TypeError(`world is ${describe(world)}, but must come from createWorld`);
+    };
+  }
 
   constructor(runner: QueryRunner, session: GpuSession | undefined) {
     this.#runner = runner;
@@ -173,22 +180,6 @@ export class CollisionWorld implements World {
         publish: (solver) => solver.publish(),
       });
     });
-  }
-
-  findVisibleBodies(viewProjection: Mat4Like, options: VisibilityOptions = {}): Uint32Array<ArrayBuffer> {
-    return findVisibleBodies(this.#bodies.scene, readView(viewProjection, options));
-  }
-
-  findVisibleTriangles(
-    body: BodyId,
-    viewProjection: Mat4Like,
-    options: VisibleTrianglesOptions = {},
-  ): VisibleTriangles {
-    const { scene, indexOfId } = this.#bodies;
-    const index = indexOfId.get(readId('body', body));
-    const view = readView(viewProjection, options);
-    if (options.indices !== undefined) checkArray('indices', options.indices);
-    return findVisibleTriangles(index === undefined ? undefined : scene.bodies.at(index), view, options.indices);
   }
 
   destroy(): void {

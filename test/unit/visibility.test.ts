@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { buildMesh, createWorld, NO_BODY, octreeBoxes } from 'octohit';
+import { buildMesh, createWorld, NO_BODY } from 'octohit';
+import { findVisibleBodies, findVisibleTriangles, octreeBoxes } from 'octohit/visibility';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { mat4d, vec4d } from 'wgpu-matrix';
 import { Random } from '../support/random.js';
@@ -63,8 +64,8 @@ test.for(Object.entries(projections))(
           const body = scene.addBody(meshes[i % 3], { transform });
           const all = trianglesOf(shapes[i % 3], transform);
           const inView = [...all.keys()].filter((triangle) => isInView(all[triangle], viewProjection, depth));
-          const kept = [...scene.findVisibleTriangles(body, viewProjection, { depth }).triangles];
-          const byDefault = scene.findVisibleTriangles(body, viewProjection).triangles;
+          const kept = [...findVisibleTriangles(scene, body, viewProjection, { depth }).triangles];
+          const byDefault = findVisibleTriangles(scene, body, viewProjection).triangles;
           expect(inView.filter((triangle) => !kept.includes(triangle) || !byDefault.includes(triangle))).toEqual([]);
           expect(kept).toEqual([...new Set(kept)].sort((a, b) => a - b));
           withTriangles.push({ body, inView: inView.length > 0, kept: kept.length > 0 });
@@ -72,7 +73,7 @@ test.for(Object.entries(projections))(
           totals.inView += inView.length;
           totals.kept += kept.length;
         }
-        const bodies = scene.findVisibleBodies(viewProjection, { depth });
+        const bodies = findVisibleBodies(scene, viewProjection, { depth });
         expect(withTriangles.filter(({ body, inView, kept }) => (bodies.includes(body) ? !kept : inView))).toEqual([]);
       },
     );
@@ -82,34 +83,38 @@ test.for(Object.entries(projections))(
   },
 );
 
+test('anything but a world is refused', () => {
+  expect(() => findVisibleBodies({}, identity())).toThrow('world is an object, but must come from createWorld');
+});
+
 describe('with the identity as the view', () => {
   const small = buildMesh(box(0.25));
   const addAt = (x: number, z: number, layers = 1) => world.addBody(small, { transform: translation(x, 0, z), layers });
 
   test('a body that only touches the view is in it', () => {
     const [touching] = [addAt(1.25, 0), addAt(1.3, 0), addAt(0, 1.3)];
-    expect(world.findVisibleBodies(identity())).toEqual(Uint32Array.of(touching));
+    expect(findVisibleBodies(world, identity())).toEqual(Uint32Array.of(touching));
   });
 
   test('the depth convention and the mask decide', () => {
     const [behind, ahead, other] = [addAt(0, -0.5), addAt(0, 0.5), addAt(0, 0.5, 2 ** 31)];
-    const seen = (options) => [...world.findVisibleBodies(identity(), options)];
+    const seen = (options) => [...findVisibleBodies(world, identity(), options)];
     expect(seen({ depth: 'zero-to-one' })).toEqual([ahead, other]);
     expect(seen({ mask: 1 })).toEqual([behind, ahead]);
     expect(seen({ mask: 2 ** 31 })).toEqual([other]);
-    expect(world.findVisibleTriangles(other, identity(), { mask: 1 }).count).toBe(0);
+    expect(findVisibleTriangles(world, other, identity(), { mask: 1 }).count).toBe(0);
   });
 
   test('moved, removed and empty bodies, and one whose surface is all around the view', () => {
-    expect(world.findVisibleBodies(identity())).toHaveLength(0);
+    expect(findVisibleBodies(world, identity())).toHaveLength(0);
     const [leaving, coming, removed] = [addAt(0, 0), addAt(9, 0), addAt(0, 0)];
     const empty = world.addBody(buildMesh({ positions: [] }));
     world.addBody(buildMesh(rock(new Random(1), 100, 16)));
     world.setTransform(leaving, translation(9, 0, 0), identity());
     world.setTransform(coming, identity());
     world.removeBody(removed);
-    expect([...world.findVisibleBodies(identity())]).toEqual([coming]);
-    for (const body of [removed, empty, NO_BODY]) expect(world.findVisibleTriangles(body, identity()).count).toBe(0);
+    expect([...findVisibleBodies(world, identity())]).toEqual([coming]);
+    for (const body of [removed, empty, NO_BODY]) expect(findVisibleTriangles(world, body, identity()).count).toBe(0);
   });
 
   test("the index buffer comes from the caller's indices, or counts vertices", () => {
@@ -123,27 +128,27 @@ describe('with the identity as the view', () => {
     const [plain, indexed] = [{ positions }, { positions, indices }].map((geometry) =>
       world.addBody(buildMesh(geometry, { leafSize: 1 })),
     );
-    expect(world.findVisibleTriangles(plain, identity())).toEqual({
+    expect(findVisibleTriangles(world, plain, identity())).toEqual({
       count: 2,
       triangles: Uint32Array.of(1, 3),
       indices: Uint32Array.of(3, 4, 5, 9, 10, 11),
     });
-    expect(world.findVisibleTriangles(indexed, identity(), { indices }).indices).toEqual(
+    expect(findVisibleTriangles(world, indexed, identity(), { indices }).indices).toEqual(
       Uint32Array.of(9, 10, 11, 5, 4, 3),
     );
-    expect(() => world.findVisibleTriangles(indexed, identity(), { indices: [0, 1, 2] })).toThrow(
+    expect(() => findVisibleTriangles(world, indexed, identity(), { indices: [0, 1, 2] })).toThrow(
       'indices has 3 numbers',
     );
   });
 
   test('bad input is named', () => {
-    expect(() => world.findVisibleBodies([1, 2, 3])).toThrow('viewProjection has 3 numbers');
-    expect(() => world.findVisibleBodies(translation(0, NaN, 0))).toThrow('viewProjection[13] is NaN');
-    expect(() => world.findVisibleBodies(identity(), { depth: 'webgl' })).toThrow('depth is "webgl"');
-    expect(() => world.findVisibleTriangles(addAt(0, 0), identity(), { mask: NaN })).toThrow('mask is NaN');
-    expect(() => world.findVisibleTriangles(undefined, identity())).toThrow('body is undefined');
+    expect(() => findVisibleBodies(world, [1, 2, 3])).toThrow('viewProjection has 3 numbers');
+    expect(() => findVisibleBodies(world, translation(0, NaN, 0))).toThrow('viewProjection[13] is NaN');
+    expect(() => findVisibleBodies(world, identity(), { depth: 'webgl' })).toThrow('depth is "webgl"');
+    expect(() => findVisibleTriangles(world, addAt(0, 0), identity(), { mask: NaN })).toThrow('mask is NaN');
+    expect(() => findVisibleTriangles(world, undefined, identity())).toThrow('body is undefined');
     world.destroy();
-    expect(() => world.findVisibleBodies(identity())).toThrow('destroyed');
+    expect(() => findVisibleBodies(world, identity())).toThrow('destroyed');
   });
 });
 

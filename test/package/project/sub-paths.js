@@ -1,9 +1,11 @@
 import { Document } from '@gltf-transform/core';
 import { createWorld } from 'octohit';
 import { Combat } from 'octohit/combat';
+import { pointHitsBox } from 'octohit/geometry';
 import { addDocument } from 'octohit/gltf';
 import { addObject } from 'octohit/three';
-import { BoxGeometry, Mesh } from 'three';
+import { findVisibleBodies } from 'octohit/visibility';
+import { BoxGeometry, Matrix4, Mesh } from 'three';
 
 const document = new Document();
 const positions = document
@@ -16,4 +18,11 @@ document.createScene().addChild(document.createNode().setMesh(mesh));
 const world = await createWorld();
 addDocument(world, document);
 addObject(world, new Mesh(new BoxGeometry()));
-console.log(JSON.stringify({ contacts: (await world.findContacts()).length, combat: typeof Combat }));
+console.log(
+  JSON.stringify({
+    contacts: (await world.findContacts()).length,
+    combat: typeof Combat,
+    visible: [...findVisibleBodies(world, new Matrix4().elements)],
+    inBox: pointHitsBox([1, 1, 1], { min: [0, 0, 0], max: [1, 2, 3] }),
+  }),
+);

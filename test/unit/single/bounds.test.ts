@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { boundingBoxOf, boundingSphereOf, sphereHitsSphere } from 'octohit';
+import { boundingBoxOf, boundingSphereOf, sphereHitsSphere } from 'octohit/geometry';
 import { expect, test } from 'vitest';
 import { box, plate, sphere, torus } from '../../support/shapes.js';
 import { anyScale, expectNear, holds, latticePoint, roughPoint, scaled } from './arbitraries.js';

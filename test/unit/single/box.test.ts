@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { boxHitsBox, pointHitsBox, segmentHitsBox } from 'octohit';
+import { boxHitsBox, pointHitsBox, segmentHitsBox } from 'octohit/geometry';
 import { expect, test } from 'vitest';
 import { exactFirstTouch, exactTrianglesMeet, rationalToNumber } from '../../support/oracle.js';
 import { box as boxShape, trianglesOf } from '../../support/shapes.js';

@@ -1,4 +1,4 @@
-import * as octohit from 'octohit';
+import * as octohit from 'octohit/geometry';
 import { expect, test } from 'vitest';
 import { scaling } from '../../support/transforms.js';
 

@@ -1,5 +1,11 @@
 import fc from 'fast-check';
-import { classifySpheres, segmentHitsPlane, segmentHitsSphere, segmentReachesPlane, sphereHitsSphere } from 'octohit';
+import {
+  classifySpheres,
+  segmentHitsPlane,
+  segmentHitsSphere,
+  segmentReachesPlane,
+  sphereHitsSphere,
+} from 'octohit/geometry';
 import { describe, expect, test } from 'vitest';
 import { exactFirstTouch, rationalToNumber } from '../../support/oracle.js';
 import {

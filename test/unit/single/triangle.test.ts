@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { segmentHitsTriangle, segmentHitsTrianglePlanes, triangleHitsTriangle, trianglePlanes } from 'octohit';
+import { segmentHitsTriangle, segmentHitsTrianglePlanes, triangleHitsTriangle, trianglePlanes } from 'octohit/geometry';
 import { describe, expect, test } from 'vitest';
 import { exactFirstTouch, exactTrianglesMeet, rationalToNumber } from '../../support/oracle.js';
 import { pointsOf } from '../../support/shapes.js';

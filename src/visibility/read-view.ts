@@ -1,7 +1,7 @@
-import type { View, VisibilityOptions } from '../cpu/visibility-types.js';
+import type { View, VisibilityOptions } from './types.js';
 import type { Mat4Like } from '../geometry/types.js';
 import { checkArray, checkObject, describe } from '../mesh/checks.js';
-import { ALL_LAYERS, readBits } from './read-queries.js';
+import { ALL_LAYERS, readBits } from '../world/read-queries.js';
 
 export function readView(viewProjection: Mat4Like, options: VisibilityOptions): View {
   checkArray('viewProjection', viewProjection, 16);

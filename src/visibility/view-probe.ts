@@ -1,8 +1,8 @@
 import type { Nodes } from '../mesh/node-layout.js';
 import type { Body } from '../scene/body.js';
 import { LINEAR, TRANSLATION } from '../scene/pose.js';
-import type { View } from './visibility-types.js';
-import type { Probe } from './walk.js';
+import type { View } from './types.js';
+import type { Probe } from '../cpu/walk.js';
 
 /** A plane is four numbers, with the view on the side where a x + b y + c z + d is not negative. */
 const PLANE_NUMBERS = 24;

@@ -1,9 +1,9 @@
 import type { Vec3 } from '../geometry/types.js';
-import { clearBox, growBox } from './box.js';
-import { checkInteger, checkObject } from './checks.js';
-import { meshData, type MeshData } from './mesh-data.js';
-import { MAX_DEPTH } from './node-layout.js';
-import type { Mesh } from './types.js';
+import { clearBox, growBox } from '../mesh/box.js';
+import { checkInteger, checkObject } from '../mesh/checks.js';
+import { meshData, type MeshData } from '../mesh/mesh-data.js';
+import { MAX_DEPTH } from '../mesh/node-layout.js';
+import type { Mesh } from '../mesh/types.js';
 
 /** One box of an octree, in the mesh's own space. */
 export interface OctreeBox {

@@ -1,8 +1,14 @@
+import { DONE, Walk } from '../cpu/walk.js';
+import type { Mat4Like } from '../geometry/types.js';
+import { checkArray } from '../mesh/checks.js';
 import type { Body } from '../scene/body.js';
-import type { Scene } from '../scene/scene.js';
-import { ViewProbe } from './visibility-probe.js';
-import type { View, VisibleTriangles } from './visibility-types.js';
-import { DONE, Walk } from './walk.js';
+import type { BodyId } from '../scene/query-types.js';
+import { readId } from '../world/read-queries.js';
+import type { World } from '../world/types.js';
+import { bodiesOf } from '../world/world.js';
+import { readView } from './read-view.js';
+import type { View, VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from './types.js';
+import { ViewProbe } from './view-probe.js';
 
 /** Goes through the leaves in view, of one body at a time. */
 class Viewer {
@@ -29,9 +35,14 @@ class Viewer {
   }
 }
 
-/** The ids of the bodies that have a leaf in view, rising. */
-export function findVisibleBodies(scene: Scene, view: View): Uint32Array<ArrayBuffer> {
-  const viewer = new Viewer(view);
+/** The ids of the bodies that may be in view, rising. None that is in view is left out. */
+export function findVisibleBodies(
+  world: World,
+  viewProjection: Mat4Like,
+  options: VisibilityOptions = {},
+): Uint32Array<ArrayBuffer> {
+  const { scene } = bodiesOf(world);
+  const viewer = new Viewer(readView(viewProjection, options));
   const { nodes } = scene.tree;
   const ids: number[] = [];
   const walk = new Walk(viewer.world);
@@ -43,18 +54,24 @@ export function findVisibleBodies(scene: Scene, view: View): Uint32Array<ArrayBu
   return Uint32Array.from(ids).sort();
 }
 
-/** The triangles of a body's leaves in view. A body that is gone has none. */
+/** The triangles of a body's octree leaves in view. None that is in view is left out. A removed body has none. */
 export function findVisibleTriangles(
-  body: Body | undefined,
-  view: View,
-  given: ArrayLike<number> | undefined,
+  world: World,
+  body: BodyId,
+  viewProjection: Mat4Like,
+  options: VisibleTrianglesOptions = {},
 ): VisibleTriangles {
-  const viewer = new Viewer(view);
+  const { scene, indexOfId } = bodiesOf(world);
+  const index = indexOfId.get(readId('body', body));
+  const viewer = new Viewer(readView(viewProjection, options));
+  const { indices: given } = options;
+  if (given !== undefined) checkArray('indices', given);
   const found: number[] = [];
-  if (body) {
-    for (let leaf = viewer.firstLeaf(body); leaf !== DONE; leaf = viewer.nextLeaf(body)) {
+  if (index !== undefined) {
+    const seen = scene.bodies.at(index);
+    for (let leaf = viewer.firstLeaf(seen); leaf !== DONE; leaf = viewer.nextLeaf(seen)) {
       const first = leaf >> 2;
-      for (let i = first; i < first + (leaf & 3); i++) found.push(body.mesh.numbers[i]);
+      for (let i = first; i < first + (leaf & 3); i++) found.push(seen.mesh.numbers[i]);
     }
   }
   // The caller's order keeps whatever was done for the vertex cache and for blending.
