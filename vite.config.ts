@@ -12,7 +12,7 @@ export const packageAliases = [
 ];
 
 /** Every build of the engine has these, so that the tests and the benchmark run what is published. */
-export const enginePlugins = [compactShaders, inlineConstants(fromRoot('src'))];
+export const enginePlugins = [compactShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];
 
 export default defineConfig({
   root: fromRoot('demo'),

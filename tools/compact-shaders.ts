@@ -1,19 +1,39 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { Plugin } from 'vite';
+import layout from '../src/gpu/layout-wgsl.ts';
+import { renameWgsl } from './rename-wgsl.ts';
 
-/** Minifiers leave strings alone, so this drops a shader's comments and spacing. */
-export const compactShaders: Plugin = {
-  name: 'compact-shaders',
-  apply: 'build',
-  enforce: 'pre',
-  load(id) {
-    if (!id.endsWith('.wgsl?raw')) return undefined;
-    const source = readFileSync(id.slice(0, -'?raw'.length), 'utf8')
-      .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
+/** Minifiers leave strings alone, so this drops the shaders' comments and spacing, and shortens their names. */
+export function compactShaders(folder: string): Plugin {
+  let shaderOfModule = new Map<string, string>();
+  const read = (file: string): string => readFileSync(join(folder, file), 'utf8').replace(/\/\/.*/g, '');
+  return {
+    name: 'compact-shaders',
+    apply: 'build',
+    enforce: 'pre',
+    buildStart() {
+      const files = readdirSync(folder);
+      const modules = ['layout-wgsl.ts', ...files.map((file) => `${file}?raw`)];
+      // Users paste the structs of castBuffers into their own shaders.
+      const shaders = renameWgsl([layout, ...files.map(read)], read('cast-structs.wgsl'));
+      shaderOfModule = new Map(modules.map((module, i) => [module, withoutSpacing(shaders[i])]));
+    },
+    load(id) {
+      const shader = shaderOfModule.get(basename(id));
+      return shader && `export default ${JSON.stringify(shader)};`;
+    },
+  };
+}
+
+function withoutSpacing(source: string): string {
+  return (
+    source
       .replace(/\s+/g, ' ')
       // A space stays between two words, and between two operators, which could otherwise fuse.
       .replace(/ ?([(){}[\],;:]) ?/g, '$1')
-      .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '');
-    return `export default ${JSON.stringify(source)};`;
-  },
-};
+      .replace(/(?<=\w) (?=\W)|(?<=\W) (?=\w)/g, '')
+      .replace(/,([)}])/g, '$1')
+      .replace(/(?<=\d\.)0(?!\w)/g, '')
+  );
+}

@@ -1,9 +1,4 @@
-// Every number that TypeScript and WGSL must agree on. The kernels get them as constants, from `layoutWgsl`.
-
-import { FRACTION_ERROR } from '../geometry/segment-triangle.js';
-import { MAX_PAIRS } from '../mesh/limits.js';
-import { BODY_NODE_WORDS, MAX_DEPTH, NODE_WORDS } from '../mesh/node-layout.js';
-import { LEAST_DISTANCE } from '../scene/batches.js';
+// Every number that TypeScript and WGSL must agree on. The kernels get them as constants, from layout-wgsl.ts.
 
 /** Scene buffers are arrays of rows of four words. */
 export const ROW_BYTES = 16;
@@ -71,7 +66,7 @@ export const MODES = { closest: 0, any: 1, all: 2 } as const;
 export const LOW_UNIT = 2 ** -43;
 export const POSITION_ERROR = 2 ** -42;
 
-const WORD_PARAMS = [
+export const WORD_PARAMS = [
   'serial',
   'zero',
   'effortLimit',
@@ -95,7 +90,7 @@ const WORD_PARAMS = [
   'seedsAt',
   'excludedCount',
 ] as const;
-const FLOAT_PARAMS = ['worldReach', 'within'] as const;
+export const FLOAT_PARAMS = ['worldReach', 'within'] as const;
 
 /** A dispatch's uniforms. Those that end in `At` are places in the input buffer, or NONE. Any left out is 0. */
 export type Params = Partial<Record<(typeof WORD_PARAMS)[number] | (typeof FLOAT_PARAMS)[number], number>>;
@@ -109,38 +104,4 @@ export function packParams(params: Params, out: DataView): void {
   FLOAT_PARAMS.forEach((name, i) => {
     out.setFloat32(4 * (WORD_PARAMS.length + i), params[name] ?? 0, true);
   });
-}
-
-export function layoutWgsl(): string {
-  const words = {
-    ...BODY,
-    ...MOTION,
-    ...HEADER,
-    NODE_ROWS: NODE_WORDS / 4,
-    BODY_NODE_ROWS: BODY_NODE_WORDS / 4,
-    MAX_DEPTH,
-    MAX_PAIRS,
-    WORKGROUP_SIZE,
-    MOST_THREADS,
-    PAIR_WORDS,
-    QUEUE_WORDS,
-    RECORD_WORDS,
-    PAIR_RECORD_WORDS,
-    KIND_SHIFT,
-    SURE,
-    LIKELY,
-    DOUBTFUL,
-    GIVEN_UP,
-    NEARBY,
-    CLOSEST: MODES.closest,
-    ANY: MODES.any,
-    ALL: MODES.all,
-  };
-  const floats = { LOW_UNIT, POSITION_ERROR, LEAST_DISTANCE, FRACTION_ERROR: 4 * FRACTION_ERROR };
-  const fields = [...WORD_PARAMS.map((name) => `${name}: u32`), ...FLOAT_PARAMS.map((name) => `${name}: f32`)];
-  return [
-    `struct Params { ${fields.join(', ')} }`,
-    ...Object.entries(words).map(([name, value]) => `const ${name} = ${value}u;`),
-    ...Object.entries(floats).map(([name, value]) => `const ${name} = ${value.toExponential()}f;`),
-  ].join('\n');
 }

@@ -23,7 +23,7 @@ import sweepProbe from '../../shaders/sweep-probe.wgsl?raw';
 import treeWalk from '../../shaders/tree-walk.wgsl?raw';
 import verdict from '../../shaders/verdict.wgsl?raw';
 import work from '../../shaders/work.wgsl?raw';
-import { layoutWgsl } from './layout.js';
+import layout from './layout-wgsl.js';
 
 /** WGSL declarations of `CastSegment` and `CastHit`, the records of `castBuffers`, for the caller's shaders. */
 export const castStructsWgsl: string = castStructs;
@@ -62,7 +62,7 @@ export function threadsPerEntry({ name }: Program): number {
 export function programWgsl(program: Program): string {
   const switches = `const SPHERES = ${program.spheres}; const MOVING = ${program.moving}; const EXACT = ${program.exact};
 const THREADS_PER_ENTRY = ${threadsPerEntry(program)}u;`;
-  return [layoutWgsl(), switches, arithmetic, scene, verdict, treeWalk, ...filesOf(program.name)].join('\n');
+  return [layout, switches, arithmetic, scene, verdict, treeWalk, ...filesOf(program.name)].join('\n');
 }
 
 const COMPUTE_STAGE = 4;

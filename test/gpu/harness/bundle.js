@@ -10,6 +10,15 @@ export function listSuites(pattern = '') {
     .filter((suite) => new RegExp(pattern).test(suite));
 }
 
+/** The suites run the package as it is published, with its names shortened. */
+async function buildPackage(outDir) {
+  await build({ configFile: fromRoot('vite.package.config.ts'), logLevel: 'error', build: { outDir } });
+  return [
+    { find: /^octohit$/, replacement: join(outDir, 'index.js') },
+    { find: /^octohit\/(\w+)$/, replacement: join(outDir, '$1/index.js') },
+  ];
+}
+
 /** Writes plain JavaScript that every runtime can load, and returns the new folder that holds it. */
 export async function bundleSuites(suites) {
   mkdirSync(fromRoot('.cache'), { recursive: true });
@@ -20,7 +29,7 @@ export async function bundleSuites(suites) {
     configFile: false,
     base: './',
     plugins: config.plugins,
-    resolve: config.resolve,
+    resolve: { alias: await buildPackage(join(outDir, 'package')) },
     root: fromRoot('test'),
     logLevel: 'error',
     worker: { format: 'es' },

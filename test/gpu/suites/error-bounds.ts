@@ -1,6 +1,6 @@
 // Holds the kernels' own records, before the CPU has seen them, to exact arithmetic. See docs/precision.md.
 
-import { buildMesh } from 'octohit';
+import * as published from 'octohit';
 import { DeviceLink } from '../../../src/gpu/device-link.js';
 import { GpuBackend } from '../../../src/gpu/gpu-backend.js';
 import {
@@ -12,6 +12,7 @@ import {
   RECORD_WORDS,
   SURE,
 } from '../../../src/gpu/layout.js';
+import { buildMesh } from '../../../src/mesh/build-mesh.js';
 import { meshData } from '../../../src/mesh/mesh-data.js';
 import type { PairKind } from '../../../src/scene/batches.js';
 import { BodyRegistry } from '../../../src/world/body-registry.js';
@@ -156,7 +157,7 @@ for (const stage of STAGES) {
           0;
         const from = isMirrored(previous) === isMirrored(transform) ? previous : compose(previous, scaling(-1));
         registry.move(addBody(triangle, transform).id, transform, from);
-        cpu.setTransform(cpu.addBody(buildMesh({ positions: triangle.flat() })), transform, from);
+        cpu.setTransform(cpu.addBody(published.buildMesh({ positions: triangle.flat() })), transform, from);
         return Array.from({ length: 25 }, () => {
           // At the end of the step a point of the triangle is inside the sphere, by a billionth of the body's size.
           const radius = scale * 2 ** random.between(-12, 0);
