@@ -30,6 +30,9 @@ export default defineConfig({
     outDir: fromRoot('dist-demo'),
     emptyOutDir: true,
     chunkSizeWarningLimit: 5000,
-    rolldownOptions: { input: ['demo/index.html', 'demo/bench/index.html'].map(fromRoot) },
+    rolldownOptions: {
+      checks: { bundlerTimings: false },
+      input: ['demo/index.html', 'demo/bench/index.html'].map(fromRoot),
+    },
   },
 });

@@ -26,11 +26,13 @@ export function shortenMembers(entries: string[], reportFolder: string): Plugin 
     buildStart() {
       const files = ts.createProgram(entries, PLATFORM).getSourceFiles();
       const ours = files.filter((file) => !file.isDeclarationFile);
+      const platform = files.filter((file) => file.isDeclarationFile);
       const reports = readdirSync(reportFolder).map((file) => readFileSync(join(reportFolder, file), 'utf8'));
       const kept = new Set([
         ...(reports.join().match(/\w+/g) ?? []),
         ...collect(ours, (node) => ts.isStringLiteral(node) && node.text),
-        ...collect(files.filter((file) => file.isDeclarationFile).flatMap(declarationsInUse), memberName),
+        ...collect(platform, globalName),
+        ...collect(platform.flatMap(declarationsInUse), memberName),
       ]);
       const members = collect(ours, memberName);
       const uses = collect(ours, (node) => ts.isPropertyAccessExpression(node) && node.name.text);
@@ -62,6 +64,16 @@ function collect(roots: ts.Node[], nameOf: (node: ts.Node) => string | false): s
 function memberName(node: ts.Node): string | false {
   return (
     (ts.isClassElement(node) || ts.isTypeElement(node)) && !!node.name && ts.isIdentifier(node.name) && node.name.text
+  );
+}
+
+/** These are members too, of `globalThis`. */
+function globalName(node: ts.Node): string | false {
+  return (
+    (ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node)) &&
+    !!node.name &&
+    ts.isIdentifier(node.name) &&
+    node.name.text
   );
 }
 
