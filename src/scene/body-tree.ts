@@ -13,6 +13,7 @@ const MANY = 1 / 4;
 /** The tree is built again once its boxes have grown by this factor, or its bodies have all changed this often. */
 const WORN_AREA = 1.25;
 const WORN_CHANGES = 64;
+const SAMPLES = 15;
 
 /**
  * The broad phase's tree. An update costs in proportion to the bodies that changed.
@@ -73,9 +74,10 @@ export class BodyTree {
     bodies.forEach((body, i) => {
       body.writeBounds(exact, 6 * i);
     });
-    // Relative to one body, so that float32 tells them apart far from the origin too.
+    // Relative to a typical place, so that float32 tells the bodies apart far from the origin too.
+    const middle = [0, 1, 2].map((axis) => sampledMedian(exact, axis));
     const rough = new Float32Array(exact.length);
-    for (let i = 0; i < exact.length; i++) rough[i] = exact[i] - exact[i % 3];
+    for (let i = 0; i < exact.length; i++) rough[i] = exact[i] - middle[i % 3];
     const items = new Uint32Array(bodies.length).map((_, i) => i);
     const { slots, order } = shapeTree(rough, items, 1, MAX_DEPTH - SPARE_LEVELS);
 
@@ -211,6 +213,13 @@ export class BodyTree {
       }
     }
   }
+}
+
+function sampledMedian(boxes: Float64Array, axis: number): number {
+  const count = boxes.length / 6;
+  return new Float64Array(SAMPLES).map((_, i) => boxes[6 * Math.floor((i * count) / SAMPLES) + axis]).sort()[
+    SAMPLES >> 1
+  ];
 }
 
 /** Only bodies with some area can be found. */

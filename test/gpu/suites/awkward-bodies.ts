@@ -1,5 +1,5 @@
 // Spheres, motion and distances where float32 has the hardest time: thin, lopsided and mismatched bodies, and grazes.
-import type { World } from 'octohit';
+import { buildMesh, type World } from 'octohit';
 import { centroid, pointToSurface, pointToTriangle } from '../../support/distances.js';
 import { Random, type Point } from '../../support/random.js';
 import {
@@ -137,3 +137,22 @@ async function expectGrazesToHit(world: World, moving: boolean): Promise<void> {
 
 testBackends('a sphere that only grazes a body at rest hits it', (world) => expectGrazesToHit(world, false));
 testBackends('a sphere that only grazes a moving body hits it', (world) => expectGrazesToHit(world, true));
+
+testBackends(
+  'one body far from the others leaves their tree as good as it was',
+  async (world) => {
+    const [mesh, side] = [buildMesh(box(0.25)), 56];
+    world.addBody(mesh, { transform: translation(1e12, 1e12, 1e12) });
+    // Out of order, so that a tree that can't tell them apart is of no use, and the kernels would give up.
+    for (let i = 0; i < side ** 3; i++) {
+      const cell = (i * 7919) % side ** 3;
+      world.addBody(mesh, {
+        transform: translation(cell % side, Math.floor(cell / side) % side, Math.floor(cell / side ** 2)),
+      });
+    }
+    const hits = await world.castSegments({ start: [20.1, 30.05, 27.5], end: [20.1, 30.05, 28.5] });
+    expectClose(hits.fraction, [0.25], 1e-9, 'fraction');
+    expect(hits.rechecked).to.equal(0);
+  },
+  { heavy: true },
+);
