@@ -32,7 +32,8 @@ export function readGeometry(geometry: Geometry): Soup {
   checkInteger('offset', first, 0);
   const vertexCount = countVertices(positions.length, stride, first);
   const cornerCount = countCorners(indices, vertexCount);
-  const fullScale = geometry.normalized ? FULL_SCALE[positions.constructor.name] : undefined;
+  // The tag, unlike the constructor's name, is the same for a subclass such as Node's Buffer.
+  const fullScale = geometry.normalized ? FULL_SCALE[(positions as Int8Array)[Symbol.toStringTag]] : undefined;
 
   // Vertices that no triangle uses may hold anything: renderers leave spare room in their buffers.
   const exact = new Float64Array(3 * cornerCount);

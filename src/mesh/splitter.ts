@@ -41,7 +41,7 @@ export class Splitter {
     if (to - from === 2) return from + 1;
     if (curve?.covers(from, to)) return curve.split(from, to);
     const binCount = Math.min(MOST_BINS, to - from + 1);
-    const largestShare = this.measure(from, to, binCount, box);
+    const largestShare = this.measure(from, to, binCount);
     if (curve && to - from <= LONGEST_CURVE && largestShare * (to - from) < LIKE_SIZE) {
       curve.sort(this.boxes, this.order, from, to, box);
       return curve.split(from, to);
@@ -54,8 +54,8 @@ export class Splitter {
   }
 
   /** Finds the run's box and sets the bins' scales. Returns the largest item's share of the box's area. */
-  private measure(from: number, to: number, binCount: number, out: Float64Array): number {
-    const { boxes, scales } = this;
+  private measure(from: number, to: number, binCount: number): number {
+    const { boxes, scales, box } = this;
     let x0 = Infinity,
       y0 = Infinity,
       z0 = Infinity,
@@ -91,12 +91,12 @@ export class Splitter {
       const area = (hx - lx) * (hy - ly + hz - lz) + (hy - ly) * (hz - lz);
       if (area > largest) largest = area;
     }
-    out[0] = x0;
-    out[1] = y0;
-    out[2] = z0;
-    out[3] = x1;
-    out[4] = y1;
-    out[5] = z1;
+    box[0] = x0;
+    box[1] = y0;
+    box[2] = z0;
+    box[3] = x1;
+    box[4] = y1;
+    box[5] = z1;
     const span = binCount - 0.01;
     scales[0] = cx0;
     scales[1] = cx1 > cx0 ? span / (cx1 - cx0) : 0;
@@ -105,7 +105,7 @@ export class Splitter {
     scales[4] = cz0;
     scales[5] = cz1 > cz0 ? span / (cz1 - cz0) : 0;
     scales[7] = largest > 0 ? span / Math.sqrt(largest) : 0;
-    return largest / boxArea(out, 0);
+    return largest / boxArea(box, 0);
   }
 
   private binOf(at: number, way: number): number {

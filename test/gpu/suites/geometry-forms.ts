@@ -35,6 +35,7 @@ const FORMS = {
   'normalised Int8': [quantised(Int8Array), (x) => x / 127],
   'normalised Int16': [quantised(Int16Array), (x) => x / 32767],
   'normalised Uint8': [quantised(Uint8Array, 100), (x) => (x + 100) / 255],
+  'normalised, in a subclass': [quantised(class Bytes extends Uint8Array {}, 100), (x) => (x + 100) / 255],
   'normalised Uint16': [quantised(Uint16Array, 100), (x) => (x + 100) / 65535],
   'float64 far from the origin': [{ positions: Float64Array.from(positions, (x) => x + FAR), indices }, (x) => x + FAR],
 };
