@@ -11,7 +11,7 @@ export interface VisibilityOptions {
 
 /** The same, for one body's triangles. */
 export interface VisibleTrianglesOptions extends VisibilityOptions {
-  /** The indices that the mesh was built from. Leave out for geometry that has none. */
+  /** The indices that the mesh was built from; with `firstTriangle`, all that they were a part of. Leave out for geometry that has none. */
   indices?: ArrayLike<number> | undefined;
 }
 
