@@ -76,9 +76,8 @@ function busTargets(figures: Figures): TargetResult[] {
   const rechecked = figures.worst(CASTS, (name) => 100 * figures.perCast(name, gpu(name)?.rechecked));
   const readBacks = figures.worst(WORKLOAD_GROUPS.standard, (name) => gpu(name)?.device?.readBacks);
   const created = figures.worst(WORKLOAD_GROUPS.standard, (name) => gpu(name)?.device?.objectsCreated);
-  // Where bodies move, each new pose is an allocation that has nothing to do with the casts.
   const heap = (ours: ContenderName): number =>
-    figures.worst(['level', 'town', 'dragon'], (name) => figures.perCast(name, figures.of(name, ours)?.heapBytes));
+    figures.worst([...CASTS, 'spheres'], (name) => figures.perCast(name, figures.of(name, ours)?.heapBytes));
   const bytesUp = (name: string): number => gpu(name)?.device?.bytesUp ?? NaN;
   return [
     target("Fleet: GPU backend's main thread over CPU backend's time", mainThreadShare('fleet'), 'at most', 0.1),
@@ -95,8 +94,8 @@ function busTargets(figures: Figures): TargetResult[] {
     ),
     target('GPU objects created in a steady call, highest', created, 'at most', 0),
     // The smallest object takes 12 bytes, so one byte a cast leaves room only for what a call allocates once.
-    target('CPU heap bytes a cast with no body moved, highest', heap('octohit-cpu'), 'at most', 1),
-    target('GPU heap bytes a cast with no body moved, highest', heap('octohit-gpu'), 'at most', 1),
+    target('CPU heap bytes a cast, highest', heap('octohit-cpu'), 'at most', 1),
+    target('GPU heap bytes a cast, highest', heap('octohit-gpu'), 'at most', 1),
     target('Two big meshes: workgroups in the widest dispatch', gpu('twins')?.device?.widestDispatch, 'at least', 64),
   ];
 }
