@@ -11,7 +11,7 @@ export const packageAliases = [
   { find: /^octohit\/(\w+)$/, replacement: fromRoot('src/$1/index.ts') },
 ];
 
-/** Every build of the engine has these, so that the tests and the benchmark run what is published. */
+/** Every build of the engine has these, so that the demo and the benchmark are as fast as the package. */
 export const enginePlugins = [compactShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];
 
 export default defineConfig({

@@ -16,7 +16,7 @@ export interface Solver {
   consider(body: Body, triangle: number): void;
   /** Takes a candidate on the GPU's word, with its key as the GPU has it in `estimates[at]`. */
   accept(body: Body, triangle: number, estimates: Float32Array, at: number): void;
-  /** A shorter way from `begin` to `finish` for a query's only candidate. Returns false if there is none. */
+  /** A shorter way from `begin` to `finish` for a query's only candidate. False if it must go the long way. */
   acceptAlone?(query: number, body: Body, triangle: number): boolean;
   finish(): void;
 }
