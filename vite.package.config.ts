@@ -1,18 +1,15 @@
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
-import { shortenMembers } from './tools/shorten-members.ts';
 import { enginePlugins, fromRoot, packageAliases } from './vite.config.ts';
 
 const externals = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 const entries = Object.values(manifest.exports).flatMap((entry) =>
   typeof entry === 'string' ? [] : fromRoot(entry.default.replace(/^\.\/dist\/(.*)\.js$/, 'src/$1.ts')),
 );
-/** The others are built on the public API alone. */
-const engineEntries = ['src/index.ts', 'src/geometry/index.ts', 'src/visibility/index.ts'].map(fromRoot);
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [...enginePlugins, shortenMembers(engineEntries, fromRoot('docs/api'))],
+  plugins: enginePlugins,
   resolve: { alias: packageAliases },
   build: {
     target: 'es2022',

@@ -2,9 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Plugin } from 'vite';
 import layout from '../src/gpu/layout-wgsl.ts';
-import { renameWgsl } from './rename-wgsl.ts';
 
-/** Minifiers leave strings alone, so this drops the shaders' comments and spacing, and shortens their names. */
+/** Minifiers leave strings alone, so this drops the shaders' comments and spacing. */
 export function compactShaders(folder: string): Plugin {
   let shaderOfModule = new Map<string, string>();
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8').replace(/\/\/.*/g, '');
@@ -15,8 +14,7 @@ export function compactShaders(folder: string): Plugin {
     buildStart() {
       const files = readdirSync(folder);
       const modules = ['layout-wgsl.ts', ...files.map((file) => `${file}?raw`)];
-      // Users paste the structs of castBuffers into their own shaders.
-      const shaders = renameWgsl([layout, ...files.map(read)], read('cast-structs.wgsl'));
+      const shaders = [layout, ...files.map(read)];
       shaderOfModule = new Map(modules.map((module, i) => [module, withoutSpacing(shaders[i])]));
     },
     load(id) {

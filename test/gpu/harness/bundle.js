@@ -10,7 +10,7 @@ export function listSuites(pattern = '') {
     .filter((suite) => new RegExp(pattern).test(suite));
 }
 
-/** The suites run the package as it is published, with its names shortened. */
+/** The suites run the package as it is published. */
 async function buildPackage(outDir) {
   await build({ configFile: fromRoot('vite.package.config.ts'), logLevel: 'error', build: { outDir } });
   return [
