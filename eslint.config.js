@@ -5,7 +5,8 @@ import typescript from 'typescript-eslint';
 
 /** Each layer of src, and the ones directly under it. A layer may also import what those may import. */
 const LAYERS = {
-  geometry: [],
+  base: [],
+  geometry: ['base'],
   mesh: ['geometry'],
   scene: ['mesh'],
   cpu: ['scene'],

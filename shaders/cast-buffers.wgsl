@@ -61,7 +61,7 @@ fn finishCast(query: u32, shot: Cast) {
   }
   let ownPoint = toStored * (point - frame.origin);
 
-  let noise = RESTING_ERROR * (mappedSize(frame.map, own) + norm(shot.travel) + distance);
+  let noise = RESTING_ERROR * (mappedSize(frame.map, own) + fraction * norm(shot.travel) + distance);
   let height = -dot(t.normal, t.a);
   var normal = gap.direction;
   if (radiusAt(shot, body) == 0.0 || distance <= noise) {
@@ -74,7 +74,7 @@ fn finishCast(query: u32, shot: Cast) {
   }
 
   let notes = meshNotesOf(hitBody);
-  let number = octrees[notes + 1u + (hitTriangle >> 2u)][hitTriangle & 3u];
+  let number = octrees[notes + 1u + (hitTriangle >> 2u)][hitTriangle & 3u] & 0x3fffffffu;
   let localPoint = ownPoint + (floats(octrees[notes]) - motion.lever);
   hits[query] = CastHit(body.origin.high + (body.origin.low + point), fraction, normal, body.id, localPoint, number);
 }

@@ -20,8 +20,26 @@ fn radiusAt(shot: Cast, body: Body) -> f32 {
   return shot.radius + select(0.0, body.margin, (body.layers & shot.marginMask) != 0u);
 }
 
-fn castProbe(shot: Cast) -> Probe {
-  return worldProbe(shot.start, shot.travel, vec3f(shot.radius));
+// The share of a cast, a power of two so that scaling by it is exact, after which it is beyond `reach` of its start.
+// Errors grow with the travel, so a cast that is far too long is cut down to that.
+fn shareWithin(reach: f32, travel: vec3f) -> f32 {
+  let excess = i32(bitcast<u32>(largest(abs(travel))) >> 23u) - i32(bitcast<u32>(reach) >> 23u) - 2;
+  return bitcast<f32>(u32(127 - clamp(excess, 0, 80)) << 23u);
+}
+
+fn worldShare(shot: Cast) -> f32 {
+  return shareWithin(largest(abs(shot.start.high)) + params.worldReach + shot.radius, shot.travel);
+}
+
+fn castProbe(shot: Cast, share: f32) -> Probe {
+  return worldProbe(shot.start, share * shot.travel, vec3f(shot.radius));
+}
+
+// From fractions of a share of the cast to those of all of it.
+fn inWholeCast(verdict: Verdict, share: f32) -> Verdict {
+  let keys = vec3f(verdict.low, verdict.high, verdict.estimate);
+  let whole = select(keys, keys * share, (keys > vec3f(0.0)) & (keys < vec3f(NEVER)));
+  return Verdict(whole.x, whole.y, whole.z, verdict.sure);
 }
 
 // The broad phase's second test. A moving body's sphere is tested with its motion, in the narrow phase.
@@ -37,10 +55,10 @@ fn mayHit(shot: Cast, body: Body) -> bool {
   return (body.layers & shot.mask) != 0u && body.id != shot.ignore && (dot(aside, aside) <= within * within || (MOVING && body.moves));
 }
 
-fn restingVerdict(body: Body, shape: Shape, line: Line, t: Triangle, start: vec3f, travel: vec3f, radius: f32, latest: f32) -> Verdict {
+fn restingVerdict(body: Body, shape: Shape, line: Line, t: Triangle, start: vec3f, travel: vec3f, radius: f32, latest: f32, slack: f32) -> Verdict {
   var verdict = MISS;
   if (radius == 0.0) {
-    verdict = segmentTriangle(line, t, latest);
+    verdict = segmentTriangle(line, t, latest, slack);
   }
   // Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it.
   if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW)) {
@@ -53,21 +71,29 @@ fn searchBody(query: u32, shot: Cast, body: Body) {
   let shape = loadShape(body.index);
   let start = difference(shot.start, body.origin);
   let radius = radiusAt(shot, body);
-  let line = carryLine(body, shape, start, shot.travel);
+  let moves = MOVING && body.moves;
+  var motion: Motion;
+  var reach = largest(abs(body.centre - start)) + body.radius;
+  if (moves) {
+    motion = loadMotion(body, shape, true, vec3f(0.0));
+    reach = largest(max(abs(motion.firstCentre - start), abs(motion.lastCentre - start))) + motion.radius;
+  }
+  let share = shareWithin(reach + radius + 2.0 * body.slack, shot.travel);
+  let travel = share * shot.travel;
+  let slack = select(FRACTION_ERROR, FRACTION_ERROR * scaleFor(share), EXACT);
+  let line = carryLine(body, shape, start, travel);
   var half = line.originError + line.travelError;
   if (SPHERES) {
     half += spanOf(shape.toStored) * (radius + 2.0 * body.slack);
   }
   var probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
 
-  let moves = MOVING && body.moves;
-  let path = straightMotion(start, shot.travel, radius);
-  var motion: Motion;
+  let path = straightMotion(start, travel, radius);
   var error = 0.0;
   var times = vec2f(0.0, 1.0);
   var pieces = 1u;
   if (moves) {
-    motion = loadMotion(body, shape, true, vec3f(0.0));
+    motion = firstShareOf(motion, share);
     error = movingError(motion, path) + 2.0 * body.slack;
     times = overlapTimes(motion, path, error);
     pieces = select(0u, countPieces(path, motion, times, grainOf(body.index)), times.x <= times.y);
@@ -81,8 +107,8 @@ fn searchBody(query: u32, shot: Cast, body: Body) {
     }
     startOctree();
     while (!isFinished() && !isOctreeDone()) {
-      let latest = clamp(limit, 0.0, 1.0);
-      let probeLimit = select(latest + FRACTION_ERROR, limitIn(piece, latest), moves);
+      let latest = clamp(limit, 0.0, share) * scaleFor(share);
+      let probeLimit = select(min(latest + slack, 1.0), limitIn(piece, latest), moves);
       var triangle: u32;
       if (SPHERES || MOVING) {
         triangle = nextTriangle(shape, probe, probeLimit);
@@ -95,9 +121,9 @@ fn searchBody(query: u32, shot: Cast, body: Body) {
         if (moves) {
           verdict = sphereMovingTriangle(motion, stored, path, error, latest);
         } else {
-          verdict = restingVerdict(body, shape, line, stored, start, shot.travel, radius, latest);
+          verdict = restingVerdict(body, shape, line, stored, start, travel, radius, latest, slack);
         }
-        offer(query, verdict, body.index, triangle);
+        offer(query, inWholeCast(verdict, share), body.index, triangle);
       }
     }
     if (!MOVING) {
@@ -115,7 +141,7 @@ fn queueCasts(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let shot = loadCast(query);
-  let probe = castProbe(shot);
+  let probe = castProbe(shot, worldShare(shot));
   startBodies();
   var index = nextBody(probe, 1.0);
   while (index != NONE && !mayHit(shot, loadBody(index))) {
@@ -140,11 +166,12 @@ fn searchCasts(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let shot = loadCast(query);
-  let probe = castProbe(shot);
+  let share = worldShare(shot);
+  let probe = castProbe(shot, share);
   startCandidates(2.0);
   startBodies();
   while (!isFinished()) {
-    let index = nextBody(probe, clamp(limit, 0.0, 1.0) + FRACTION_ERROR);
+    let index = nextBody(probe, min((max(limit, 0.0) + FRACTION_ERROR) * scaleFor(share), 1.0));
     if (index == NONE) {
       break;
     }

@@ -53,6 +53,17 @@ fn loadMotion(body: Body, shape: Shape, moves: bool, shift: vec3f) -> Motion {
   );
 }
 
+// The motion's first stretch, as a whole step.
+fn firstShareOf(motion: Motion, share: f32) -> Motion {
+  var part = motion;
+  part.change *= share;
+  part.travel *= share;
+  part.angle *= share;
+  part.growth *= share;
+  part.lastCentre = select(mix(motion.firstCentre, motion.lastCentre, share), motion.lastCentre, share == 1.0);
+  return part;
+}
+
 fn straightMotion(start: vec3f, travel: vec3f, radius: f32) -> Motion {
   let zero = vec3f(0.0);
   return Motion(mat3x3f(), mat3x3f(), start, travel, zero, 0.0, zero, 0.0, 0.0, radius, start, start + travel, radius);

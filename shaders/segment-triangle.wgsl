@@ -30,20 +30,24 @@ fn carryLine(body: Body, shape: Shape, start: vec3f, worldTravel: vec3f) -> Line
   let spread = absolute(shape.toStored);
   let originError = spread * ((shape.roundings + START_ROUNDINGS) * EPSILON * abs(start) + body.slack) + TINY;
   let travelError = spread * ((shape.roundings + TRAVEL_ROUNDINGS) * EPSILON * abs(worldTravel) + TINY) + 2.0 * TINY;
+  return storedLine(origin, travel, originError, travelError, shape.reach);
+}
 
+fn storedLine(origin: vec3f, travel: vec3f, originError: vec3f, travelError: vec3f, reach: f32) -> Line {
   let size = abs(travel);
   var along = vec3f(0.0, 0.0, 1.0);
   along = select(along, vec3f(0.0, 1.0, 0.0), size.y > size.z);
   along = select(along, vec3f(1.0, 0.0, 0.0), size.x > max(size.y, size.z));
   let run = dot(travel, along);
   let slope = travel / select(run, 1.0, abs(run) < TINY);
-  let scale = scaleFor(largest(abs(origin) + size) + shape.reach);
+  let scale = scaleFor(largest(abs(origin) + size) + reach);
   let right = fixed((along.zxy - along * dot(slope, along.zxy)) * scale);
   let up = fixed((along.yzx - along * dot(slope, along.yzx)) * scale);
   return Line(origin, travel, originError, travelError, right, up);
 }
 
-fn segmentTriangle(line: Line, t: Triangle, limit: f32) -> Verdict {
+// `slack` is how far off the CPU's fraction may be.
+fn segmentTriangle(line: Line, t: Triangle, limit: f32, slack: f32) -> Verdict {
   let a = fixed(t.a - line.origin);
   let b = fixed(t.b - line.origin);
   let c = fixed(t.c - line.origin);
@@ -55,7 +59,7 @@ fn segmentTriangle(line: Line, t: Triangle, limit: f32) -> Verdict {
   let signedSpeed = dot(t.normal, line.travel);
   let speed = abs(signedSpeed);
   let height = select(1.0, -1.0, signedSpeed < 0.0) * dot(t.normal, a);
-  if (height - heightError > (limit + FRACTION_ERROR) * (speed + speedError) || height + heightError < min(speed - speedError, 0.0)) {
+  if (height - heightError > (limit + slack) * (speed + speedError) || height + heightError < min(speed - speedError, 0.0)) {
     return MISS;
   }
   let crosses = height > heightError && height + heightError < speed - speedError;
@@ -76,10 +80,10 @@ fn segmentTriangle(line: Line, t: Triangle, limit: f32) -> Verdict {
     return MISS;
   }
 
-  let earliest = max(height - heightError, 0.0) / (speed + speedError) * (1.0 - 4.0 * EPSILON) - FRACTION_ERROR;
+  let earliest = max(height - heightError, 0.0) / (speed + speedError) * (1.0 - 4.0 * EPSILON) - slack;
   let low = select(-NEVER, earliest, earliest > 0.0);
   if (crosses && (all(positive) || all(negative))) {
-    return Verdict(low, latest + FRACTION_ERROR, height / speed, true);
+    return Verdict(low, latest + slack, height / speed, true);
   }
   return Verdict(low, NEVER, low, false);
 }

@@ -1,4 +1,4 @@
-import { MAX_PAIRS, tooManyPairs } from '../mesh/limits.js';
+import { MAX_PAIRS, tooManyPairs } from '../base/limits.js';
 import type { PairBatch } from '../scene/batches.js';
 import type { Body } from '../scene/body.js';
 import type { Scene } from '../scene/scene.js';

@@ -1,14 +1,14 @@
 // What the caller gets from a cast. Most callers read only a few of the columns, so the geometry waits until asked for.
 
-import { nearest, nearestTrianglePoint, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
 import { orient3 } from '../geometry/predicates.js';
-import type { Vec3 } from '../geometry/types.js';
+import { vec3At } from '../geometry/vectors.js';
 import type { CastBatch } from '../scene/batches.js';
 import type { Body } from '../scene/body.js';
 import type { BodyTable } from '../scene/body-table.js';
 import { INVERSE, LINEAR, makePose, multiply, toOwn, TRANSLATION } from '../scene/pose.js';
 import type { CastHit, CastHits } from '../scene/query-types.js';
 import { MOVING_TOUCH, RESTING_TOUCH } from './advance.js';
+import { CastTest, SEGMENT } from './cast-test.js';
 import { Cast } from './cast.js';
 import { faceNormal } from './face-normal.js';
 import type { HitList } from './hit-list.js';
@@ -28,14 +28,11 @@ const KERNEL_TOUCH = 2 ** -18;
 const FLAT_ENOUGH = 1e-3;
 
 const cast = /* @__PURE__ */ new Cast();
+const test = /* @__PURE__ */ new CastTest();
 const p = /* @__PURE__ */ new Float64Array(21);
 const normal = /* @__PURE__ */ new Float64Array(3);
 const map = /* @__PURE__ */ new Float64Array(12);
 const rate = /* @__PURE__ */ new Float64Array(12);
-
-export function vec3At(values: ArrayLike<number>, at: number): Vec3 {
-  return [values[at], values[at + 1], values[at + 2]];
-}
 
 export function publishCastHits(hits: HitList, batch: CastBatch, bodies: BodyTable, rechecked: number): CastHits {
   let known: HitGeometry | undefined;
@@ -137,15 +134,27 @@ function faceBackward(isBack: boolean): boolean {
   return isBack;
 }
 
+/** Far along a long cast the fraction is too coarse to place the touch, so there it is found again. */
+function timeInWindow(body: Body, triangle: number, fraction: number): number {
+  const { window } = test;
+  window.open(cast, body);
+  if (window.from === 0) return fraction;
+  test.enter(cast, body);
+  test.limit = 1;
+  return test.kind !== SEGMENT && test.touches(body, triangle) ? test.inWindow.fraction : fraction - window.from;
+}
+
 function describeTouch(body: Body, triangle: number, fraction: number, exact: boolean): boolean {
   const { ends } = cast;
+  const { window, nearest } = test;
+  const time = timeInWindow(body, triangle, fraction);
   const moves = cast.seesMove(body);
   if (moves) body.motion.mapAt(fraction, map);
   const pose = moves ? makePose(map) : body.pose;
   for (let at = TRIANGLE; at < TRIANGLE + 9; at += 3) multiply(pose, LINEAR, p, at, at);
-  for (let i = 0; i < 3; i++) p[CENTRE + i] = ends[i] - pose[TRANSLATION + i] + fraction * (ends[3 + i] - ends[i]);
-  nearestTrianglePoint(p, TRIANGLE, CENTRE);
-  for (let i = 0; i < 3; i++) p[POINT + i] = nearest[ON_FIRST + i];
+  for (let i = 0; i < 3; i++) p[CENTRE + i] = window.start[i] + time * window.travel[i];
+  nearest.findToPoint(p, TRIANGLE, CENTRE);
+  for (let i = 0; i < 3; i++) p[POINT + i] = nearest.onFirst[i];
   multiply(pose, INVERSE, p, POINT, LOCAL_POINT);
   if (moves) body.motion.rateAt(fraction, map, rate);
   else rate.fill(0);
@@ -164,14 +173,16 @@ function describeTouch(body: Body, triangle: number, fraction: number, exact: bo
     speed += Math.abs(travel);
   }
   const radius = cast.radiusAt(body);
-  const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
-  const extent = body.sphere[3] + radius + speed;
+  const distance = Math.sqrt(nearest.squaredDistance);
+  const extent = body.sphere[3] + radius + speed * window.span;
   const noise = RESTING_TOUCH * extent + body.slack;
   const comesFromBehind = rising > RESTING_TOUCH * speed;
   if (radius === 0 || distance <= noise) return faceBackward(comesFromBehind);
 
   // Beside a flat seam the neighbour's edge can win by a tolerance, and its normal would lean.
-  const tie = 4 * (noise + (moves ? MOVING_TOUCH * extent : 0)) + (exact ? 0 : (KERNEL_TOUCH * extent) ** 2 / distance);
+  const tie =
+    4 * (noise + (moves ? MOVING_TOUCH * extent : 0)) +
+    (exact ? 0 : (KERNEL_TOUCH * (extent + speed * window.from)) ** 2 / distance);
   if (distance - Math.abs(height) <= Math.min(tie, FLAT_ENOUGH * distance)) return faceBackward(height < 0);
   for (let i = 0; i < 3; i++) normal[i] = p[CENTRE + i] / distance;
   return Math.abs(height) <= noise ? comesFromBehind : height < 0;

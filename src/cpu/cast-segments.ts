@@ -1,12 +1,10 @@
-import { nearest, SQUARED_DISTANCE } from '../geometry/closest.js';
-import { findCrossing, FRACTION_ERROR, segmentTouchesTriangle, touch } from '../geometry/segment-triangle.js';
+import { FRACTION_ERROR } from '../geometry/segment-triangle.js';
 import { LEAST_DISTANCE, type CastBatch } from '../scene/batches.js';
 import { FLOAT64_SLACK, type Body } from '../scene/body.js';
 import type { BodyTable } from '../scene/body-table.js';
-import { CHANGE, Motion, START } from '../scene/motion.js';
-import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../scene/pose.js';
+import { SPAN, toOwn } from '../scene/pose.js';
 import type { Scene } from '../scene/scene.js';
-import { Advance, RESTING_TOUCH, SphereSweep } from './advance.js';
+import { CastTest, OWN_END, OWN_START, SEGMENT } from './cast-test.js';
 import { Cast } from './cast.js';
 import { HitList } from './hit-list.js';
 import { MovingLens } from './lenses.js';
@@ -19,16 +17,6 @@ import { DONE, Walk } from './walk.js';
 /** How finely the kernels tell fractions apart. */
 const KERNEL_FRACTION = 2 ** -17;
 
-/** How the cast meets the body at hand. */
-const SEGMENT = 0;
-const SPHERE = 1;
-const MOVING = 2;
-
-// Offsets into `p`, all in the body's own space.
-const OWN_START = 0;
-const OWN_END = 3;
-const TRIANGLE = 6;
-
 const NO_HITS = /* @__PURE__ */ new HitList(0);
 const POINT_BOX = /* @__PURE__ */ new Float64Array(6);
 
@@ -40,20 +28,14 @@ export class CastSolver implements Solver {
   private readonly best = new Best();
   private query = 0;
   private firstHit = 0;
-  /** No hit after this fraction is of interest. Negative once nothing is. */
-  private limit = 1.5;
 
   private body: Body | undefined = undefined;
-  private kind = SEGMENT;
-  private readonly p = new Float64Array(15);
+  private readonly test = new CastTest();
   private readonly worldProbe = new SweepProbe();
   private readonly worldWalk = new Walk(this.worldProbe);
   private readonly probe = new SweepProbe();
   private readonly walk = new Walk(this.probe);
   private readonly line = new LineFilter();
-  private readonly sweep = new SphereSweep();
-  private readonly path = new Motion();
-  private readonly advance = new Advance(1);
   private readonly lens = new MovingLens();
   private readonly movingWalk = new Walk(this.lens.probe);
   private readonly spheres = [new Float64Array(7), new Float64Array(7)];
@@ -82,7 +64,7 @@ export class CastSolver implements Solver {
     this.best.clear();
     this.query = query;
     this.firstHit = this.hits.count;
-    this.limit = 1;
+    this.test.limit = 1;
     this.body = undefined;
   }
 
@@ -100,48 +82,47 @@ export class CastSolver implements Solver {
       worldProbe.shape[HALF + axis] = cast.radius;
     }
     worldProbe.prepare(tree.box);
-    worldProbe.limit = this.limit;
+    worldProbe.limit = this.test.limit;
     worldWalk.start();
     for (let index = worldWalk.next(tree.nodes); index !== DONE; index = worldWalk.next(tree.nodes)) {
       const body = bodies.at(index);
       if (cast.seesMove(body) || this.reachesSphere(body)) this.searchBody(body);
-      if (this.limit < 0) return;
-      worldProbe.limit = this.limit;
+      if (this.test.limit < 0) return;
+      worldProbe.limit = this.test.limit;
     }
   }
 
   consider(body: Body, triangle: number): void {
-    if (this.limit < 0) return;
+    if (this.test.limit < 0) return;
     if (body !== this.body) this.enter(body);
-    this.test(body, triangle);
+    this.tryTriangle(body, triangle);
   }
 
   accept(body: Body, triangle: number, estimates: Float32Array, at: number): void {
     if (body !== this.body) this.enter(body);
-    if (this.batch.exact) {
-      body.mesh.corners(triangle, this.p, TRIANGLE);
-      findCrossing(this.p, OWN_START, OWN_END, TRIANGLE);
-    } else if (!this.touches(body, triangle) || touch[0] > estimates[at] + KERNEL_FRACTION) {
+    const { test } = this;
+    if (this.batch.exact) test.findCrossing(body, triangle);
+    else if (!test.touches(body, triangle) || test.touch.fraction > estimates[at] + KERNEL_FRACTION) {
       // The GPU's tolerance is wider than ours. Its hit stands where we find none, or one that it would have ranked later.
-      touch[0] = estimates[at];
+      test.touch.fraction = estimates[at];
     }
     this.record(body, triangle);
   }
 
   acceptAlone(query: number, body: Body, triangle: number): boolean {
-    const { p, hits } = this;
+    const { hits } = this;
+    const { own: p } = this.test;
     const { start, end, exact } = this.batch;
     if (!exact) return false;
     for (let axis = 0; axis < 3; axis++) {
       p[OWN_START + axis] = start[3 * query + axis];
       p[OWN_END + axis] = end[3 * query + axis];
     }
-    body.mesh.corners(triangle, p, TRIANGLE);
     toOwn(body.pose, p, OWN_START, OWN_START);
     toOwn(body.pose, p, OWN_END, OWN_END);
-    findCrossing(p, OWN_START, OWN_END, TRIANGLE);
+    this.test.findCrossing(body, triangle);
     const at = hits.add(query, body.index, triangle);
-    hits.value[at] = touch[0];
+    hits.value[at] = this.test.touch.fraction;
     return true;
   }
 
@@ -178,64 +159,38 @@ export class CastSolver implements Solver {
   }
 
   private enter(body: Body): void {
-    const { cast, p } = this;
-    const radius = cast.radiusAt(body);
     this.body = body;
-    this.kind = cast.seesMove(body) ? MOVING : radius > 0 ? SPHERE : SEGMENT;
-    if (this.kind === MOVING) {
-      for (let axis = 0; axis < 3; axis++) {
-        this.path.numbers[START + TRANSLATION + axis] = cast.ends[axis];
-        this.path.numbers[CHANGE + TRANSLATION + axis] = cast.ends[3 + axis] - cast.ends[axis];
-      }
-      this.advance.prepare(body.motion, this.path, radius);
-      return;
-    }
-    for (let i = 0; i < 6; i++) p[i] = cast.ends[i];
-    toOwn(body.pose, p, OWN_START, OWN_START);
-    toOwn(body.pose, p, OWN_END, OWN_END);
-    if (this.kind === SPHERE) this.prepareSweep(body);
-  }
-
-  private prepareSweep(body: Body): void {
-    const { sweep } = this;
-    const radius = this.cast.radiusAt(body);
-    const { ends } = this.cast;
-    let extent = radius + body.sphere[3];
-    for (let axis = 0; axis < 3; axis++) {
-      sweep.p[SphereSweep.START + axis] = ends[axis] - body.pose[TRANSLATION + axis];
-      sweep.p[SphereSweep.TRAVEL + axis] = ends[3 + axis] - ends[axis];
-      extent += Math.abs(ends[3 + axis] - ends[axis]);
-    }
-    sweep.radius = radius;
-    sweep.tolerance = RESTING_TOUCH * extent + body.slack;
+    this.test.enter(this.cast, body);
   }
 
   private searchResting(body: Body): void {
-    const { probe, walk, line, p } = this;
+    const { probe, walk, line } = this;
+    const { own: p } = this.test;
     const { mesh, pose } = body;
     this.enter(body);
-    const isSegment = this.kind === SEGMENT;
-    const radius = isSegment ? 0 : this.sweep.radius + 2 * this.sweep.tolerance;
+    const isSegment = this.test.kind === SEGMENT;
+    const radius = isSegment ? 0 : this.test.reach;
     for (let axis = 0; axis < 3; axis++) {
       probe.shape[ORIGIN + axis] = p[OWN_START + axis] - mesh.offset[axis];
       probe.shape[TRAVEL + axis] = p[OWN_END + axis] - p[OWN_START + axis];
       probe.shape[HALF + axis] = radius * pose[SPAN + axis];
     }
     probe.prepare(mesh.box);
-    probe.limit = this.limit;
+    probe.limit = this.test.limit;
     if (isSegment) line.aim(probe.shape, mesh);
     walk.start();
     for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
       for (let triangle = leaf >> 2, end = triangle + (leaf & 3); triangle < end; triangle++) {
-        if (!isSegment || !line.passesBy(mesh.triangles, triangle)) this.test(body, triangle);
+        if (!isSegment || !line.passesBy(mesh.triangles, triangle)) this.tryTriangle(body, triangle);
       }
-      if (this.limit < 0) return;
-      probe.limit = this.limit;
+      if (this.test.limit < 0) return;
+      probe.limit = this.test.limit;
     }
   }
 
   private searchMoving(body: Body): void {
-    const { lens, movingWalk, times, path, cast } = this;
+    const { lens, movingWalk, times, cast } = this;
+    const { path } = this.test;
     const [bodySphere, castSphere] = this.spheres;
     body.writeSweptSphere(bodySphere);
     castSphere.set(cast.ends);
@@ -245,43 +200,26 @@ export class CastSolver implements Solver {
     const { nodes } = body.mesh;
     const pieces = MovingLens.countPieces(path, body.motion, times[0], times[1]);
     const duration = (times[1] - times[0]) / pieces;
-    for (let piece = 0, from = times[0]; piece < pieces && from <= this.limit; piece++, from += duration) {
-      lens.focus(path, undefined, body, from, from + duration, castSphere[6] + 2 * this.advance.loosest);
+    for (let piece = 0, from = times[0]; piece < pieces && from <= this.test.limit; piece++, from += duration) {
+      lens.focus(path, undefined, body, from, from + duration, this.test.reach);
       lens.aim(POINT_BOX, 0);
-      lens.probe.limit = lens.limitAt(this.limit);
+      lens.probe.limit = lens.limitAt(this.test.limit);
       movingWalk.start();
       for (let leaf = movingWalk.next(nodes); leaf !== DONE; leaf = movingWalk.next(nodes)) {
-        for (let i = 0; i < (leaf & 3); i++) this.test(body, (leaf >> 2) + i);
-        if (this.limit < 0) return;
-        lens.probe.limit = lens.limitAt(this.limit);
+        for (let i = 0; i < (leaf & 3); i++) this.tryTriangle(body, (leaf >> 2) + i);
+        if (this.test.limit < 0) return;
+        lens.probe.limit = lens.limitAt(this.test.limit);
       }
     }
   }
 
-  private test(body: Body, triangle: number): void {
-    if (this.touches(body, triangle)) this.record(body, triangle);
-  }
-
-  private touches(body: Body, triangle: number): boolean {
-    const { sweep, advance, p } = this;
-    if (this.kind === SEGMENT) {
-      body.mesh.corners(triangle, p, TRIANGLE);
-      return segmentTouchesTriangle(p, OWN_START, OWN_END, TRIANGLE);
-    }
-    if (this.kind === MOVING) {
-      body.mesh.corners(triangle, advance.own, 0);
-      advance.limit = this.limit;
-      return advance.touches(body.motion, this.path);
-    }
-    body.mesh.corners(triangle, sweep.p, 0);
-    for (let at = 0; at < 9; at += 3) multiply(body.pose, LINEAR, sweep.p, at, at);
-    sweep.limit = this.limit;
-    return sweep.touches();
+  private tryTriangle(body: Body, triangle: number): void {
+    if (this.test.touches(body, triangle)) this.record(body, triangle);
   }
 
   /** Takes the fraction from `touch`. */
   private record(body: Body, triangle: number): void {
-    const fraction = touch[0];
+    const fraction = this.test.touch.fraction;
     const { mode } = this.batch;
     if (mode === 'all') {
       const at = this.hits.add(this.query, body.index, triangle);
@@ -289,9 +227,9 @@ export class CastSolver implements Solver {
       return;
     }
     // Of the triangles that touch at the start, the nearest ranks first.
-    const distance = this.kind === SEGMENT ? 0 : Math.sqrt(nearest[SQUARED_DISTANCE]);
+    const distance = this.test.kind === SEGMENT ? 0 : Math.sqrt(this.test.nearest.squaredDistance);
     if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
-      this.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
+      this.test.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
     }
   }
 }

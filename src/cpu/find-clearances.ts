@@ -1,6 +1,6 @@
-import { nearest, nearestTriangleTriangle, ON_FIRST, ON_SECOND, SQUARED_DISTANCE } from '../geometry/closest.js';
+import { Nearest } from '../geometry/nearest.js';
 import type { Vec3 } from '../geometry/types.js';
-import { partSamples } from '../mesh/parts.js';
+import { enclosureOf } from '../mesh/enclosure.js';
 import type { Body } from '../scene/body.js';
 import { LINEAR, multiply, relativeMap, TRANSLATION } from '../scene/pose.js';
 import type { Clearance } from '../scene/query-types.js';
@@ -8,9 +8,10 @@ import { ContactSolver } from './find-contacts.js';
 import { RestingLens } from './lenses.js';
 import { PairWalk } from './pair-walk.js';
 import type { PairSolver } from './solver.js';
-import { meshContains } from './winding.js';
+import { boxContains, meshContains } from './winding.js';
 
 export class ClearanceSolver implements PairSolver<Clearance> {
+  hasSearched = false;
   private readonly within: number;
   private a!: Body;
   private b!: Body;
@@ -22,6 +23,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   private readonly contacts = new ContactSolver();
   /** One triangle of each body, in world axes from A's translation. */
   private readonly p = new Float64Array(18);
+  private readonly nearest = new Nearest();
   private readonly map = new Float64Array(12);
   private readonly ontoA = new RestingLens();
   private readonly ontoB = new RestingLens();
@@ -38,6 +40,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   begin(a: Body, b: Body): void {
     this.a = a;
     this.b = b;
+    this.hasSearched = false;
     this.distance = Infinity;
     this.limit = this.within + a.slack + b.slack;
     this.contacts.begin(a, b);
@@ -71,16 +74,16 @@ export class ClearanceSolver implements PairSolver<Clearance> {
     }
     this.placeA(this.triangleA);
     this.placeB(this.triangleB);
-    nearestTriangleTriangle(this.p, 0, 9);
-    const pointAt = (at: number): Vec3 =>
-      [0, 1, 2].map((axis) => nearest[at + axis] + a.pose[TRANSLATION + axis]) as Vec3;
+    this.nearest.findBetween(this.p, 0, 9);
+    const pointAt = (point: Float64Array): Vec3 =>
+      [0, 1, 2].map((axis) => point[axis] + a.pose[TRANSLATION + axis]) as Vec3;
     return {
       bodyA: a.id,
       bodyB: b.id,
       kind,
       distance: kind === 'apart' ? Math.min(this.distance, this.within) : this.distance,
-      pointA: pointAt(ON_FIRST),
-      pointB: pointAt(ON_SECOND),
+      pointA: pointAt(this.nearest.onFirst),
+      pointB: pointAt(this.nearest.onSecond),
       triangleA: a.mesh.numbers[this.triangleA],
       triangleB: b.mesh.numbers[this.triangleB],
     };
@@ -121,8 +124,8 @@ export class ClearanceSolver implements PairSolver<Clearance> {
 
   private measure(triangleA: number, triangleB: number): void {
     const { a, b } = this;
-    nearestTriangleTriangle(this.p, 0, 9);
-    const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
+    this.nearest.findBetween(this.p, 0, 9);
+    const distance = Math.sqrt(this.nearest.squaredDistance);
     if (distance > this.limit || distance > this.distance) return;
     if (distance === this.distance) {
       const order =
@@ -140,10 +143,12 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   private hasPartInside(inner: Body, outer: Body): boolean {
     const { p, map } = this;
     relativeMap(inner.pose, outer.pose, map);
-    return partSamples(inner.mesh).some((triangle) => {
+    return enclosureOf(inner.mesh).partSamples.some((triangle) => {
       inner.mesh.corners(triangle, p, 0);
       multiply(map, LINEAR, p, 0, 0);
       for (let axis = 0; axis < 3; axis++) p[axis] += map[TRANSLATION + axis];
+      if (!boxContains(outer.mesh, p, 0) || !enclosureOf(outer.mesh).holdsPoints) return false;
+      this.hasSearched = true;
       return meshContains(outer.mesh, p, 0);
     });
   }

@@ -1,4 +1,4 @@
-import { nearest, nearestTrianglePoint, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
+import { Nearest } from '../geometry/nearest.js';
 import type { Body } from '../scene/body.js';
 import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../scene/pose.js';
 import type { PointHits } from '../scene/query-types.js';
@@ -12,6 +12,7 @@ const POINT = 9;
 
 export class ClosestPointSolver extends PointSolver implements Solver {
   private readonly best = new Best();
+  private readonly nearest = new Nearest();
   private readonly probe = new GapProbe();
   private readonly walk = new Walk(this.probe);
   /** A triangle and the point, in world axes from the body's translation. */
@@ -28,7 +29,7 @@ export class ClosestPointSolver extends PointSolver implements Solver {
 
   consider(body: Body, triangle: number): void {
     this.findNearest(body, triangle);
-    const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
+    const distance = Math.sqrt(this.nearest.squaredDistance);
     const slack = RESTING_TOUCH * distance + body.slack;
     if (distance <= this.batch.maxDistance + slack && this.best.offer(distance, body, triangle)) {
       this.probe.limit = this.worldProbe.limit = distance + slack;
@@ -54,7 +55,7 @@ export class ClosestPointSolver extends PointSolver implements Solver {
       this.begin(hits.query[i]);
       this.findNearest(body, hits.triangle[i]);
       for (let axis = 0; axis < 3; axis++)
-        point[3 * i + axis] = nearest[ON_FIRST + axis] + body.pose[TRANSLATION + axis];
+        point[3 * i + axis] = this.nearest.onFirst[axis] + body.pose[TRANSLATION + axis];
     }
     return { ...hits.publish(bodies), distance: hits.value.slice(0, hits.count), point };
   }
@@ -81,6 +82,6 @@ export class ClosestPointSolver extends PointSolver implements Solver {
       multiply(pose, LINEAR, p, 3 * axis, 3 * axis);
       p[POINT + axis] = this.point[axis] - pose[TRANSLATION + axis];
     }
-    nearestTrianglePoint(p, 0, POINT);
+    this.nearest.findToPoint(p, 0, POINT);
   }
 }

@@ -1,9 +1,9 @@
 import { trianglesMeet } from '../geometry/triangle-triangle.js';
-import { MAX_RESULTS, MAX_TRIANGLE_NUMBER, tooManyResults } from '../mesh/limits.js';
+import { MAX_RESULTS, MAX_TRIANGLE_NUMBER, tooManyResults } from '../base/limits.js';
 import type { Body } from '../scene/body.js';
 import { relativeMap, toOwn, toWorld, TRANSLATION, type Pose } from '../scene/pose.js';
 import type { Contact, Intersection } from '../scene/query-types.js';
-import { vec3At } from './cast-hits.js';
+import { vec3At } from '../geometry/vectors.js';
 import { faceNormal } from './face-normal.js';
 import { RestingLens } from './lenses.js';
 import { PairWalk } from './pair-walk.js';

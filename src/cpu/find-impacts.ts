@@ -1,14 +1,14 @@
-import { nearest, ON_FIRST, SQUARED_DISTANCE } from '../geometry/closest.js';
-import { touch } from '../geometry/segment-triangle.js';
+import { vec3n } from 'wgpu-matrix';
+import { Nearest } from '../geometry/nearest.js';
+import { Touch } from '../geometry/segment-triangle.js';
 import { trianglesMeet } from '../geometry/triangle-triangle.js';
-import { dotProduct } from '../geometry/single/vector.js';
 import type { Vec3 } from '../geometry/types.js';
 import type { Body } from '../scene/body.js';
 import { INVERSE, makePose, multiply } from '../scene/pose.js';
 import type { Contact, Impact } from '../scene/query-types.js';
-import { Advance, direction } from './advance.js';
+import { Advance, wholeStep } from './advance.js';
 import { findPairTimes } from './body-pairs.js';
-import { vec3At } from './cast-hits.js';
+import { vec3At } from '../geometry/vectors.js';
 import { describeContact, type Side } from './find-contacts.js';
 import { MovingLens } from './lenses.js';
 import { PairWalk } from './pair-walk.js';
@@ -24,7 +24,11 @@ export class ImpactSolver implements PairSolver<Impact> {
   private b!: Body;
   private triangleA = 0;
   private triangleB = 0;
-  private readonly advance = new Advance(3);
+  private readonly touch = new Touch();
+  private readonly nearest = new Nearest();
+  private readonly advance = new Advance(3, this.touch, this.nearest);
+  /** The two triangles at the earliest touch. */
+  private readonly placed = new Float64Array(18);
   private readonly ontoA = new MovingLens();
   private readonly ontoB = new MovingLens();
   private readonly walk = new PairWalk(this.ontoA, this.ontoB);
@@ -36,7 +40,7 @@ export class ImpactSolver implements PairSolver<Impact> {
     this.a = a;
     this.b = b;
     this.key = Infinity;
-    this.advance.prepare(a.motion, b.motion, 0);
+    this.advance.prepare(a.motion, b.motion, 0, wholeStep(a.motion, b.motion));
   }
 
   search(): void {
@@ -64,23 +68,28 @@ export class ImpactSolver implements PairSolver<Impact> {
 
   consider(triangleA: number, triangleB: number): void {
     if (this.key === 0) return;
-    if (!this.touches(triangleA, triangleB) || touch[0] >= this.key) return;
-    this.key = touch[0];
+    if (!this.touches(triangleA, triangleB) || this.touch.fraction >= this.key) return;
+    this.key = this.touch.fraction;
     this.triangleA = triangleA;
     this.triangleB = triangleB;
+    this.placed.set(this.advance.placed);
   }
 
   finish(): Impact | undefined {
-    const { advance, point, key: fraction } = this;
+    const { advance, point, placed, nearest, key: fraction } = this;
     if (fraction > 1) return undefined;
-    this.touches(this.triangleA, this.triangleB);
-    const distance = Math.sqrt(nearest[SQUARED_DISTANCE]);
-    const meets = trianglesMeet(advance.placed, 0, 9, point);
-    for (let i = 0; i < 3; i++) point[i] = meets ? (point[i] + point[3 + i]) / 2 : nearest[ON_FIRST + i];
+    nearest.findBetween(placed, 0, 9);
+    nearest.findDirection();
+    const distance = Math.sqrt(nearest.squaredDistance);
+    const meets = trianglesMeet(placed, 0, 9, point);
+    for (let i = 0; i < 3; i++) point[i] = meets ? (point[i] + point[3 + i]) / 2 : nearest.onFirst[i];
     const [a, b] = [this.sideAt(this.a, this.triangleA), this.sideAt(this.b, this.triangleB)];
     multiply(a.pose, INVERSE, point, 0, 0);
     const contact = describeContact(a, b, point);
-    const normal = meets || distance < advance.tolerance / 8 ? shortestPush(a, b, contact) : snapToFace(contact);
+    const normal =
+      meets || distance < advance.tolerance / 8
+        ? shortestPush(a, b, contact)
+        : snapToFace(contact, vec3At(nearest.direction, 0));
     return Object.assign(contact, { fraction, normal });
   }
 
@@ -111,14 +120,14 @@ function shortestPush(a: Side, b: Side, { normalA, normalB, localPointA, localPo
 /** How far the body's box goes beyond one of its own points, along a world direction. */
 function boxReach({ body: { mesh }, pose }: Side, from: Vec3, way: Vec3): number {
   return from.reduce((reach, coordinate, axis) => {
-    const rate = dotProduct(way, [pose[axis], pose[3 + axis], pose[6 + axis]]);
+    const rate = vec3n.dot(way, [pose[axis], pose[3 + axis], pose[6 + axis]]);
     return reach + rate * (mesh.box[rate > 0 ? 3 + axis : axis] + mesh.offset[axis] - coordinate);
   }, 0);
 }
 
-function snapToFace({ normalA, normalB }: Contact): Vec3 {
-  const face = [normalA, normalB].find((normal) => Math.abs(dotProduct(normal, direction)) > ALONG_FACE);
-  return face ? scaled(face, Math.sign(dotProduct(face, direction))) : vec3At(direction, 0);
+function snapToFace({ normalA, normalB }: Contact, direction: Vec3): Vec3 {
+  const face = [normalA, normalB].find((normal) => Math.abs(vec3n.dot(normal, direction)) > ALONG_FACE);
+  return face ? scaled(face, Math.sign(vec3n.dot(face, direction))) : direction;
 }
 
 /** Never gives -0. */

@@ -1,4 +1,4 @@
-import { MAX_RESULTS, tooManyResults } from '../mesh/limits.js';
+import { MAX_RESULTS, tooManyResults } from '../base/limits.js';
 import type { BodyTable } from '../scene/body-table.js';
 
 /** Results as the engine names them: a body's index, a triangle's place, and a fraction or a distance. */

@@ -24,6 +24,8 @@ export interface Solver {
 /** The same for pairs of bodies. */
 export interface PairSolver<Result> {
   readonly key: number;
+  /** Whether `finish` had to search this pair's octrees for something that the kernels don't look for. */
+  readonly hasSearched?: boolean;
   begin(a: Body, b: Body): void;
   search(): void;
   consider(triangleA: number, triangleB: number): void;

@@ -15,6 +15,9 @@ const PAD = 12;
  */
 const LEAST_TRAVEL = 2 ** -24;
 
+/** A travel of this many times the tree's size and distance is all but wasted. */
+const FAR_BEYOND = 64;
+
 /** In a node where the travel is fewer cells than this, the box round the whole sweep is test enough. */
 const SHORT = 64;
 
@@ -44,10 +47,11 @@ export class SweepProbe implements Probe {
       (box[4] - box[1]) +
       (box[5] - box[2]);
     const least = LEAST_TRAVEL * size + FLOAT64_SLACK * distance + 1e-100;
+    const pad = length > FAR_BEYOND * distance ? this.padWithin(box) : 4 * least;
     for (let axis = 0; axis < 3; axis++) {
       const perUnit = 1 / (Math.abs(shape[TRAVEL + axis]) < least ? least : shape[TRAVEL + axis]);
       shape[PER_UNIT + axis] = perUnit;
-      shape[PAD + axis] = (shape[HALF + axis] + 4 * least) * Math.abs(perUnit);
+      shape[PAD + axis] = (shape[HALF + axis] + pad) * Math.abs(perUnit);
       const middle = shape[ORIGIN + axis] + shape[TRAVEL + axis] / 2;
       const half = Math.abs(shape[TRAVEL + axis]) / 2 + shape[HALF + axis] + least;
       swept[axis] = middle - half;
@@ -57,6 +61,18 @@ export class SweepProbe implements Probe {
     this.flipX = 6 * +(shape[PER_UNIT] < 0);
     this.flipY = 6 * +(shape[PER_UNIT + 1] < 0);
     this.flipZ = 6 * +(shape[PER_UNIT + 2] < 0);
+  }
+
+  /** For a sweep that goes far beyond the tree: only the way up to the tree's far side counts in full. */
+  private padWithin(box: Float64Array): number {
+    const { shape } = this;
+    let reach = 0;
+    let rounded = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      reach += Math.abs(box[axis] - shape[axis]) + Math.abs(box[3 + axis] - shape[axis]) + 2 * shape[HALF + axis];
+      rounded += Math.abs(shape[TRAVEL + axis]) + Math.abs(shape[ORIGIN + axis]);
+    }
+    return 32 * LEAST_TRAVEL * reach + (FLOAT64_SLACK / 4) * rounded + 1e-100;
   }
 
   test(nodes: Nodes, node: number): number {

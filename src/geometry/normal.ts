@@ -1,5 +1,5 @@
-import { exactCross, exactOffsets, exactRatio } from './exact.js';
 import { facingAxis, UNDERFLOW } from './predicates.js';
+import { cross, exactOffsets, unit } from './real-vector.js';
 
 /** A cross product that keeps less than this share of its terms has cancelled too far to trust. */
 const CANCELLATION = 1e-6;
@@ -15,18 +15,16 @@ export function triangleNormal(p: Float64Array, at: number, out: Float64Array): 
   const vx = p[at + 6] - p[at],
     vy = p[at + 7] - p[at + 1],
     vz = p[at + 8] - p[at + 2];
-  let x = uy * vz - uz * vy,
+  const x = uy * vz - uz * vy,
     y = uz * vx - ux * vz,
     z = ux * vy - uy * vx;
   const terms = Math.abs(uy * vz) + Math.abs(uz * vx) + Math.abs(ux * vy);
-  let squared = x * x + y * y + z * z;
+  const squared = x * x + y * y + z * z;
   if (!(squared > (CANCELLATION * terms) ** 2 + UNDERFLOW && squared < Infinity)) {
     if (facingAxis(p, at) < 0) return false;
     const [u, v] = exactOffsets(p, at, at + 3, at + 6);
-    const cross = exactCross(u, v);
-    const size = cross.reduce((sum, part) => sum + (part < 0n ? -part : part), 0n);
-    [x, y, z] = cross.map((part) => exactRatio(part, size));
-    squared = x * x + y * y + z * z;
+    out.set(unit(cross(u, v)));
+    return true;
   }
   const length = Math.sqrt(squared);
   out[0] = x / length;

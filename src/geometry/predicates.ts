@@ -1,7 +1,7 @@
 // Exact signs for any finite input. Points are offsets into one array, so that no number is boxed on its way in.
 
 import { orient3d } from 'robust-predicates';
-import { exactCross, exactDot, exactOffsets, exactSign } from './exact.js';
+import { cross, dot, exactOffsets } from './real-vector.js';
 
 /** Bounds the rounding error of a 2x2 or 3x3 determinant of differences, relative to the sum of its terms' sizes. */
 export const DETERMINANT_ERROR = 1e-15;
@@ -46,7 +46,7 @@ function closeOrient3(p: Float64Array, a: number, b: number, c: number, d: numbe
     return below < 0 ? 1 : below > 0 ? -1 : 0;
   }
   const [u, v, w] = exactOffsets(p, a, b, c, d);
-  return exactSign(exactDot(exactCross(u, v), w));
+  return dot(cross(u, v), w).sign();
 }
 
 const flat = /* @__PURE__ */ new Float64Array(12);

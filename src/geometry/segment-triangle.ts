@@ -1,38 +1,43 @@
 // Segment against triangle, decided exactly. `s` and `e` are the offsets of the segment's ends in `p`,
 // and `t` that of the triangle's nine numbers.
 
-import { exactCross, exactDot, exactOffsets, exactRatio } from './exact.js';
 import { DETERMINANT_ERROR, facingAxis, orient2, orient3, UNDERFLOW } from './predicates.js';
+import { cross, dot, exactOffsets } from './real-vector.js';
 
 export const MISS = -1;
 /** No fraction is farther than this from the true one. */
 export const FRACTION_ERROR = 1e-10;
 
-/** The fraction at which the last test found a touch. Returned, it would be boxed on the heap. */
-export const touch = /* @__PURE__ */ new Float64Array(1);
+/** Takes a test's fraction, which would be boxed on the heap if it were returned. */
+export class Touch {
+  /** A fraction from the start, so that V8 stores it as a double. */
+  fraction = 0.5;
+}
+
+const ownTouch = /* @__PURE__ */ new Touch();
 
 /** The fraction at which the segment first touches the triangle, or MISS. Either may be degenerate. */
 export function segmentTriangleFraction(p: Float64Array, s: number, e: number, t: number): number {
-  return segmentTouchesTriangle(p, s, e, t) ? touch[0] : MISS;
+  return segmentTouchesTriangle(p, s, e, t, ownTouch) ? ownTouch.fraction : MISS;
 }
 
 /** The same for hot loops, with the fraction left in `touch`. */
-export function segmentTouchesTriangle(p: Float64Array, s: number, e: number, t: number): boolean {
+export function segmentTouchesTriangle(p: Float64Array, s: number, e: number, t: number, touch: Touch): boolean {
   const startSide = orient3(p, t, t + 3, t + 6, s);
   const endSide = orient3(p, t, t + 3, t + 6, e);
-  if (startSide === endSide) return startSide === 0 && (touch[0] = coplanarFraction(p, s, e, t)) !== MISS;
+  if (startSide === endSide) return startSide === 0 && (touch.fraction = coplanarFraction(p, s, e, t)) !== MISS;
   // The line passes inside if it winds round no edge against its direction through the plane.
   const outside = startSide > endSide ? 1 : -1;
   if (orient3(p, s, e, t, t + 3) === outside) return false;
   if (orient3(p, s, e, t + 3, t + 6) === outside) return false;
   if (orient3(p, s, e, t + 6, t) === outside) return false;
-  if (startSide === 0 || endSide === 0) touch[0] = startSide === 0 ? 0 : 1;
-  else findCrossing(p, s, e, t);
+  if (startSide === 0 || endSide === 0) touch.fraction = startSide === 0 ? 0 : 1;
+  else findCrossing(p, s, e, t, touch);
   return true;
 }
 
 /** Leaves in `touch` where a segment that is known to cross the triangle's plane does so. */
-export function findCrossing(p: Float64Array, s: number, e: number, t: number): void {
+export function findCrossing(p: Float64Array, s: number, e: number, t: number, touch: Touch): void {
   const ux = p[t + 3] - p[t],
     uy = p[t + 4] - p[t + 1],
     uz = p[t + 5] - p[t + 2];
@@ -54,15 +59,16 @@ export function findCrossing(p: Float64Array, s: number, e: number, t: number): 
     (Math.abs(sx) + Math.abs(ex)) * (Math.abs(uy * vz) + Math.abs(uz * vy) + UNDERFLOW) +
     (Math.abs(sy) + Math.abs(ey)) * (Math.abs(uz * vx) + Math.abs(ux * vz) + UNDERFLOW) +
     (Math.abs(sz) + Math.abs(ez)) * (Math.abs(ux * vy) + Math.abs(uy * vx) + UNDERFLOW);
-  if (across * FRACTION_ERROR > DETERMINANT_ERROR * terms + UNDERFLOW && across < Infinity) touch[0] = before / across;
-  else touch[0] = exactPlaneFraction(p, s, e, t);
+  if (across * FRACTION_ERROR > DETERMINANT_ERROR * terms + UNDERFLOW && across < Infinity)
+    touch.fraction = before / across;
+  else touch.fraction = exactPlaneFraction(p, s, e, t);
 }
 
 function exactPlaneFraction(p: Float64Array, s: number, e: number, t: number): number {
   const [u, v, start, end] = exactOffsets(p, t, t + 3, t + 6, s, e);
-  const normal = exactCross(u, v);
-  const before = exactDot(normal, start);
-  return exactRatio(before, before - exactDot(normal, end));
+  const normal = cross(u, v);
+  const before = dot(normal, start);
+  return before.over(before.minus(dot(normal, end)));
 }
 
 function coplanarFraction(p: Float64Array, s: number, e: number, t: number): number {
@@ -107,8 +113,8 @@ function edgeFractionAlong(p: Float64Array, s: number, e: number, a: number, b: 
   if (startSide === endSide) return collinearFraction(p, s, e, a, b, axis);
   if (startSide === 0 || endSide === 0) return startSide === 0 ? 0 : 1;
   const [edge, start, end] = exactOffsets(p, a, b, s, e);
-  const before = exactCross(edge, start)[axis];
-  return exactRatio(before, before - exactCross(edge, end)[axis]);
+  const before = cross(edge, start)[axis];
+  return before.over(before.minus(cross(edge, end)[axis]));
 }
 
 function collinearFraction(p: Float64Array, s: number, e: number, a: number, b: number, axis: number): number {

@@ -1,4 +1,4 @@
-import { MAX_PAIRS, MAX_RESULTS, tooManyPairs, tooManyResults } from '../mesh/limits.js';
+import { MAX_PAIRS, MAX_RESULTS } from '../base/limits.js';
 import type { CastBatch, PairBatch, PointBatch } from '../scene/batches.js';
 import type { GpuCastQuery } from '../scene/query-types.js';
 import type { Scene, Snapshot } from '../scene/scene.js';
@@ -82,10 +82,10 @@ export class GpuBackend {
       name,
       snapshot,
       program: { name, spheres: false, moving: false, exact: true },
-      upload: ({ input }, from, to) => ({
-        ...uploadPoints(input, batch, from, to),
-        within: asLimit(batch.maxDistance),
-      }),
+      upload: ({ input, mirror }, from, to) => {
+        if (name === 'findContainers') mirror.meshes.addFacings();
+        return { ...uploadPoints(input, batch, from, to), within: asLimit(batch.maxDistance) };
+      },
       recordsSoFar: 0,
     });
   }
@@ -151,7 +151,7 @@ export class GpuBackend {
       if (!words) continue;
       const needs = [HEADER.AT_PAIR_COUNT, HEADER.AT_QUEUED, HEADER.AT_RECORD_COUNT].map((at) => words[at]);
       const [pairs, queued, records] = needs;
-      if (pairs > MAX_PAIRS) throw tooManyPairs();
+      if (pairs > MAX_PAIRS) return undefined;
       if (pairs <= pairCapacity && queued <= queueCapacity && records <= recordCapacity) {
         names.forEach((name, i) => {
           this.forecast.note(name, seeds, needs[i]);
@@ -189,7 +189,8 @@ export class GpuBackend {
     if (words === 'unavailable') return [{ from, to, records: undefined }];
     if (!words) return this.runPart(job, from, to, wanted);
     const need = words[HEADER.AT_RECORD_COUNT];
-    if (job.recordsSoFar + need > 2 * MAX_RESULTS) throw tooManyResults();
+    // Records are candidates, not results, so only the CPU can tell whether there are too many of those.
+    if (job.recordsSoFar + need > MAX_RESULTS) return [{ from, to, records: undefined }];
     this.forecast.note(job.name, to - from, need);
     if (need <= recordCapacity) {
       job.recordsSoFar += need;

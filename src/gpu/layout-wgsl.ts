@@ -1,8 +1,9 @@
 // The layout as WGSL declarations. A build replaces this module with its result.
 
 import { FRACTION_ERROR } from '../geometry/segment-triangle.js';
-import { MAX_PAIRS } from '../mesh/limits.js';
+import { MAX_PAIRS } from '../base/limits.js';
 import { BODY_NODE_WORDS, MAX_DEPTH, NODE_WORDS } from '../mesh/node-layout.js';
+import { WINDING_RAYS } from '../mesh/winding-rays.js';
 import { LEAST_DISTANCE } from '../scene/batches.js';
 import {
   BODY,
@@ -56,6 +57,7 @@ function declarations(): string {
   const fields = [...WORD_PARAMS.map((name) => `${name}: u32`), ...FLOAT_PARAMS.map((name) => `${name}: f32`)];
   return [
     `struct Params {\n  ${fields.join(',\n  ')},\n}`,
+    `const WINDING_RAYS = mat4x3f(${WINDING_RAYS.flat().join(', ')});`,
     ...Object.entries(words).map(([name, value]) => `const ${name} = ${value}u;`),
     ...Object.entries(floats).map(([name, value]) => `const ${name} = ${value.toExponential()}f;`),
   ].join('\n');

@@ -1,3 +1,4 @@
+import { enclosureOf } from '../mesh/enclosure.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { ROW_BYTES } from './layout.js';
 import { SizedBuffer, type Traffic } from './buffers.js';
@@ -7,6 +8,7 @@ export interface MeshPlace {
   firstNode: number;
   notes: number;
   firstTriangle: number;
+  hasFacings?: true;
 }
 
 const BOX_ROWS = 2;
@@ -83,6 +85,19 @@ export class MeshStore {
     this.places.clear();
     for (const mesh of meshes) this.add(mesh);
     return true;
+  }
+
+  /** Adds what inside tests need: a facing above each triangle's number, and after the offset whether it has holes. */
+  addFacings(): void {
+    for (const [mesh, place] of this.places) {
+      if (place.hasFacings) continue;
+      place.hasFacings = true;
+      const { facings, rim } = enclosureOf(mesh);
+      const words = new Uint32Array(1 + mesh.solidCount);
+      words[0] = rim.length;
+      for (let i = 0; i < mesh.solidCount; i++) words[1 + i] = mesh.numbers[i] | (facings[i] << 30);
+      this.octrees.write(ROW_BYTES * (place.notes + 1) - 4, words);
+    }
   }
 
   private add(mesh: MeshData): boolean {

@@ -1,12 +1,17 @@
 import { triangleNormal } from '../geometry/normal.js';
-import { checkInteger, checkObject } from './checks.js';
-import { MAX_TRIANGLE_NUMBER } from './limits.js';
-import { MeshData, publishMesh } from './mesh-data.js';
+import { checkInteger, checkObject } from '../base/checks.js';
+import { MAX_TRIANGLE_NUMBER } from '../base/limits.js';
+import { Warnings } from '../base/warnings.js';
+import { MeshData } from './mesh-data.js';
+import { publishMesh } from './public-mesh.js';
 import { MAX_DEPTH, MAX_LEAF_SIZE } from './node-layout.js';
 import { TRIANGLE_FLOATS } from './octree.js';
 import { readGeometry, type Soup } from './read-geometry.js';
 import { shapeTree } from './shape-tree.js';
 import type { Geometry, Mesh, MeshOptions } from './types.js';
+
+const warnings = /* @__PURE__ */ new Warnings();
+const MEANT_INDICES = 'the field is called indices, and without it every three vertices are a triangle';
 
 /** Builds a mesh's octree and its flat triangle and plane arrays. It needs no device, so it can run in a worker. */
 export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
@@ -14,6 +19,9 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   const { maxDepth = MAX_DEPTH, leafSize = MAX_LEAF_SIZE } = options;
   checkInteger('maxDepth', maxDepth, 0);
   checkInteger('leafSize', leafSize, 1);
+  checkObject('geometry', geometry);
+  if (!geometry.indices)
+    warnings.expectNone('buildMesh', geometry, { index: MEANT_INDICES, cells: MEANT_INDICES, faces: MEANT_INDICES });
   const soup = readGeometry(geometry);
   const { firstTriangle = 0 } = geometry;
   checkInteger('firstTriangle', firstTriangle, 0);

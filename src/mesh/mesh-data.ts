@@ -1,9 +1,7 @@
 import { triangleNormal } from '../geometry/normal.js';
 import type { Vec3 } from '../geometry/types.js';
-import { describe } from './checks.js';
 import type { Nodes } from './node-layout.js';
 import { boundTriangles, fitOctree, TRIANGLE_FLOATS } from './octree.js';
-import type { Mesh } from './types.js';
 
 /**
  * What is behind a `Mesh`. Its arrays are in stored space: the mesh's own space less `offset`.
@@ -81,26 +79,4 @@ export class MeshData {
         for (let axis = 0; axis < 3; axis++) this.triangles[triangle * TRIANGLE_FLOATS + 4 * axis + 3] = normal[axis];
     }
   }
-}
-
-const dataOfMesh = /* @__PURE__ */ new WeakMap<Mesh, MeshData>();
-
-/** The caller's view of a mesh, which gives no way to change it. */
-export function publishMesh(data: MeshData): Mesh {
-  const point = (stored: Float64Array, at: number): Readonly<Vec3> =>
-    Object.freeze([stored[at] + data.offset[0], stored[at + 1] + data.offset[1], stored[at + 2] + data.offset[2]]);
-  const mesh = Object.freeze({
-    triangleCount: data.numbers.length,
-    boundingBox: Object.freeze({ min: point(data.box, 0), max: point(data.box, 3) }),
-    boundingSphere: Object.freeze({ center: point(data.centre, 0), radius: data.radius }),
-    byteLength: data.triangles.byteLength + data.numbers.byteLength + data.nodes.words.byteLength,
-  }) as Mesh;
-  dataOfMesh.set(mesh, data);
-  return mesh;
-}
-
-export function meshData(mesh: Mesh): MeshData {
-  const data = dataOfMesh.get(mesh);
-  if (!data) throw new TypeError(`mesh is ${describe(mesh)}, but must come from buildMesh or deserializeMesh`);
-  return data;
 }

@@ -1,5 +1,6 @@
-import { badCoordinate, checkArray, checkInteger, checkObject, describe, isCoordinate } from './checks.js';
-import { MAX_TRIANGLES } from './limits.js';
+import { badCoordinate, checkArray, checkInteger, isCoordinate } from '../base/checks.js';
+import { describe } from '../base/describe.js';
+import { MAX_TRIANGLES } from '../base/limits.js';
 import type { Vec3 } from '../geometry/types.js';
 import type { Geometry } from './types.js';
 
@@ -25,7 +26,6 @@ const FULL_SCALE: Record<string, number | undefined> = {
 };
 
 export function readGeometry(geometry: Geometry): Soup {
-  checkObject('geometry', geometry);
   const { positions, indices, stride = 3, offset: first = 0 } = geometry;
   checkArray('positions', positions);
   checkInteger('stride', stride, 3);

@@ -2,9 +2,10 @@
 // checks here can't hold a wrong box or plane.
 
 import type { Vec3 } from '../geometry/types.js';
-import { describe } from './checks.js';
-import { MAX_COORDINATE, MAX_TRIANGLE_NUMBER, MAX_TRIANGLES } from './limits.js';
-import { MeshData, meshData, publishMesh } from './mesh-data.js';
+import { describe } from '../base/describe.js';
+import { MAX_COORDINATE, MAX_TRIANGLE_NUMBER, MAX_TRIANGLES } from '../base/limits.js';
+import { MeshData } from './mesh-data.js';
+import { meshData, publishMesh } from './public-mesh.js';
 import { octreeShape, TRIANGLE_FLOATS } from './octree.js';
 import type { Mesh } from './types.js';
 

@@ -29,6 +29,11 @@ export interface Mesh {
   readonly boundingBox: { readonly min: Readonly<Vec3>; readonly max: Readonly<Vec3> };
   readonly boundingSphere: { readonly center: Readonly<Vec3>; readonly radius: number };
   readonly byteLength: number;
+  /**
+   * With vertices at the same place taken as one, every edge has an even number of triangles. False if it has no area.
+   * Worked out at the first read.
+   */
+  readonly isClosed: boolean;
 }
 
 /** Hints for the octree. They change speed, never answers. */

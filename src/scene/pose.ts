@@ -1,5 +1,5 @@
-import { checkArray, checkCoordinates } from '../mesh/checks.js';
-import { MAX_COORDINATE } from '../mesh/limits.js';
+import { checkArray, checkCoordinates } from '../base/checks.js';
+import { MAX_COORDINATE } from '../base/limits.js';
 
 /**
  * An affine map and what the queries derive from it. A plain array of doubles, since a game makes thousands a frame

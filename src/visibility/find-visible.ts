@@ -1,9 +1,8 @@
 import { DONE, Walk } from '../cpu/walk.js';
 import type { Mat4Like } from '../geometry/types.js';
-import { checkArray } from '../mesh/checks.js';
+import { checkArray, readId } from '../base/checks.js';
 import type { Body } from '../scene/body.js';
 import type { BodyId } from '../scene/query-types.js';
-import { readId } from '../world/read-queries.js';
 import type { World } from '../world/types.js';
 import { bodiesOf } from '../world/world.js';
 import { readView } from './read-view.js';

@@ -1,7 +1,8 @@
 import type { Vec3 } from '../geometry/types.js';
 import { clearBox, growBox } from '../mesh/box.js';
-import { checkInteger, checkObject } from '../mesh/checks.js';
-import { meshData, type MeshData } from '../mesh/mesh-data.js';
+import { checkInteger, checkObject } from '../base/checks.js';
+import type { MeshData } from '../mesh/mesh-data.js';
+import { meshData } from '../mesh/public-mesh.js';
 import { MAX_DEPTH } from '../mesh/node-layout.js';
 import type { Mesh } from '../mesh/types.js';
 

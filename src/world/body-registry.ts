@@ -1,12 +1,11 @@
 import type { Mat4Like } from '../geometry/types.js';
-import { checkArray, checkObject } from '../mesh/checks.js';
-import { MAX_BODIES, MAX_COORDINATE } from '../mesh/limits.js';
+import { ALL_LAYERS, checkArray, checkObject, readBits, readId, readLength } from '../base/checks.js';
+import { MAX_BODIES, MAX_COORDINATE } from '../base/limits.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Body, type BodyTraits } from '../scene/body.js';
 import { determinant, IDENTITY, readPose, readSinglePose, STRETCH, type Pose } from '../scene/pose.js';
 import type { BodyId } from '../scene/query-types.js';
 import { Scene } from '../scene/scene.js';
-import { ALL_LAYERS, readBits, readId, readLength } from './read-queries.js';
 import type { BodyOptions } from './types.js';
 
 const LAST_ID = 0xffffffff;

@@ -1,5 +1,6 @@
 import { openDevice, type OpenedDevice } from '../gpu/open-device.js';
-import { checkObject, describe } from '../mesh/checks.js';
+import { checkChoice, checkObject } from '../base/checks.js';
+import { describe } from '../base/describe.js';
 import { GpuSession } from './gpu-session.js';
 import { QueryRunner } from './query-runner.js';
 import type { World, WorldOptions } from './types.js';
@@ -24,9 +25,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
 function checkOptions(options: WorldOptions): void {
   checkObject('options', options);
   const { backend = 'auto', device, gpu, onDeviceLost } = options;
-  if (!['auto', 'gpu', 'cpu'].includes(backend)) {
-    throw new RangeError(`backend is ${describe(backend)}, but must be 'auto', 'gpu' or 'cpu'`);
-  }
+  checkChoice('backend', backend, ['auto', 'gpu', 'cpu']);
   const checkHas = (name: string, value: unknown, method: string, kind: string): void => {
     if (value !== undefined && typeof (value as Record<string, unknown> | null)?.[method] !== 'function') {
       throw new TypeError(`${name} is ${describe(value)}, but must be ${kind}`);

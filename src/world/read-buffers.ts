@@ -1,8 +1,8 @@
 import { STORAGE } from '../gpu/buffers.js';
 import { HIT_BYTES, SEGMENT_BYTES } from '../gpu/gpu-backend.js';
-import { checkObject, describe } from '../mesh/checks.js';
+import { ALL_LAYERS, checkCount, checkObject, readBits, readFlag } from '../base/checks.js';
+import { describe } from '../base/describe.js';
 import type { GpuCastQuery } from '../scene/query-types.js';
-import { ALL_LAYERS, checkCount, readBits, readFlag } from './read-queries.js';
 
 export function readBufferCasts(query: GpuCastQuery): GpuCastQuery {
   checkObject('query', query);

@@ -5,60 +5,25 @@ import {
   badCoordinate,
   checkArray,
   checkCoordinates,
-  checkInteger,
   checkObject,
-  describe,
+  ALL_LAYERS,
+  checkChoice,
+  checkCount,
+  isBits,
+  isId,
+  isLength,
+  readBits,
+  readDistance,
+  readFlag,
+  readId,
+  readLength,
+  readList,
   isArrayLike,
   isCoordinate,
-} from '../mesh/checks.js';
-import { MAX_COORDINATE, MAX_QUERIES } from '../mesh/limits.js';
+} from '../base/checks.js';
+import { MAX_COORDINATE } from '../base/limits.js';
 import type { CastBatch, Coordinates, PairBatch, PairKind, PerQuery, PointBatch } from '../scene/batches.js';
 import type { BodyId, CastOptions, CastQuery, PairFilter, PointQuery } from '../scene/query-types.js';
-
-export const ALL_LAYERS = 0xffffffff;
-
-export function readBits(name: string, value: unknown): number {
-  if (!isBits(value)) throw new RangeError(`${name} is ${describe(value)}, but must be a 32-bit whole number`);
-  return value >>> 0;
-}
-
-function isBits(value: unknown): value is number {
-  return typeof value === 'number' && (value >>> 0 === value || (value | 0) === value);
-}
-
-export function readId(name: string, value: unknown): BodyId {
-  if (!isId(value)) throw new RangeError(`${name} is ${describe(value)}, but must be a body's id`);
-  return value;
-}
-
-function isId(value: unknown): value is number {
-  return typeof value === 'number' && value >>> 0 === value;
-}
-
-export function readLength(name: string, value: unknown): number {
-  if (!isCoordinate(value)) throw badCoordinate(name, value);
-  if (value < 0) throw new RangeError(`${name} is ${value}, but must not be negative`);
-  return value;
-}
-
-function isLength(value: unknown): boolean {
-  return isCoordinate(value) && value >= 0;
-}
-
-function readDistance(name: string, value: unknown): number {
-  if (typeof value === 'number' && value >= 0) return value;
-  throw new RangeError(`${name} is ${describe(value)}, but must be a number that is not negative`);
-}
-
-export function readFlag(name: string, value: unknown, usual: boolean): boolean {
-  if (value === undefined || typeof value === 'boolean') return value ?? usual;
-  throw new TypeError(`${name} is ${describe(value)}, but must be true or false`);
-}
-
-export function checkCount(count: unknown): asserts count is number {
-  checkInteger('count', count, 0);
-  if (count > MAX_QUERIES) throw new RangeError(`count is ${count}, but the limit is ${MAX_QUERIES} queries a call`);
-}
 
 /** How many queries there are, and whether the arrays may be longer than that. */
 interface Size {
@@ -154,8 +119,7 @@ function castBatch(
   size?: Size,
 ): CastBatch {
   const { mode = 'closest' } = options;
-  if (!['closest', 'any', 'all'].includes(mode))
-    throw new RangeError(`mode is ${describe(mode)}, but must be 'closest', 'any' or 'all'`);
+  checkChoice('mode', mode, ['closest', 'any', 'all']);
   const radius = readOption('radius', options.radius, RADIUS, size);
   return {
     count: start.length / 3,
@@ -215,13 +179,6 @@ export function readPoints(query: PointQuery, maxDistance: unknown): PointBatch 
   };
 }
 
-function listOf<Item>(name: string, items: Iterable<Item>): Item[] {
-  if (typeof (items as Partial<Iterable<Item>> | null)?.[Symbol.iterator] !== 'function') {
-    throw new TypeError(`${name} is ${describe(items)}, but must be a list`);
-  }
-  return Array.from(items);
-}
-
 export function readPairs(
   kind: PairKind,
   filter: PairFilter & { within?: number },
@@ -229,7 +186,7 @@ export function readPairs(
 ): PairBatch {
   checkObject('options', filter);
   const excluded = new Map<BodyId, Set<BodyId>>();
-  listOf('exclude', filter.exclude ?? []).forEach((pair, i) => {
+  readList('exclude', filter.exclude ?? []).forEach((pair, i) => {
     checkArray(`exclude[${i}]`, pair, 2);
     const ids = [0, 1].map((side) => readId(`exclude[${i}][${side}]`, pair[side]));
     const lower = Math.min(...ids);
@@ -238,7 +195,7 @@ export function readPairs(
   const indices =
     filter.bodies === undefined
       ? undefined
-      : listOf('bodies', filter.bodies).flatMap((id, i) => indexOfId.get(readId(`bodies[${i}]`, id)) ?? []);
+      : readList('bodies', filter.bodies).flatMap((id, i) => indexOfId.get(readId(`bodies[${i}]`, id)) ?? []);
   return {
     kind,
     seeds: indices && Uint32Array.from(new Set(indices)).sort(),

@@ -14,7 +14,7 @@ import {
   RECORD_WORDS,
   SURE,
 } from '../gpu/layout.js';
-import { MAX_BODIES } from '../mesh/limits.js';
+import { MAX_BODIES } from '../base/limits.js';
 import type { CastMode, PairBatch } from '../scene/batches.js';
 import type { Snapshot } from '../scene/scene.js';
 
@@ -151,7 +151,7 @@ export function settlePairs<Result>(
     if (mustSearch) solver.search();
     const result = solver.finish();
     if (result) settled.results.push(result);
-    if (mustSearch || isRechecked) settled.rechecked++;
+    if (mustSearch || isRechecked || solver.hasSearched) settled.rechecked++;
   }
   return settled;
 }

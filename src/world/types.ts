@@ -97,7 +97,7 @@ export interface World {
   findClosestPoints(query: PointQuery & { maxDistance?: number | undefined }): Promise<PointHits>;
   /**
    * Every body that contains each point, ordered by query and then body. Inside means on the surface
-   * or with a non-zero winding number; for an open or inconsistently wound mesh it is an estimate.
+   * or with a non-zero winding number; faces that disagree are turned first. Nothing is inside a wide open surface, such as a cup.
    */
   findContainers(query: PointQuery): Promise<Containers>;
 

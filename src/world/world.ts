@@ -8,8 +8,10 @@ import { ImpactSolver } from '../cpu/find-impacts.js';
 import { HitList } from '../cpu/hit-list.js';
 import type { PairSolver } from '../cpu/solver.js';
 import type { Mat4Like, Vec3Like } from '../geometry/types.js';
-import { checkObject, describe } from '../mesh/checks.js';
-import { meshData } from '../mesh/mesh-data.js';
+import { checkObject } from '../base/checks.js';
+import { notAWorld } from '../base/describe.js';
+import { Warnings } from '../base/warnings.js';
+import { meshData } from '../mesh/public-mesh.js';
 import type { Mesh } from '../mesh/types.js';
 import type { PairBatch, PairKind } from '../scene/batches.js';
 import type {
@@ -45,12 +47,13 @@ export class CollisionWorld implements World {
   readonly #session: GpuSession | undefined;
   /** Kept between calls, since it is costly to make for a single cast. */
   #castSolver = new CastSolver();
+  readonly #warnings = new Warnings();
   readonly #singleHit = new HitList(1);
 
   static {
     bodiesOf = (world) => {
       if (world instanceof CollisionWorld) return world.#bodies;
-      throw new TypeError(`world is ${describe(world)}, but must come from createWorld`);
+      throw notAWorld(world);
     };
   }
 
@@ -76,11 +79,15 @@ export class CollisionWorld implements World {
     const body = bodies.prepare(meshData(mesh), options);
     this.#session?.admit(bodies.scene, body);
     bodies.add(body);
+    this.#warnings.expectOptions('addBody', options, 'transform');
+    if (!options.transform)
+      this.#warnings.expectNone('addBody', options, { matrix: 'pass a transform', position: 'pass a transform' });
     return body.id;
   }
 
   updateBody(body: BodyId, options: BodyOptions): void {
     this.#bodies.update(body, options);
+    this.#warnings.expectNone('updateBody', options, { transform: 'call setTransform' });
   }
 
   removeBody(body: BodyId): void {
@@ -206,6 +213,7 @@ export class CollisionWorld implements World {
   ): Promise<Result[]> {
     return this.#call(kind, (snapshot) => {
       const batch = readPairs(kind, filter, this.#bodies.indexOfId);
+      this.#warnings.expectOptions(`find${kind[0].toUpperCase()}${kind.slice(1)}`, filter, 'bodies');
       return this.#runner.runPairs(snapshot, batch, createSolver(batch));
     });
   }

@@ -1,17 +1,15 @@
+import { vec3n } from 'wgpu-matrix';
 import type { Vec3 } from '../types.js';
-import { checkObject, notFinite } from './checks.js';
+import { checkArray, checkInteger, notFinite } from '../../base/checks.js';
 import type { VertexLayout } from './types.js';
-import { crossProduct, dotProduct, offsetBetween } from './vector.js';
 
 /** Pivoting usually ends within ten rounds; stopping early leaves a sphere that is only a little loose. */
 const MAX_ROUNDS = 100;
 
 function checkedLayout(positions: ArrayLike<number>, { stride = 3, offset = 0 }: VertexLayout): [number, number] {
-  checkObject(positions, 'positions', 'an array of numbers');
-  if (!Number.isInteger(stride) || stride < 3)
-    throw new RangeError(`stride is ${stride}, but must be an integer from 3 up`);
-  if (!Number.isInteger(offset) || offset < 0)
-    throw new RangeError(`offset is ${offset}, but must be an integer from 0 up`);
+  checkArray('positions', positions);
+  checkInteger('stride', stride, 3);
+  checkInteger('offset', offset, 0);
   const { length } = positions;
   if (!(length > offset)) throw new RangeError('positions holds no vertex');
   const rest = (length - offset) % stride;
@@ -45,17 +43,17 @@ interface Ball {
 
 /** The smallest sphere with `apex` and one to three `others` on it, if its centre lies between them. */
 function ballThrough(apex: Vec3, others: Vec3[]): Ball | undefined {
-  const edges = others.map((other) => offsetBetween(apex, other));
+  const edges = others.map((other) => vec3n.subtract(other, apex));
   // The centre is a weighted sum of the edges that projects on the middle of each: three linear equations,
   // with those of absent edges saying that their weight is zero.
   const [first, second, third] = [0, 1, 2].map((i): Vec3 => {
     const entry = (j: number): number =>
-      i < edges.length && j < edges.length ? dotProduct(edges[i], edges[j]) : Number(i === j);
+      i < edges.length && j < edges.length ? vec3n.dot(edges[i], edges[j]) : Number(i === j);
     return [entry(0), entry(1), entry(2)];
   });
-  const middles = [0, 1, 2].map((i) => (i < edges.length ? dotProduct(edges[i], edges[i]) / 2 : 0));
-  const cofactors = [crossProduct(second, third), crossProduct(third, first), crossProduct(first, second)];
-  const weights = cofactors.map((row) => dotProduct(row, middles) / dotProduct(first, cofactors[0]));
+  const middles = [0, 1, 2].map((i) => (i < edges.length ? vec3n.dot(edges[i], edges[i]) / 2 : 0));
+  const cofactors = [vec3n.cross(second, third), vec3n.cross(third, first), vec3n.cross(first, second)];
+  const weights = cofactors.map((row) => vec3n.dot(row, middles) / vec3n.dot(first, cofactors[0]));
   const apexWeight = 1 - weights[0] - weights[1] - weights[2];
   if (!(Math.min(apexWeight, ...weights) >= 0)) return undefined;
 
@@ -64,8 +62,8 @@ function ballThrough(apex: Vec3, others: Vec3[]): Ball | undefined {
   const center: Vec3 = [along(0), along(1), along(2)];
   // The weighted mean is a lower bound of the answer even where nearly flat points spoil the weights.
   const radiusSquared = [apexWeight, ...weights.slice(0, edges.length)].reduce((sum, weight, i) => {
-    const spoke = offsetBetween(center, support[i]);
-    return sum + weight * dotProduct(spoke, spoke);
+    const spoke = vec3n.subtract(support[i], center);
+    return sum + weight * vec3n.dot(spoke, spoke);
   }, 0);
   return { center, radiusSquared, support };
 }
@@ -90,7 +88,7 @@ export function boundingSphereOf(
 ): { center: Vec3; radius: number } {
   const { min, max } = boundingBoxOf(positions, layout);
   const [stride, offset] = checkedLayout(positions, layout);
-  const size = Math.max(...offsetBetween(min, max));
+  const size = Math.max(...vec3n.subtract(max, min));
   if (size === 0) return { center: min, radius: 0 };
 
   // In a unit box no square overflows or underflows.

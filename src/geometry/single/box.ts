@@ -1,8 +1,9 @@
 import type { Box, Vec3Like } from '../types.js';
 import { hitAlong } from './along.js';
-import { checkNumbers, checkObject, checkSegment } from './checks.js';
-import { cross, difference, dot, liftVector, type RealVector } from './real-vector.js';
-import { exactly, type Lift, type Real } from './real.js';
+import { checkFinite, checkObject } from '../../base/checks.js';
+import { checkSegment } from './shape-checks.js';
+import { cross, difference, dot, liftVector, type RealVector } from '../real-vector.js';
+import { exactly, type Lift, type Real } from '../real.js';
 import type { SegmentHit } from './types.js';
 
 const AXES = [0, 1, 2] as const;
@@ -28,15 +29,15 @@ function faceNormals({ axes: [x, y, z] }: Frame): Frame['axes'] {
 }
 
 function checkBox(box: Box, name: string): void {
-  checkObject(box, name, 'a box: { min, max, transform? }');
+  checkObject(name, box, 'a box: { min, max, transform? }');
   const { min, max, transform } = box;
-  checkNumbers(min, 3, name, '.min');
-  checkNumbers(max, 3, name, '.max');
+  checkFinite(name, min, 3, '.min');
+  checkFinite(name, max, 3, '.max');
   for (const i of AXES) {
     if (min[i] > max[i]) throw new RangeError(`${name}.min[${i}] is ${min[i]}, above ${name}.max[${i}], ${max[i]}`);
   }
   if (transform === undefined) return;
-  checkNumbers(transform, 16, name, '.transform');
+  checkFinite(name, transform, 16, '.transform');
   for (let i = 3; i < 16; i += 4) {
     if (Math.abs(transform[i] - IDENTITY[i]) <= LAST_ROW_SLACK) continue;
     throw new RangeError(
@@ -70,7 +71,7 @@ function faceHeights(lift: Lift, box: Box): (point: Vec3Like) => Real[] {
 
 /** Whether a point is in a solid box or on it. */
 export function pointHitsBox(point: Vec3Like, box: Box): boolean {
-  checkNumbers(point, 3, 'point');
+  checkFinite('point', point, 3);
   checkBox(box, 'box');
   if (box.transform === undefined) return AXES.every((i) => box.min[i] <= point[i] && point[i] <= box.max[i]);
   return exactly((lift) => faceHeights(lift, box)(point).every((height) => height.sign() <= 0));

@@ -1,14 +1,15 @@
 import type { Vec3Like } from '../types.js';
 import { hitAlong } from './along.js';
-import { checkNumbers, checkObject, checkSegment, notFinite } from './checks.js';
-import { dot, liftVector } from './real-vector.js';
-import { exactly, type Lift, type Real } from './real.js';
+import { checkFinite, checkObject, notFinite } from '../../base/checks.js';
+import { checkSegment } from './shape-checks.js';
+import { dot, liftVector } from '../real-vector.js';
+import { exactly, type Lift, type Real } from '../real.js';
 import type { Plane, SegmentHit } from './types.js';
 
 function checkPlane(plane: Plane): void {
-  checkObject(plane, 'plane', 'a plane: { normal, offset }');
+  checkObject('plane', plane, 'a plane: { normal, offset }');
   const { normal, offset } = plane;
-  checkNumbers(normal, 3, 'plane.normal');
+  checkFinite('plane.normal', normal, 3);
   if (!Number.isFinite(offset)) throw notFinite('plane.offset', offset);
   if (normal[0] === 0 && normal[1] === 0 && normal[2] === 0) throw new RangeError('plane.normal must not be zero');
 }

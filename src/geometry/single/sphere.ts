@@ -1,8 +1,8 @@
 import type { Sphere, Vec3Like } from '../types.js';
 import { hitAlong, pointAlong } from './along.js';
-import { checkSegment, checkSphere } from './checks.js';
-import { cross, difference, dot, liftVector, square } from './real-vector.js';
-import { exactly } from './real.js';
+import { checkSegment, checkSphere } from './shape-checks.js';
+import { cross, difference, dot, liftVector, square } from '../real-vector.js';
+import { exactly } from '../real.js';
 import type { SegmentHit, SphereRelation } from './types.js';
 
 /** The sign of the distance between two points less `|first + second|`. */

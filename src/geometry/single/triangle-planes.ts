@@ -1,25 +1,16 @@
+import { vec3n } from 'wgpu-matrix';
 import type { Triangle, Vec3, Vec3Like } from '../types.js';
 import { hitAlong, pointAlong } from './along.js';
-import { checkSegment, checkTriangle } from './checks.js';
-import { cross, difference, liftVector, type RealVector } from './real-vector.js';
-import { exactly } from './real.js';
+import { checkSegment, checkTriangle } from './shape-checks.js';
+import { cross, difference, liftVector, unit } from '../real-vector.js';
+import { exactly } from '../real.js';
 import { segmentHitsTriangle } from './triangle.js';
 import type { Plane, SegmentHit, TrianglePlanes } from './types.js';
-import { dotProduct } from './vector.js';
 
 /** Bounds the error of a height over a plane, relative to the coordinates' size. Normals are within 2^-39. */
 const HEIGHT_ERROR = 2 ** -36;
 /** A segment whose crossing is less sure than this runs too nearly along the face. */
 const FRACTION_DOUBT = 2 ** -24;
-
-function unit(vector: RealVector): Vec3 {
-  const size = vector[0].abs().plus(vector[1].abs()).plus(vector[2].abs());
-  if (size.sign() === 0) return [0, 0, 0];
-  const scaled = vector.map((value) => value.over(size));
-  const length = Math.hypot(...scaled);
-  // Adding zero turns -0 into 0.
-  return scaled.map((value) => value / length + 0) as Vec3;
-}
 
 /** A triangle's own plane and the three through its edges, for `segmentHitsTrianglePlanes`. */
 export function trianglePlanes(triangle: Triangle): TrianglePlanes {
@@ -31,7 +22,7 @@ export function trianglePlanes(triangle: Triangle): TrianglePlanes {
     return [...edges.map((edge) => unit(cross(edge, face))), unit(face)];
   });
   const [a, b, c] = triangle.map((corner): Vec3 => [corner[0], corner[1], corner[2]]);
-  const through = (corner: Vec3, normal: Vec3): Plane => ({ normal, offset: dotProduct(normal, corner) + 0 });
+  const through = (corner: Vec3, normal: Vec3): Plane => ({ normal, offset: vec3n.dot(normal, corner) + 0 });
   return {
     face: through(a, normals[3]),
     edges: [through(a, normals[0]), through(b, normals[1]), through(c, normals[2])],
@@ -44,7 +35,7 @@ function sizeOf(point: Vec3Like): number {
 }
 
 function heightOver(point: Vec3Like, plane: Plane): number {
-  return dotProduct(plane.normal, point) - plane.offset;
+  return vec3n.dot(plane.normal, point) - plane.offset;
 }
 
 /** The fraction of a sure hit, null for a sure miss, and undefined where rounding could change the answer. */

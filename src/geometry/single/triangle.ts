@@ -3,7 +3,7 @@ import { trianglesAreCoplanar, trianglesMeet } from '../triangle-triangle.js';
 import type { Triangle, Vec3, Vec3Like } from '../types.js';
 import { hitAlong } from './along.js';
 import { barycentricOfHit } from './barycentric.js';
-import { checkSegment, checkTriangle } from './checks.js';
+import { checkSegment, checkTriangle } from './shape-checks.js';
 import type { TriangleHit } from './types.js';
 
 /** The kernels read their points from one array. */

@@ -13,7 +13,7 @@ import {
   SURE,
 } from '../../../src/gpu/layout.js';
 import { buildMesh } from '../../../src/mesh/build-mesh.js';
-import { meshData } from '../../../src/mesh/mesh-data.js';
+import { meshData } from '../../../src/mesh/public-mesh.js';
 import type { PairKind } from '../../../src/scene/batches.js';
 import { BodyRegistry } from '../../../src/world/body-registry.js';
 import { readCasts, readPairs } from '../../../src/world/read-queries.js';

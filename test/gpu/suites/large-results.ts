@@ -124,3 +124,17 @@ testBackends(
     expect(await world.findImpacts()).to.have.nested.property('[0].fraction', 0);
   },
 );
+
+testBackends(
+  'a million points that each tie among many triangles are a million results',
+  async (world) => {
+    const [sides, count] = [96, 1_100_000];
+    const foot = (i: number) => [Math.cos((2 * Math.PI * i) / sides), Math.sin((2 * Math.PI * i) / sides), -2];
+    world.addBody(buildMesh({ positions: upTo(sides).flatMap((i) => [0, 0, 0, ...foot(i), ...foot(i + 1)]) }));
+    const points = new Float32Array(3 * count).map((_, i) => (i % 3 === 2 ? 1 + (i % 7) : 0));
+    const { distance, triangle } = await world.findClosestPoints({ points });
+    expect(distance.length).to.equal(count);
+    expect(distance.findIndex((value, i) => value !== points[3 * i + 2] || triangle[i] !== 0)).to.equal(-1);
+  },
+  { heavy: true },
+);

@@ -1,6 +1,6 @@
 import { buildMesh, deserializeMesh, serializeMesh, type World } from 'octohit';
-import { MAX_BODIES, MAX_COORDINATE, MAX_PAIRS, MAX_QUERIES, MAX_TRIANGLES } from '../../../src/mesh/limits.js';
-import { MAX_RESULTS } from '../../../src/mesh/limits.js';
+import { MAX_BODIES, MAX_COORDINATE, MAX_PAIRS, MAX_QUERIES, MAX_TRIANGLES } from '../../../src/base/limits.js';
+import { MAX_RESULTS } from '../../../src/base/limits.js';
 import { spyingWorld } from '../../support/device-spy.js';
 import { Random } from '../../support/random.js';
 import { once } from '../../support/reference-body.js';

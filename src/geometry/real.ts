@@ -108,8 +108,8 @@ class Exact implements Real {
 
   over(divisor: this): number {
     if (this.digits === 0n) return 0;
-    // The integer quotient keeps some 64 bits.
-    const shift = 72 + 4 * (divisor.digits.toString(16).length - this.digits.toString(16).length);
+    // The integer quotient keeps so many bits that cutting it short all but never changes how it rounds.
+    const shift = 136 + 4 * (divisor.digits.toString(16).length - this.digits.toString(16).length);
     const quotient = Number((this.digits << BigInt(shift)) / divisor.digits);
     const exponent = this.exponent - divisor.exponent - shift;
     const half = exponent >> 1;
@@ -125,7 +125,8 @@ function liftRounded(value: number): Real {
   return new Rounded(value, 0);
 }
 
-function liftExact(value: number): Real {
+/** For what float64 has already failed to settle. */
+export function liftExact(value: number): Real {
   let exponent = 0;
   for (; !Number.isInteger(value); exponent -= 16) value *= 2 ** 16;
   return new Exact(BigInt(value), exponent);
