@@ -1,4 +1,4 @@
-import { check, checkAmount, checkBits, checkPositive } from './checks.js';
+import { check, checkAmount, checkBits, checkLength, checkPositive } from './checks.js';
 import type { Weapon } from './types.js';
 
 const MAX_SHIELD_LAYERS = 24;
@@ -46,8 +46,8 @@ export class Armoury<W extends Weapon> {
       shieldDamage: damages[i],
       hullDamage: checkAmount(`weapons[${i}].hullDamage`, weapon.hullDamage),
       lifetime: checkPositive(`weapons[${i}].lifetime`, weapon.lifetime),
-      length: checkAmount(`weapons[${i}].length`, weapon.length ?? 0),
-      radius: checkAmount(`weapons[${i}].radius`, weapon.radius ?? 0),
+      length: checkLength(`weapons[${i}].length`, weapon.length ?? 0),
+      radius: checkLength(`weapons[${i}].radius`, weapon.radius ?? 0),
       mask: (checkBits(`weapons[${i}].mask`, weapon.mask ?? -1) & ~this.shieldLayers) >>> 0,
       marginMask: 2 ** (31 - this.thresholds.indexOf(damages[i])),
     }));

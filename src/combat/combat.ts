@@ -1,6 +1,7 @@
-import type { BodyId, CastHit, CastHits, Contact } from '../index.js';
+import type { BodyId, CastHit, CastHits, Contact, Vec3 } from '../index.js';
 import { Armoury } from './armoury.js';
-import { check, checkAmount } from './checks.js';
+import { check, checkAmount, checkAwaited, copyVector } from './checks.js';
+import { Faults } from './faults.js';
 import { Pool } from './pool.js';
 import type { Sweep } from './pool.js';
 import { collideShips, createShip, damageHull } from './ship.js';
@@ -49,11 +50,13 @@ export class Combat<W extends Weapon = Weapon> {
   private readonly fallbacks = new Map<number, Touch>();
   /** Outlives a call that throws, so that no hit is lost. */
   private undelivered: ProjectileHit<W>[] = [];
+  private readonly faults = new Faults();
 
   constructor(
     private readonly world: CombatWorld,
     options: CombatOptions<W>,
   ) {
+    checkAwaited(world);
     const { weapons, precision = 'float64' } = options;
     check(['float32', 'float64'].includes(precision), 'precision', precision, "'float32' or 'float64'");
     this.armoury = new Armoury(weapons);
@@ -110,7 +113,8 @@ export class Combat<W extends Weapon = Weapon> {
 
   /**
    * Applies the results that have arrived, and returns their hits in order of time. If a step's cast failed it throws
-   * that error, once, and the next step covers the lost paths.
+   * that error, once, and the next step covers the lost paths. It also throws, once, to name projectiles that were
+   * ended because their numbers went bad. After either, the next call returns the hits.
    */
   poll(): ProjectileHit<W>[] {
     return this.applyThrough(Infinity);
@@ -168,14 +172,18 @@ export class Combat<W extends Weapon = Weapon> {
   }
 
   private applyThrough(lastStep: number): ProjectileHit<W>[] {
+    const hitsAreOverdue = this.undelivered.length > 0;
     for (let step = this.steps.at(0); step?.outcome && step.sweep.step <= lastStep; step = this.steps.at(0)) {
       const { outcome, sweep } = step;
+      this.faults.addAll(sweep.faults);
       if (outcome.status === 'fulfilled') this.apply(step, outcome.value);
       else this.sweepAllAgain(sweep);
       this.steps.shift();
       this.pool.settle();
       if (outcome.status === 'rejected') throw outcome.reason;
     }
+    // Faults wait their turn, or a game that makes one every frame would never be given its hits.
+    if (!hitsAreOverdue) this.faults.report();
     const hits = this.undelivered;
     this.undelivered = [];
     return hits;
@@ -192,8 +200,9 @@ export class Combat<W extends Weapon = Weapon> {
     const touches: Touch[] = [];
     for (const hit of hits) {
       const slot = sweep.slot[hit.query];
-      if (pool.hasHit(slot)) continue;
-      const atMargin = ((shields.get(hit.body) ?? 0) & this.armoury.types[pool.weapon[slot]].marginMask) !== 0;
+      if (pool.hasHit(slot) || !pool.expiries.reaches(slot, sweep.step, hit.fraction)) continue;
+      hit.fraction = Math.min(hit.fraction, pool.expiries.lifeShareOf(slot, sweep.step));
+      const atMargin = ((shields.get(hit.body) ?? 0) & this.armoury.types[pool.weaponOf(slot)].marginMask) !== 0;
       const touch = { slot, hit, step: sweep.step, atMargin };
       if (pool.isCurrent(slot, sweep)) touches.push(touch);
       else if (!fallbacks.has(slot) && this.judge(touch)) fallbacks.set(slot, touch);
@@ -202,10 +211,21 @@ export class Combat<W extends Weapon = Weapon> {
     touches.sort((a, b) => a.hit.fraction - b.hit.fraction || pool.id[a.slot] - pool.id[b.slot]);
     for (const touch of touches) {
       // What stopped the cast has gone, and hid whatever lay beyond it.
-      if (!this.land(touch)) pool.sweepAgain(sweep, touch.hit.query, this.shipOf(touch.hit.body)?.velocity);
+      if (!this.land(touch)) pool.sweepAgain(sweep, touch.hit.query, this.driftOf(touch.hit.body));
     }
     for (const [slot, touch] of fallbacks) {
       if (pool.isCurrent(slot, sweep) && !this.land(touch)) fallbacks.delete(slot);
+    }
+  }
+
+  /** A ship's velocity, if it is sound. To throw here would leave a step half applied. */
+  private driftOf(body: BodyId): Vec3 | undefined {
+    const ship = this.shipOf(body);
+    try {
+      return ship && copyVector('velocity', ship.velocity);
+    } catch (error) {
+      this.faults.add(() => `the ship of body ${body} was taken to be at rest: ${(error as Error).message}`);
+      return undefined;
     }
   }
 
@@ -214,7 +234,7 @@ export class Combat<W extends Weapon = Weapon> {
     if (!this.world.hasBody(hit.body)) return undefined;
     const ship = this.shipOf(hit.body);
     if (!ship) return 'scenery';
-    if (ship.shield > this.armoury.types[this.pool.weapon[slot]].shieldDamage) return 'shield';
+    if (ship.shield > this.armoury.types[this.pool.weaponOf(slot)].shieldDamage) return 'shield';
     return atMargin ? undefined : 'hull';
   }
 
@@ -225,14 +245,14 @@ export class Combat<W extends Weapon = Weapon> {
     const { pool, armoury } = this;
     const { slot, step } = touch;
     const { body, triangle, fraction, point, localPoint, normal, backFace } = touch.hit;
-    const { shieldDamage, hullDamage } = armoury.types[pool.weapon[slot]];
+    const { shieldDamage, hullDamage } = armoury.types[pool.weaponOf(slot)];
     const ship = this.shipOf(body);
     let damage: Damage = { amount: kind === 'shield' ? shieldDamage : 0, broken: [], destroyed: false };
     if (ship && kind === 'shield') ship.shield -= shieldDamage;
     else if (ship) damage = damageHull(ship, hullDamage, localPoint);
     pool.endByHit(slot);
     this.fallbacks.delete(slot);
-    const shot = { projectile: pool.id[slot], weapon: armoury.weapons[pool.weapon[slot]], owner: pool.owner[slot] };
+    const shot = { projectile: pool.id[slot], weapon: armoury.weapons[pool.weaponOf(slot)], owner: pool.owner[slot] };
     this.undelivered.push({
       kind,
       ship,

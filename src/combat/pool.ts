@@ -1,11 +1,15 @@
 import { NO_BODY } from '../index.js';
-import type { CastQuery, Vec3Like } from '../index.js';
+import type { CastQuery, Vec3 } from '../index.js';
 import type { WeaponType } from './armoury.js';
-import { check, checkPositive, checkVector } from './checks.js';
+import { check, checkPositive, checkVector, isInRange, MAX_COORDINATE } from './checks.js';
+import { grown, type Floats } from './columns.js';
+import { Expiries } from './expiries.js';
+import { Faults } from './faults.js';
 import type { Projectiles, Shot } from './types.js';
 
-type Floats = Float32Array | Float64Array;
 const FIRST_CAPACITY = 256;
+/** As many casts as a world takes in one call. */
+const MAX_SLOTS = 2 ** 24;
 const LARGEST_FLOAT32 = 3.4e38;
 const WEAPON_OPTIONS = ['radius', 'mask', 'marginMask'] as const;
 
@@ -14,16 +18,19 @@ export interface Sweep {
   readonly step: number;
   /** When the step began. */
   readonly time: number;
+  readonly dt: number;
+  /** The projectiles that the step ended because they could not be cast. */
+  readonly faults: Faults;
   readonly count: number;
   /** By cast. */
   readonly slot: Uint32Array;
   readonly start: Floats;
 }
 
-function grown<T extends Floats | Uint16Array | Uint32Array>(array: T, length: number): T {
-  const larger = new (array.constructor as new (length: number) => T)(length);
-  larger.set(array);
-  return larger;
+/** How long a bolt takes to fly its own length. */
+function timeAhead(length: number, vx: number, vy: number, vz: number): number {
+  const speed = length > 0 ? Math.sqrt(vx * vx + vy * vy + vz * vz) : 0;
+  return speed > 0 ? length / speed : 0;
 }
 
 /**
@@ -39,12 +46,19 @@ export class Pool implements Projectiles {
   weapon = new Uint16Array(0);
   owner = new Uint32Array(0);
   id = new Float64Array(0);
+  readonly expiries = new Expiries();
   /** Where the next cast starts. It is the last one's end, so a path has no gaps. */
   private reached: Floats;
   /** The last step that casts the slot. */
   private heldUntil = new Float64Array(0);
   /** Results of earlier steps are out of date. Infinity after a hit. */
   private validFrom = new Float64Array(0);
+  /** The flying time that the cast of step `validFrom` makes up: a new bolt's length, or a path swept again. */
+  private arrears = new Float64Array(0);
+  /** Stands in for an entry of `weapon` that the game has spoilt. */
+  private firedWith = new Uint16Array(0);
+  /** By slot: the velocity that carries along a path that the next step sweeps again. */
+  private readonly drifting = new Map<number, Vec3>();
 
   /** Cast inputs that are not needed after the call. */
   private end: Floats;
@@ -84,7 +98,7 @@ export class Pool implements Projectiles {
 
   spawn(weapon: number, shot: Shot): number {
     const { position, velocity, owner = NO_BODY, lifetime = this.types[weapon].lifetime } = shot;
-    checkVector('position', position, this.largest);
+    checkVector('position', position, MAX_COORDINATE);
     checkVector('velocity', velocity, this.largest);
     check(owner === owner >>> 0, 'owner', owner, 'a body id');
     checkPositive('lifetime', lifetime);
@@ -94,9 +108,10 @@ export class Pool implements Projectiles {
       this.velocity[3 * slot + axis] = velocity[axis];
     }
     this.life[slot] = lifetime;
-    this.weapon[slot] = weapon;
+    this.weapon[slot] = this.firedWith[slot] = weapon;
     this.owner[slot] = owner;
-    this.validFrom[slot] = 0;
+    this.validFrom[slot] = this.steps + 1;
+    this.arrears[slot] = timeAhead(this.lengths[weapon], velocity[0], velocity[1], velocity[2]);
     this.count++;
     return (this.id[slot] = ++this.fired);
   }
@@ -105,31 +120,49 @@ export class Pool implements Projectiles {
   advance(dt: number): { sweep: Sweep; query: CastQuery } {
     while (this.slotCount > 0 && this.isFree(this.slotCount - 1)) this.slotCount--;
     this.searchFrom = 0;
+    this.carryFinishedPaths(dt);
     const { position, velocity, life, weapon, owner, reached, heldUntil, end, ignore, lengths, slotCount } = this;
     const { slot: slots, start } = this.takeSweepArrays();
     const step = ++this.steps;
+    const faults = new Faults();
     let count = 0;
     let inFlight = 0;
     for (let slot = 0; slot < slotCount; slot++) {
       const left = life[slot];
-      if (!(left > 0) && heldUntil[slot] !== step) continue;
-      const flown = left > dt ? dt : left > 0 ? left : 0;
-      life[slot] = left - flown;
-      if (left > dt) inFlight++;
-      heldUntil[slot] = step;
-
+      if (left <= 0 && heldUntil[slot] !== step) continue;
+      // A life of NaN makes the tip NaN.
+      const flown = left > dt ? dt : left <= 0 ? 0 : left;
       const from = 3 * slot;
-      const to = 3 * count;
-      const length = lengths[weapon[slot]];
-      const speed = length > 0 ? Math.sqrt(velocity[from] ** 2 + velocity[from + 1] ** 2 + velocity[from + 2] ** 2) : 0;
-      const ahead = speed > 0 ? length / speed : 0;
-      for (let axis = 0; axis < 3; axis++) {
-        const along = velocity[from + axis];
-        const moved = position[from + axis] + along * flown;
-        position[from + axis] = moved;
-        start[to + axis] = reached[from + axis];
-        end[to + axis] = reached[from + axis] = moved + along * ahead;
+      const vx = velocity[from],
+        vy = velocity[from + 1],
+        vz = velocity[from + 2];
+      const x = position[from] + vx * flown,
+        y = position[from + 1] + vy * flown,
+        z = position[from + 2] + vz * flown;
+      const ahead = weapon[slot] < lengths.length ? timeAhead(lengths[weapon[slot]], vx, vy, vz) : NaN;
+      const tipX = x + vx * ahead,
+        tipY = y + vy * ahead,
+        tipZ = z + vz * ahead;
+      if (!isInRange(tipX, tipY, tipZ)) {
+        // The slot comes round again, since a path that it flew earlier may be due for another sweep.
+        this.endByFault(slot--, faults);
+        continue;
       }
+
+      const to = 3 * count;
+      start[to] = reached[from];
+      start[to + 1] = reached[from + 1];
+      start[to + 2] = reached[from + 2];
+      end[to] = reached[from] = tipX;
+      end[to + 1] = reached[from + 1] = tipY;
+      end[to + 2] = reached[from + 2] = tipZ;
+      position[from] = x;
+      position[from + 1] = y;
+      position[from + 2] = z;
+      life[slot] = left - flown;
+      heldUntil[slot] = step;
+      if (left > dt) inFlight++;
+      else if (left > 0 && left < dt) this.extendLastCast(slot, count, left, dt);
       ignore[count] = owner[slot];
       slots[count++] = slot;
     }
@@ -140,11 +173,15 @@ export class Pool implements Projectiles {
       for (let cast = 0; cast < count; cast++) byCast[cast] = byWeapon[weapon[slots[cast]]];
       query[option] = byCast;
     }
-    const sweep = { step, time: this.time, count, slot: slots, start };
+    const sweep = { step, time: this.time, dt, faults, count, slot: slots, start };
     this.unsettled.push(sweep);
     this.count = inFlight;
     this.time += dt;
     return { sweep, query };
+  }
+
+  weaponOf(slot: number): number {
+    return this.weapon[slot] < this.types.length ? this.weapon[slot] : this.firedWith[slot];
   }
 
   hasHit(slot: number): boolean {
@@ -166,14 +203,12 @@ export class Pool implements Projectiles {
    * Has the next step cover a projectile's path again from the start of this cast. The path is carried along at
    * `drift`, so that a body with that velocity meets it as it would have at the time.
    */
-  sweepAgain(sweep: Sweep, cast: number, drift: Vec3Like = [0, 0, 0]): void {
+  sweepAgain(sweep: Sweep, cast: number, drift?: Vec3): void {
     const slot = sweep.slot[cast];
-    const lastSweep = this.unsettled[this.heldUntil[slot] - this.unsettled[0].step];
-    const sinceExpiry = this.life[slot] > 0 ? 0 : this.time - lastSweep.time;
-    for (let axis = 0; axis < 3; axis++) {
-      this.reached[3 * slot + axis] = sweep.start[3 * cast + axis] + drift[axis] * (this.time - sweep.time);
-      this.position[3 * slot + axis] += drift[axis] * sinceExpiry;
-    }
+    const delay = this.time - sweep.time;
+    for (let axis = 0; axis < 3; axis++) this.reached[3 * slot + axis] = sweep.start[3 * cast + axis];
+    if (drift) this.carryPath(slot, drift, delay);
+    this.arrears[slot] = this.arrearsAt(slot, sweep.step) + delay;
     this.validFrom[slot] = this.heldUntil[slot] = this.steps + 1;
   }
 
@@ -182,14 +217,81 @@ export class Pool implements Projectiles {
     this.spare.push(...this.unsettled.splice(0, 1));
   }
 
+  private arrearsAt(slot: number, step: number): number {
+    return this.validFrom[slot] === step ? this.arrears[slot] : 0;
+  }
+
+  /** Draws out the cast of a projectile with only `left` to live, to where the whole step would have taken it. */
+  private extendLastCast(slot: number, cast: number, left: number, dt: number): void {
+    const { end, velocity, steps } = this;
+    const x = end[3 * cast] + velocity[3 * slot] * (dt - left),
+      y = end[3 * cast + 1] + velocity[3 * slot + 1] * (dt - left),
+      z = end[3 * cast + 2] + velocity[3 * slot + 2] * (dt - left);
+    // A place that the projectile never reaches is no reason to end it.
+    if (!isInRange(x, y, z)) return this.expiries.record(slot, steps, left / dt, 1);
+    end[3 * cast] = x;
+    end[3 * cast + 1] = y;
+    end[3 * cast + 2] = z;
+    const arrears = this.arrearsAt(slot, steps);
+    this.expiries.record(slot, steps, left / dt, (arrears + left) / (arrears + dt));
+  }
+
+  /** Moves a slot's point, unless that takes it out of range. */
+  private carry(points: Floats, slot: number, drift: Vec3, time: number): void {
+    const moved = drift.map((speed, axis) => points[3 * slot + axis] + speed * time);
+    if (isInRange(moved[0], moved[1], moved[2])) points.set(moved, 3 * slot);
+  }
+
+  private carryPath(slot: number, drift: Vec3, delay: number): void {
+    this.carry(this.reached, slot, drift, delay);
+    this.drifting.set(slot, drift);
+    if (this.life[slot] > 0) return;
+    const last = this.unsettled[this.heldUntil[slot] - this.unsettled[0].step];
+    const endedAt = last.time + last.dt * this.expiries.lifeShareOf(slot, last.step);
+    this.carry(this.position, slot, drift, this.time - endedAt);
+  }
+
+  /** The end of a finished path is met at the end of the step, by when the body has moved on by `dt` more. */
+  private carryFinishedPaths(dt: number): void {
+    for (const [slot, drift] of this.drifting) if (!(this.life[slot] > 0)) this.carry(this.position, slot, drift, dt);
+    this.drifting.clear();
+  }
+
+  /** Ends a projectile that can't be cast, at rest where it was last sound. What it touched before still counts. */
+  private endByFault(slot: number, faults: Faults): void {
+    const { position, velocity, life } = this;
+    const [from, to] = [3 * slot, 3 * slot + 3];
+    if (!(life[slot] <= 0)) faults.add(() => `projectile ${this.id[slot]} was ended: ${this.describeFault(slot)}`);
+    // For a path that is due again, `reached` is its start.
+    const isDue = this.heldUntil[slot] === this.steps;
+    if (!isDue || !isInRange(position[from], position[from + 1], position[from + 2])) {
+      position.set(this.reached.subarray(from, to), from);
+    }
+    velocity.fill(0, from, to);
+    life[slot] = 0;
+    this.weapon[slot] = this.weaponOf(slot);
+  }
+
+  private describeFault(slot: number): string {
+    if (Number.isNaN(this.life[slot])) return 'its life is NaN';
+    if (this.weapon[slot] !== this.weaponOf(slot)) return `its weapon is ${this.weapon[slot]}, which names none`;
+    const [position, velocity] = [this.position, this.velocity].map((all) =>
+      all.subarray(3 * slot, 3 * slot + 3).join(', '),
+    );
+    const limit = MAX_COORDINATE.toExponential();
+    return `its position is [${position}] and its velocity [${velocity}], but its path must be finite and within ±${limit}`;
+  }
+
+  /** A life of NaN holds its slot until a step has reported it. */
   private isFree(slot: number): boolean {
-    return !(this.life[slot] > 0) && this.heldUntil[slot] <= this.steps - this.unsettled.length;
+    return this.life[slot] <= 0 && this.heldUntil[slot] <= this.steps - this.unsettled.length;
   }
 
   /** The lowest free slot, so that the pool closes up after a peak. */
   private takeSlot(): number {
     let slot = this.searchFrom;
     while (slot < this.slotCount && !this.isFree(slot)) slot++;
+    if (slot === MAX_SLOTS) throw new RangeError(`the pool has reached the limit of ${MAX_SLOTS} projectiles`);
     if (slot === this.life.length) this.grow(Math.max(FIRST_CAPACITY, 2 * slot));
     if (slot === this.slotCount) this.slotCount++;
     this.searchFrom = slot + 1;
@@ -213,6 +315,9 @@ export class Pool implements Projectiles {
     this.id = grown(this.id, capacity);
     this.heldUntil = grown(this.heldUntil, capacity);
     this.validFrom = grown(this.validFrom, capacity);
+    this.arrears = grown(this.arrears, capacity);
+    this.firedWith = grown(this.firedWith, capacity);
+    this.expiries.grow(capacity);
     this.ignore = grown(this.ignore, capacity);
     for (const column of this.varying) column.byCast = grown(column.byCast, capacity);
     this.life = grown(this.life, capacity);

@@ -123,7 +123,10 @@ export interface Damage {
   destroyed: boolean;
 }
 
-/** A projectile's end. The geometry is that of its `step`, and `point` is on the hull even where a shield was hit. */
+/**
+ * A projectile's end. The geometry is that of its `step`, and `fraction` is a share of that whole step. `point` is on
+ * the hull even where a shield was hit.
+ */
 export interface ProjectileHit<W extends Weapon = Weapon> extends CastHit, Damage {
   /** 'scenery' is any body that isn't a ship: it takes no damage. */
   kind: 'shield' | 'hull' | 'scenery';
