@@ -5,6 +5,12 @@ const FLAT = 2 ** -32;
 /** A scale that is eased toward zero never gets there, and a world refuses one that is much below this. */
 const LEAST_SCALE = 1e-14;
 
+/** Whether a transform scales some direction to nothing. One that isn't finite does not: it is an error to report. */
+export function isFlat(m: Mat4Like): boolean {
+  for (let i = 0; i < 16; i++) if (!Number.isFinite(m[i])) return false;
+  return handednessOf(m) === 0;
+}
+
 /** 1, or -1 for a transform that mirrors, or 0 for one that scales some direction to nothing. */
 export function handednessOf(m: Mat4Like): number {
   const x = Math.abs(m[0]) + Math.abs(m[1]) + Math.abs(m[2]);

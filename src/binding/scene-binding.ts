@@ -1,6 +1,7 @@
 import type { BodyId, BodyOptions, Mat4Like, Mesh, World } from '../index.js';
 import { handednessOf } from './handedness.js';
-import { meshOf, type Shape } from './shape.js';
+import { MeshCache } from './mesh-cache.js';
+import type { Shape } from './shape.js';
 import type { Binding, BodySource, SyncOptions } from './types.js';
 
 /** Takes one mesh or instance of a scene. `transform` is undefined while it is hidden, and may be reused after the call. */
@@ -21,6 +22,8 @@ export interface SceneReader<Source> {
 interface Member<Source> {
   source: BodySource<Source>;
   body: BodyId;
+  /** Of the shape that its mesh was read from. */
+  key: string;
   /** As last given to the world. */
   transform: number[];
   moving: boolean;
@@ -30,8 +33,11 @@ interface Member<Source> {
 interface Survey<Source> {
   members: Member<Source>[];
   added: Member<Source>[];
-  moved: { member: Member<Source>; transform: number[]; moving: boolean }[];
-  meshes: Map<string, Mesh>;
+  /** Without `previous`, the body rests. */
+  moved: { member: Member<Source>; transform: number[]; previous: number[] | undefined }[];
+  /** Members whose mesh now comes from another shape with the same triangles. */
+  rekeyed: { member: Member<Source>; key: string }[];
+  meshes: MeshCache;
 }
 
 function sameTransform(a: Mat4Like, b: Mat4Like): boolean {
@@ -48,8 +54,7 @@ export class SceneBinding<Source> implements Binding<Source> {
   #bySource = new Map<Source, (Member<Source> | undefined)[]>();
   #byBody = new Map<BodyId, BodySource<Source>>();
   #bodies: readonly BodyId[] = [];
-  /** By shape key. Hidden objects keep theirs, so that showing them again builds nothing. */
-  #meshes = new Map<string, Mesh>();
+  #meshes: MeshCache | undefined;
 
   constructor(world: World, reader: SceneReader<Source>, { layers, mask, castMargin }: BodyOptions) {
     if (typeof (world as Partial<World> | undefined)?.addBody !== 'function') {
@@ -73,41 +78,51 @@ export class SceneBinding<Source> implements Binding<Source> {
     if (!this.#reader) return;
     const survey = this.#survey(this.#reader, options);
     this.#place(this.#reader, survey);
+    for (const { member, key } of survey.rekeyed) member.key = key;
+    survey.meshes.close();
     this.#meshes = survey.meshes;
     this.#adopt(survey.members);
   }
 
   remove(): void {
     this.#adopt([]);
-    this.#meshes.clear();
+    this.#meshes = undefined;
     this.#reader = undefined;
   }
 
   #survey(reader: SceneReader<Source>, options: SyncOptions): Survey<Source> {
-    const survey: Survey<Source> = { members: [], added: [], moved: [], meshes: new Map() };
+    const meshes = new MeshCache(options.reshape ? undefined : this.#meshes);
+    const survey: Survey<Source> = { members: [], added: [], moved: [], rekeyed: [], meshes };
     reader.walk((object, instance, shape, transform) => {
-      let mesh = survey.meshes.get(shape.key) ?? (options.reshape ? undefined : this.#meshes.get(shape.key));
+      const known = this.#bySource.get(object)?.[instance ?? 0];
+      const { key } = shape;
+      let mesh: Mesh | undefined;
       let handedness: number;
+      meshes.keep(shape);
       try {
         handedness = transform ? handednessOf(transform) : 0;
-        if (handedness !== 0) mesh ??= meshOf(shape);
+        // A body keeps its mesh through edits and poses, which may come every frame, until `reshape`.
+        if (handedness !== 0) mesh = known?.key === key && !options.reshape ? known.source.mesh : meshes.current(shape);
       } catch (error) {
         throw located(error, reader.describe(object), instance);
       }
-      if (mesh) survey.meshes.set(shape.key, mesh);
-      if (!transform || handedness === 0 || !mesh?.triangleCount) return;
+      if (!transform || !mesh?.triangleCount) return;
 
-      let member = this.#bySource.get(object)?.[instance ?? 0];
+      let member = known;
       if (member?.source.mesh !== mesh) {
         const source = Object.freeze(instance === undefined ? { object, mesh } : { object, mesh, instance });
-        member = { source, body: 0, transform: Array.from(transform), moving: false };
+        member = { source, body: 0, key, transform: Array.from(transform), moving: false };
         survey.added.push(member);
-      } else if (!sameTransform(member.transform, transform)) {
+      } else if (member.key !== key) {
+        survey.rekeyed.push({ member, key });
+      }
+      // The motion is the object's, so a body that replaces another sets out from where that one was.
+      if (known && !sameTransform(known.transform, transform)) {
         // No motion leads from a shape to its mirror image, so that is a jump.
-        const moving = options.moving === true && handedness === handednessOf(member.transform);
-        survey.moved.push({ member, transform: Array.from(transform), moving });
+        const moving = options.moving === true && handedness === handednessOf(known.transform);
+        survey.moved.push({ member, transform: Array.from(transform), previous: moving ? known.transform : undefined });
       } else if (member.moving) {
-        survey.moved.push({ member, transform: member.transform, moving: false });
+        survey.moved.push({ member, transform: member.transform, previous: undefined });
       }
       survey.members.push(member);
     });
@@ -136,17 +151,20 @@ export class SceneBinding<Source> implements Binding<Source> {
   #move(moves: Survey<Source>['moved']): void {
     if (moves.length === 0) return;
     const transforms = new Float64Array(16 * moves.length);
-    const previous = moves.some(({ moving }) => moving) ? new Float64Array(16 * moves.length) : undefined;
-    moves.forEach(({ member, transform, moving }, i) => {
-      transforms.set(transform, 16 * i);
-      previous?.set(moving ? member.transform : transform, 16 * i);
+    const previous = moves.some((move) => move.previous) ? new Float64Array(16 * moves.length) : undefined;
+    moves.forEach((move, i) => {
+      transforms.set(move.transform, 16 * i);
+      previous?.set(move.previous ?? move.transform, 16 * i);
     });
     this.#world.setTransforms(
       moves.map(({ member }) => member.body),
       transforms,
       previous,
     );
-    for (const { member, transform, moving } of moves) Object.assign(member, { transform, moving });
+    for (const move of moves) {
+      move.member.transform = move.transform;
+      move.member.moving = move.previous !== undefined;
+    }
   }
 
   /** Makes `members` the current ones, and removes the bodies of the others. */

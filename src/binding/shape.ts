@@ -1,4 +1,5 @@
 import { buildMesh, type Mesh } from '../index.js';
+import { checksumOf } from './checksum.js';
 
 /** Triangles gathered from a scene, with only the vertices that they use. */
 export interface Triangles {
@@ -11,6 +12,8 @@ export interface Triangles {
 export interface Shape {
   /** Equal for shapes that are read from the same data in the same way. */
   key: string;
+  /** Changes when that data is edited. Undefined where only reading it can tell. */
+  revision: number | undefined;
   /** The data's home in the scene. Only shapes with the same owner share a mesh between bindings. */
   owner: object;
   read(): Triangles;
@@ -62,19 +65,8 @@ export function gatherTriangles(
   return { positions: positions.subarray(0, 3 * count), indices: corners };
 }
 
-/** 64 bits that tell one state of an owner's data from another. */
 function fingerprint({ positions, indices, firstTriangle = 0 }: Triangles): string {
-  let first = 1;
-  let second = 2;
-  for (const words of [new Uint32Array(positions.buffer, positions.byteOffset, 2 * positions.length), indices]) {
-    for (let i = 0; i < words.length; i++) {
-      first = Math.imul(first ^ words[i], 0x85ebca6b);
-      first ^= first >>> 15;
-      second = Math.imul(second + words[i] + first, 0xc2b2ae35);
-      second ^= second >>> 13;
-    }
-  }
-  return `${firstTriangle} ${positions.length} ${indices.length} ${first} ${second}`;
+  return `${firstTriangle} ${positions.length} ${indices.length} ${checksumOf([positions, indices])}`;
 }
 
 const built = new WeakMap<object, Map<string, WeakRef<Mesh>>>();

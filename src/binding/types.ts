@@ -32,6 +32,6 @@ export interface BindingOptions<Source> extends BodyOptions {
 export interface SyncOptions {
   /** The transforms copied last become `previous`, for `moving` casts and `findImpacts`. */
   moving?: boolean | undefined;
-  /** Read the vertices again, for a new pose or edited geometry. A body whose shape has changed is replaced. */
+  /** Read the vertices again, for a new pose or edited geometry. A body whose shape has changed is replaced, and its motion kept. */
   reshape?: boolean | undefined;
 }

@@ -7,6 +7,7 @@ import { SceneBinding } from '../binding/scene-binding.js';
 import type { Binding, BindingOptions } from '../binding/types.js';
 import type { World } from '../index.js';
 import { surfacesOf } from './shapes.js';
+import { triangleCountOf } from './topology.js';
 import { walkNodes } from './walk.js';
 
 export type { Binding, BindingOptions, BodySource, SyncOptions } from '../binding/types.js';
@@ -51,7 +52,9 @@ export function addDocument(world: World, document: Document, options: DocumentO
 /** The primitive that holds a triangle of a node's body, and the triangle's number in it: the way to a hit's material. */
 export function locateTriangle(node: Node, triangle: number): { primitive: Primitive; triangle: number } {
   let first = 0;
-  for (const { primitive, triangleCount } of surfacesOf(node)) {
+  for (const surface of surfacesOf(node)) {
+    const { primitive } = surface;
+    const triangleCount = triangleCountOf(surface);
     const local = triangle - first;
     if (Number.isInteger(local) && local >= 0 && local < triangleCount) return { primitive, triangle: local };
     first += triangleCount;

@@ -1,5 +1,7 @@
 import type { Accessor, Node, Primitive } from '@gltf-transform/core';
 import { mat4d, vec3d } from 'wgpu-matrix';
+import { jointMatrix } from './skin.js';
+import type { Surface } from './topology.js';
 
 type Deform = (vertex: number, position: number[]) => void;
 
@@ -22,7 +24,7 @@ function morphs(node: Node, primitive: Primitive): Deform[] {
   });
 }
 
-function skinning(node: Node, primitive: Primitive): Deform[] {
+function skinning(node: Node, primitive: Primitive, frame: Float64Array | undefined): Deform[] {
   const skin = node.getSkin();
   const influences: [joints: Accessor, weights: Accessor][] = [];
   for (let set = 0; skin; set++) {
@@ -31,14 +33,12 @@ function skinning(node: Node, primitive: Primitive): Deform[] {
     if (!joints || !weights) break;
     influences.push([joints, weights]);
   }
-  if (!skin || influences.length === 0) return [];
+  if (!skin || (influences.length === 0 && !frame)) return [];
 
-  // Joints place vertices in world space. Taking them back into the node's lets the body move with the node.
-  const toNode = mat4d.inverse(node.getWorldMatrix());
-  const matrices = skin.listJoints().map((joint, i) => {
-    const inverseBind = skin.getInverseBindMatrices()?.getElement<number[]>(i, []) ?? mat4d.identity();
-    return mat4d.multiply(toNode, mat4d.multiply(joint.getWorldMatrix(), inverseBind));
-  });
+  // Joints place vertices in world space, from where they are taken back into the body's.
+  const toBody = mat4d.inverse(frame ?? node.getWorldMatrix());
+  const matrices = skin.listJoints().map((joint, i) => mat4d.multiply(toBody, jointMatrix(skin, joint, i)));
+  const unbound = mat4d.multiply(toBody, node.getWorldMatrix());
   const deform: Deform = (vertex, position) => {
     const sum = [0, 0, 0];
     let total = 0;
@@ -55,13 +55,22 @@ function skinning(node: Node, primitive: Primitive): Deform[] {
     }
     // Quantised weights miss 1 by a little.
     if (total > 0) vec3d.divScalar(sum, total, position);
+    else vec3d.transformMat4(position, unbound, position);
   };
   return [deform];
 }
 
-/** Gives a function that reads a primitive's vertex as the node shows it: morphed, then skinned. */
-export function posedPositions(node: Node, primitive: Primitive, positions: Accessor): (vertex: number) => number[] {
-  const deforms = [...morphs(node, primitive), ...skinning(node, primitive)];
+/**
+ * Gives a function that reads a surface's vertex as the node shows it: morphed, then skinned.
+ *
+ * @param frame - The world transform of a skinned body, where that is not the node's.
+ */
+export function posedPositions(
+  node: Node,
+  { primitive, positions }: Surface,
+  frame: Float64Array | undefined,
+): (vertex: number) => number[] {
+  const deforms = [...morphs(node, primitive), ...skinning(node, primitive, frame)];
   const position = [0, 0, 0];
   return (vertex) => {
     positions.getElement(vertex, position);

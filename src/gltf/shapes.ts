@@ -1,46 +1,20 @@
-import type { Accessor, Node, Primitive } from '@gltf-transform/core';
+import type { Node } from '@gltf-transform/core';
 import { gatherTriangles, idOf, type Shape, type Triangles } from '../binding/shape.js';
 import { isPosable, posedPositions } from './pose.js';
-
-const TRIANGLES = 4;
-const TRIANGLE_STRIP = 5;
-const TRIANGLE_FAN = 6;
-
-/** A primitive that draws triangles. */
-export interface Surface {
-  primitive: Primitive;
-  positions: Accessor;
-  triangleCount: number;
-}
+import type { Anchor } from './skin.js';
+import { cornersOf, surfaceOf, type Surface } from './topology.js';
 
 /** The node's primitives in order, without points and lines. */
 export function surfacesOf(node: Node): Surface[] {
-  return (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => {
-    const positions = primitive.getAttribute('POSITION');
-    const mode = primitive.getMode();
-    if (!positions || mode < TRIANGLES) return [];
-    const entries = (primitive.getIndices() ?? positions).getCount();
-    const triangleCount = mode === TRIANGLES ? Math.floor(entries / 3) : entries - 2;
-    return triangleCount > 0 ? [{ primitive, positions, triangleCount }] : [];
-  });
+  return (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => surfaceOf(primitive) ?? []);
 }
 
-/** Which entry of a primitive's vertex list is a triangle's corner. */
-function entryOf(mode: number, triangle: number, corner: number): number {
-  if (mode === TRIANGLE_FAN) return corner === 2 ? 0 : triangle + 1 + corner;
-  // Every other triangle of a strip is turned over, so that all face one way.
-  if (mode === TRIANGLE_STRIP) return triangle + (triangle % 2 === 1 && corner > 0 ? 3 - corner : corner);
-  return 3 * triangle + corner;
-}
-
-function readSurface(node: Node, { primitive, positions, triangleCount }: Surface): Triangles {
-  const indices = primitive.getIndices();
-  const mode = primitive.getMode();
-  const corners = new Uint32Array(3 * triangleCount).map((_, i) => {
-    const entry = entryOf(mode, Math.floor(i / 3), i % 3);
-    return indices ? indices.getScalar(entry) : entry;
-  });
-  return gatherTriangles(corners, positions.getCount(), posedPositions(node, primitive, positions));
+function readSurface(node: Node, surface: Surface, anchor: Anchor | undefined): Triangles {
+  return gatherTriangles(
+    cornersOf(surface),
+    surface.positions.getCount(),
+    posedPositions(node, surface, anchor?.matrix),
+  );
 }
 
 function joined(parts: Triangles[]): Triangles {
@@ -57,8 +31,11 @@ function joined(parts: Triangles[]): Triangles {
   return { positions, indices };
 }
 
-/** All of a node's triangles as one shape: a part split by material is still one closed part. */
-export function nodeShape(node: Node): Shape | undefined {
+/**
+ * All of a node's triangles as one shape: a part split by material is still one closed part.
+ * With an anchor, they are as seen from it.
+ */
+export function nodeShape(node: Node, anchor: Anchor | undefined): Shape | undefined {
   const surfaces = surfacesOf(node);
   if (surfaces.length === 0) return undefined;
   const data = surfaces.map(
@@ -70,7 +47,9 @@ export function nodeShape(node: Node): Shape | undefined {
   );
   return {
     owner: surfaces[0].positions,
-    key: `${data.join()} ${posable ? idOf(node) : 0}`,
-    read: () => joined(surfaces.map((surface) => readSurface(node, surface))),
+    key: `${data.join()} ${posable ? idOf(node) : 0} ${idOf(anchor?.joint)}`,
+    // glTF-Transform keeps no count of edits.
+    revision: undefined,
+    read: () => joined(surfaces.map((surface) => readSurface(node, surface, anchor))),
   };
 }

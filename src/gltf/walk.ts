@@ -1,8 +1,9 @@
-import type { Accessor, ExtensionProperty, Node } from '@gltf-transform/core';
+import type { Accessor, ExtensionProperty, Node, Skin } from '@gltf-transform/core';
 import { mat4d } from 'wgpu-matrix';
 import type { Visit } from '../binding/scene-binding.js';
 import type { BindingOptions } from '../binding/types.js';
 import { nodeShape } from './shapes.js';
+import { anchorOf, hasZeroScale, skinOf, type Anchor } from './skin.js';
 
 // What is used of the two extensions' classes, so that their package needn't be installed.
 interface Instancing extends ExtensionProperty {
@@ -24,26 +25,37 @@ function instanceMatrix(instancing: Instancing, instance: number): Float64Array 
 /** Visits every mesh and instance from `roots` down. */
 export function walkNodes(roots: Node[], options: BindingOptions<Node>, visit: Visit<Node>): void {
   const { filter, includeHidden = false } = options;
+  const anchors = new Map<Skin, Anchor>();
+  const anchorFor = (node: Node): Anchor | undefined => {
+    const skin = skinOf(node);
+    if (skin && !anchors.has(skin)) anchors.set(skin, anchorOf(skin));
+    return skin && anchors.get(skin);
+  };
 
-  const walk = (node: Node, parent: Float64Array | undefined): void => {
+  /** `parent` is undefined under a node that is hidden or has no size. */
+  const walk = (node: Node, parent: Float64Array | undefined, parentIsVisible: boolean): void => {
     if (filter && !filter(node)) return;
-    const visible = includeHidden || node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() !== false;
-    // A matrix with zero scale in a file is read as a rotation of NaN, so the scale has to be asked first.
-    const shown = parent && visible && !node.getScale().includes(0);
-    const transform = shown ? mat4d.multiply(parent, node.getMatrix()) : undefined;
+    const visible =
+      includeHidden ||
+      (parentIsVisible && node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() !== false);
+    const transform = parent && visible && !hasZeroScale(node) ? mat4d.multiply(parent, node.getMatrix()) : undefined;
 
-    const shape = nodeShape(node);
     const instancing = node.getExtension<Instancing>('EXT_mesh_gpu_instancing');
     const counts = instancing?.listAttributes().map((attribute) => attribute.getCount()) ?? [];
+    // Instances are placed relative to their node, so an instanced skin stays in the node's space.
+    const anchor = counts.length > 0 ? undefined : anchorFor(node);
+    const shape = nodeShape(node, anchor);
     if (shape && instancing && counts.length > 0) {
       const count = Math.min(...counts);
       for (let instance = 0; instance < count; instance++) {
         visit(node, instance, shape, transform && mat4d.multiply(transform, instanceMatrix(instancing, instance)));
       }
+    } else if (shape && anchor) {
+      visit(node, undefined, shape, visible ? anchor.matrix : undefined);
     } else if (shape) {
       visit(node, undefined, shape, transform);
     }
-    for (const child of node.listChildren()) walk(child, transform);
+    for (const child of node.listChildren()) walk(child, transform, visible);
   };
-  for (const root of roots) walk(root, mat4d.identity());
+  for (const root of roots) walk(root, mat4d.identity(), true);
 }

@@ -1,5 +1,14 @@
-import type { BatchedMesh, BufferGeometry, InstancedMesh, Material, Mesh as ThreeMesh, SkinnedMesh } from 'three';
+import type {
+  BufferAttribute,
+  BufferGeometry,
+  InterleavedBufferAttribute,
+  InstancedMesh,
+  Material,
+  Mesh as ThreeMesh,
+  SkinnedMesh,
+} from 'three';
 import { gatherTriangles, idOf, type Shape, type Triangles } from '../binding/shape.js';
+import { updateAncestry } from './matrices.js';
 
 /** A run of entries in a geometry's index, or of its vertices where it has none. */
 interface Range {
@@ -42,10 +51,24 @@ function restPositions(geometry: BufferGeometry): (vertex: number) => number[] {
 
 function posedPositions(object: ThreeMesh): (vertex: number) => number[] {
   // The bones may lie outside the part of the scene that was brought up to date.
-  for (const bone of (object as Partial<SkinnedMesh>).skeleton?.bones ?? []) bone.updateWorldMatrix(true, false);
+  for (const bone of (object as Partial<SkinnedMesh>).skeleton?.bones ?? []) updateAncestry(bone);
   const vector = object.position.clone();
   const position = [0, 0, 0];
   return (vertex) => object.getVertexPosition(vertex, vector).toArray(position);
+}
+
+/** The highest value of each type of index, which glTF's `KHR_mesh_primitive_restart` puts between strips. */
+const RESTARTS = [0xff, 0xffff, 0xffffffff];
+
+/** three's loader makes triangles of a strip's restart markers too. They keep their numbers and lose their area. */
+function collapseRestarts(corners: Uint32Array, vertexCount: number): void {
+  const isRestart = (vertex: number): boolean => vertex >= vertexCount && RESTARTS.includes(vertex);
+  let anyVertex: number | undefined;
+  for (let i = 0; i < corners.length; i++) {
+    if (!isRestart(corners[i])) continue;
+    anyVertex ??= corners.find((vertex) => vertex < vertexCount) ?? 0;
+    corners.fill(anyVertex, i - (i % 3), i - (i % 3) + 3);
+  }
 }
 
 /** Triangle numbers are three's `faceIndex`: what lies between the ranges becomes triangles without area. */
@@ -61,13 +84,26 @@ function readTriangles(geometry: BufferGeometry, ranges: Range[], readVertex: (v
     const into = 3 * (firstOf(range) - firstTriangle);
     for (let i = 0; i < range.count; i++) corners[into + i] = vertexAt(range.start + i);
   }
-  return { ...gatherTriangles(corners, geometry.getAttribute('position').count, readVertex), firstTriangle };
+  const vertexCount = geometry.getAttribute('position').count;
+  collapseRestarts(corners, vertexCount);
+  return { ...gatherTriangles(corners, vertexCount, readVertex), firstTriangle };
+}
+
+function versionOf(attribute: BufferAttribute | InterleavedBufferAttribute | null): number {
+  if (!attribute) return 0;
+  return 'isInterleavedBufferAttribute' in attribute ? attribute.data.version : attribute.version;
+}
+
+/** Rises whenever the positions or the index are marked with `needsUpdate`. */
+export function revisionOf(geometry: BufferGeometry): number {
+  return versionOf(geometry.getAttribute('position')) + versionOf(geometry.index);
 }
 
 function restShape(geometry: BufferGeometry, ranges: Range[]): Shape {
   const owner = geometry.getAttribute('position');
   return {
     owner,
+    revision: revisionOf(geometry),
     key: `${idOf(owner)} ${idOf(geometry.index)} ${ranges.map(({ start, count }) => `${start}+${count}`).join()}`,
     read: () => readTriangles(geometry, ranges, restPositions(geometry)),
   };
@@ -88,6 +124,7 @@ export function objectShape(object: ThreeMesh): Shape {
   return {
     ...rest,
     key: `${rest.key} ${idOf(object)}`,
+    revision: undefined,
     read: () => readTriangles(geometry, ranges, posedPositions(object)),
   };
 }
@@ -104,8 +141,7 @@ export function morphedInstanceShape(object: InstancedMesh, instance: number, sh
   return { ...shared, key: `${shared.key} ${instance}`, read };
 }
 
-/** One of the geometries in a batch. */
-export function batchedShape(batch: BatchedMesh, geometryId: number): Shape {
-  const range = batch.getGeometryRangeAt(geometryId);
-  return restShape(batch.geometry, range ? clipRanges(batch.geometry, [range], range) : []);
+/** A part of a geometry, whatever its draw range. */
+export function rangeShape(geometry: BufferGeometry, range: Range | null): Shape {
+  return restShape(geometry, range ? clipRanges(geometry, [range], range) : []);
 }

@@ -1,14 +1,30 @@
-import type { BatchedMesh, InstancedMesh, LOD, Mesh as ThreeMesh, Object3D } from 'three';
+import type { BatchedMesh, InstancedMesh, LOD, Mesh as ThreeMesh, Object3D, Skeleton } from 'three';
 import type { Visit } from '../binding/scene-binding.js';
 import type { Shape } from '../binding/shape.js';
 import type { BindingOptions } from '../binding/types.js';
-import { batchedShape, morphedInstanceShape, objectShape } from './shapes.js';
+import { batchedShape, geometryIdAt } from './batch.js';
+import { updateBranch } from './matrices.js';
+import { morphedInstanceShape, objectShape } from './shapes.js';
+import { anchorOf, isSkinned, placeSkinned, type Anchor } from './skin.js';
 
 // Objects are told apart by three's flags and nothing is imported from it, so any copy or build of three will do.
 
+/** Meshes to three, but their geometry is a template that a shader stretches, turns to the camera or projects. */
+function isStandIn(object: Object3D): boolean {
+  return (
+    'isLineSegments2' in object ||
+    'isWireframe' in object ||
+    'isLensflare' in object ||
+    'isLensflareMesh' in object ||
+    'isGaussianSplat' in object ||
+    'isImpostor' in object ||
+    'isShadowMesh' in object ||
+    'isQuadMesh' in object
+  );
+}
+
 function holdsTriangles(object: Object3D): object is ThreeMesh {
-  // Wide lines are meshes to three, but their geometry is a template that a shader stretches.
-  if (!('isMesh' in object) || 'isLineSegments2' in object || 'isWireframe' in object) return false;
+  if (!('isMesh' in object) || isStandIn(object)) return false;
   return (object as ThreeMesh).geometry.hasAttribute('position');
 }
 
@@ -20,16 +36,6 @@ function visitInstances(object: InstancedMesh, shown: boolean, visit: Visit<Obje
     object.getMatrixAt(instance, matrix);
     const shape = object.morphTexture ? morphedInstanceShape(object, instance, shared) : shared;
     visit(object, instance, shape, shown ? matrix.premultiply(object.matrixWorld).elements : undefined);
-  }
-}
-
-/** Deleted instances leave gaps among the ids, and three's only public sign of one is an exception, or -1 in r170. */
-function geometryIdAt(batch: BatchedMesh, instance: number): number | undefined {
-  try {
-    const geometryId = batch.getGeometryIdAt(instance);
-    return geometryId < 0 ? undefined : geometryId;
-  } catch {
-    return undefined;
   }
 }
 
@@ -49,9 +55,8 @@ function visitBatch(batch: BatchedMesh, shownAt: (instance: number) => boolean, 
 /** Brings the world matrices up to date, and visits every mesh and instance from `root` down. */
 export function walkObject(root: Object3D, options: BindingOptions<Object3D>, visit: Visit<Object3D>): void {
   const { filter, includeHidden = false } = options;
-  root.parent?.updateWorldMatrix(true, false);
-  // Unlike updateWorldMatrix, this also refreshes the bind matrices of skinned meshes.
-  root.updateMatrixWorld(true);
+  updateBranch(root);
+  const anchors = new Map<Skeleton, Anchor>();
 
   const walk = (object: Object3D, visible: boolean): void => {
     if (filter && !filter(object)) return;
@@ -62,6 +67,11 @@ export function walkObject(root: Object3D, options: BindingOptions<Object3D>, vi
         visitBatch(batch, (instance) => includeHidden || (visible && batch.getVisibleAt(instance)), visit);
       } else if ('isInstancedMesh' in object) {
         visitInstances(object as InstancedMesh, shown, visit);
+      } else if (isSkinned(object)) {
+        const anchor = anchors.get(object.skeleton) ?? anchorOf(object.skeleton);
+        anchors.set(object.skeleton, anchor);
+        const { shape, transform } = placeSkinned(object, anchor);
+        visit(object, undefined, shape, shown ? transform : undefined);
       } else {
         visit(object, undefined, objectShape(object), shown ? object.matrixWorld.elements : undefined);
       }

@@ -6,6 +6,11 @@ import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
+import { GaussianSplat } from 'three/addons/objects/GaussianSplat.js';
+import { Impostor } from 'three/addons/objects/Impostor.js';
+import { LensflareMesh } from 'three/addons/objects/LensflareMesh.js';
+import { createGaussianSplatGeometry } from 'three/addons/utils/GaussianSplatUtils.js';
+import { QuadMesh } from 'three/webgpu';
 import { expect, test } from 'vitest';
 import { castDown, expectCastsAgree, meshCountOf, sameInThree } from './raycaster.js';
 
@@ -197,6 +202,18 @@ test('points, lines, sprites and empty meshes are passed over', async () => {
   );
   const binding = addObject(world, root);
   expect(binding.bodies.map((body) => binding.sourceOf(body).object)).toEqual([solid]);
+});
+
+test("the stand-ins of three's WebGPU renderer are passed over", async () => {
+  const world = await createWorld({ backend: 'cpu' });
+  const splats = createGaussianSplatGeometry(
+    new Float32Array(3),
+    Float32Array.of(1, 0, 0, 1, 0, 1),
+    new Uint8ClampedArray(4),
+  );
+  const standIns = [new GaussianSplat(splats), new LensflareMesh(), new Impostor({ material }), new QuadMesh()];
+  expect(standIns.map(({ geometry }) => meshFromGeometry(geometry).triangleCount)).not.toContain(0);
+  expect(addObject(world, new THREE.Group().add(...standIns)).bodies).toEqual([]);
 });
 
 test('meshFromGeometry numbers triangles as three does, and is tight around the draw range', async () => {
