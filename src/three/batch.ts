@@ -3,15 +3,15 @@ import { checksumOf } from '../binding/checksum.js';
 import type { Shape } from '../binding/shape.js';
 import { rangeShape, revisionOf } from './shapes.js';
 
-/** By a batch's positions: its geometries' checksums by shape key, which hold until its buffers are written again. */
-const checksums = new WeakMap<object, { revision: number; byKey: Map<string, string> }>();
+/** By a batch's positions: its geometries' checksums by place, which hold until its buffers are marked as written. */
+const checksums = new WeakMap<object, { revision: number; byPlace: Map<string, string> }>();
 
 function checksumsOf({ geometry }: BatchedMesh): Map<string, string> {
   const positions = geometry.getAttribute('position');
   const revision = revisionOf(geometry);
   let known = checksums.get(positions);
-  if (known?.revision !== revision) checksums.set(positions, (known = { revision, byKey: new Map() }));
-  return known.byKey;
+  if (known?.revision !== revision) checksums.set(positions, (known = { revision, byPlace: new Map() }));
+  return known.byPlace;
 }
 
 /** One of the geometries in a batch. A batch reuses ids and ranges, so only their contents tell two apart. */
@@ -20,14 +20,16 @@ export function batchedShape(batch: BatchedMesh, geometryId: number): Shape {
   const range = batch.getGeometryRangeAt(geometryId);
   const shape = rangeShape(geometry, range);
   if (!range) return shape;
-  const byKey = checksumsOf(batch);
-  let checksum = byKey.get(shape.key);
+  const byPlace = checksumsOf(batch);
+  // In r170 `optimize` moves geometries without marking the buffers, so the place includes whose it is.
+  const place = `${geometryId} ${range.vertexStart} ${shape.key}`;
+  let checksum = byPlace.get(place);
   if (checksum === undefined) {
     const { vertexStart, vertexCount, start, count } = range;
     const { array, itemSize } = geometry.getAttribute('position');
     const positions = array.subarray(itemSize * vertexStart, itemSize * (vertexStart + vertexCount));
     const indices = geometry.index ? [geometry.index.array.subarray(start, start + count)] : [];
-    byKey.set(shape.key, (checksum = checksumOf([positions, ...indices])));
+    byPlace.set(place, (checksum = checksumOf([positions, ...indices])));
   }
   // With the contents in the key, an edit elsewhere in the batch is no reason to read them again.
   return { ...shape, key: `${shape.key} ${checksum}`, revision: 0 };

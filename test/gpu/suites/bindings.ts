@@ -98,6 +98,19 @@ for (const indexed of [true, false]) {
   });
 }
 
+testBackends('a batch is followed through an optimize that marks no buffer, as in r170', async (world) => {
+  const batch = new THREE.BatchedMesh(2, 200, 200);
+  const ids = [2, 6].map((side) => batch.addGeometry(cubeGeometry(side)));
+  for (const id of ids) batch.setMatrixAt(batch.addInstance(id), at(10 * id));
+  const binding = addObject(world, batch);
+  for (const attribute of [batch.geometry.index, batch.geometry.attributes.position]) {
+    Object.defineProperty(attribute, 'needsUpdate', { writable: true });
+  }
+  batch.deleteGeometry(ids[0]).optimize();
+  binding.sync();
+  await expectTops(world, { 0: null, 10: 3 });
+});
+
 testBackends('new objects and instances get edited geometry, and old bodies get it at reshape', async (world) => {
   const interleaved = cubeGeometry(2);
   const buffer = new THREE.InterleavedBuffer(interleaved.attributes.position.array, 3);
