@@ -1,12 +1,13 @@
 import { buildMesh, serializeMesh } from 'octohit';
 import type { WorkerMessage } from './messages.js';
-import { parseModel, trianglesOf } from './parse.js';
+import { readModel } from './read-model.js';
+import { trianglesOf } from './triangles.js';
 
 const tell = (message: WorkerMessage, transfer: Transferable[] = []): void => self.postMessage(message, { transfer });
 
 async function build(file: File): Promise<void> {
   tell({ type: 'progress', stage: 'Reading', done: 0.2 });
-  const positions = trianglesOf(await parseModel(file));
+  const positions = trianglesOf(await readModel(file));
   tell({
     type: 'progress',
     stage: `Building the octree of ${(positions.length / 9).toLocaleString('en')} triangles in`,

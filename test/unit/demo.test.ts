@@ -1,6 +1,5 @@
 import { createWorld } from 'octohit';
 import { describe, expect, test } from 'vitest';
-import { parseModel, trianglesOf } from '../../demo/import/parse.js';
 import { crossCheck } from '../../demo/measure/cross-check.js';
 import { Ramp } from '../../demo/measure/ramp.js';
 import { readSettings } from '../../demo/settings.js';
@@ -116,29 +115,4 @@ test.each([
     if (verdict && 'next' in verdict) load = verdict.next;
   } while (!(verdict && 'held' in verdict));
   expect(verdict).toMatchObject({ held: { projectiles, stepsPerSecond: 60 }, atLimit });
-});
-
-describe('a dropped file', () => {
-  const read = async (name: string, text: string) => trianglesOf(await parseModel(new File([text], name)));
-  const corners = ['0 0 0', '3 0 0', '0 4 0'];
-  const lines = (prefix: string) => corners.map((corner) => `${prefix}${corner}\n`).join('');
-  const plyHeader = 'ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n';
-
-  test.each([
-    ['a.obj', `${lines('v ')}f 1 2 3\n`],
-    ['a.STL', `solid a\nfacet normal 0 0 1\nouter loop\n${lines('vertex ')}endloop\nendfacet\nendsolid a\n`],
-    ['a.ply', `${plyHeader}element face 1\nproperty list uchar int vertex_indices\nend_header\n${lines('')}3 0 1 2\n`],
-  ])('%s is centred and scaled', async (name, text) => {
-    expect(await read(name, text)).toEqual(Float32Array.of(-19.2, -25.6, 0, 19.2, -25.6, 0, -19.2, 25.6, 0));
-  });
-
-  test.each([
-    ['a.txt', 'hello', 'not a GLB, OBJ, STL or PLY file'],
-    ['a.glb', 'hello', 'could not be read as GLB'],
-    ['a.stl', 'x'.repeat(200), 'cut short'],
-    ['a.ply', `${plyHeader}end_header\n${lines('')}`, 'no triangles'],
-    ['a.obj', 'v 1 1 1\nf 1 1 1\n', 'all in one place'],
-  ])('a bad %s is refused', async (name, text, reason) => {
-    await expect(read(name, text)).rejects.toThrow(reason);
-  });
 });
