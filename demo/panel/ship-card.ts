@@ -1,8 +1,9 @@
 import { NEUTRAL } from '../simulation/vessel.js';
-import type { Vessel } from '../simulation/vessel.js';
+import type { Fate, Vessel } from '../simulation/vessel.js';
 import { element, setText, showStats, whole } from './dom.js';
 
 const FLEETS = ['Blue', 'Orange'];
+const FATES: Record<Fate, string> = { destroyed: 'Destroyed', adrift: 'Drifted off', withdrawn: 'Withdrawn' };
 
 /** The picked ship's shield, hull and systems. */
 export function showShipCard(vessel: Vessel | undefined): void {
@@ -13,7 +14,7 @@ export function showShipCard(vessel: Vessel | undefined): void {
   card.dataset.team = String(team);
   showStats({
     'ship-name': team === NEUTRAL ? design.name : `${FLEETS[team]} ${design.name.toLowerCase()}`,
-    'ship-detail': `${vessel.gone ? 'Destroyed' : `${whole(design.mesh.triangleCount)} triangles`}`,
+    'ship-detail': vessel.fate ? FATES[vessel.fate] : `${whole(design.mesh.triangleCount)} triangles`,
     'ship-hits': String(vessel.hitsTaken),
   });
   const gauges: [string, number][] = ship.systems.map(({ name, health }) => [name, health / vessel.fullSystem]);

@@ -11,6 +11,7 @@ import type { Model } from './model.js';
 import { Dice } from './random.js';
 import { deploy, frontOf, giveOrders } from './tactics.js';
 import { NEUTRAL, Vessel } from './vessel.js';
+import type { Fate } from './vessel.js';
 
 export interface Load {
   ships: number;
@@ -80,7 +81,7 @@ export class Battle {
       this.asteroids.push(this.addAsteroid(placeAsteroid(this.asteroids.length, this.rocks, this.seed)));
     }
 
-    for (const berth of this.berths.splice(ships)) if (berth instanceof Vessel) this.remove(berth);
+    for (const berth of this.berths.splice(ships)) if (berth instanceof Vessel) this.remove(berth, 'withdrawn');
     for (const vessel of this.vessels) vessel.setToughness(this.toughness);
     while (this.berths.length < ships) this.launch(this.berths.length, true);
 
@@ -96,7 +97,7 @@ export class Battle {
     this.totals.steps++;
     this.berths.forEach((berth, index) => {
       // A ship that has lost its engines or its bridge would drift off for ever.
-      if (berth instanceof Vessel && berth.position.length() > 1.2 * this.front + 100) this.retire(berth);
+      if (berth instanceof Vessel && berth.position.length() > 1.2 * this.front + 100) this.retire(berth, 'adrift');
       if (typeof berth === 'number' && berth <= this.time)
         this.events.push({ type: 'arrived', vessel: this.launch(index) });
     });
@@ -142,7 +143,7 @@ export class Battle {
 
   /** Puts a model between the fleets, in place of the last one. */
   setDropped(name: string, model: Model): Vessel {
-    if (this.dropped) this.remove(this.dropped);
+    if (this.dropped) this.remove(this.dropped, 'withdrawn');
     this.dropped = new Vessel(targetDesign(name, model), NEUTRAL, this.toughness);
     this.add(this.dropped);
     for (const vessel of this.vessels) vessel.patience = 0;
@@ -200,8 +201,8 @@ export class Battle {
     return body;
   }
 
-  private remove(vessel: Vessel): void {
-    vessel.gone = true;
+  private remove(vessel: Vessel, fate: Fate): void {
+    vessel.fate = fate;
     this.world.removeBody(vessel.ship.body);
     this.byBody.delete(vessel.ship.body);
     this.vessels.splice(this.vessels.indexOf(vessel), 1);
@@ -246,11 +247,11 @@ export class Battle {
     if (!destroyed) return;
     this.events.push({ type: 'destroyed', vessel });
     this.totals.losses[vessel.team]++;
-    this.retire(vessel);
+    this.retire(vessel, 'destroyed');
   }
 
-  private retire(vessel: Vessel): void {
+  private retire(vessel: Vessel, fate: Fate): void {
     this.berths[this.berths.indexOf(vessel)] = this.time + RESPAWN_TIME;
-    this.remove(vessel);
+    this.remove(vessel, fate);
   }
 }

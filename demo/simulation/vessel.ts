@@ -8,6 +8,9 @@ export type Team = 0 | 1 | 2;
 export const NEUTRAL = 2;
 export const layerOf = (team: Team): number => 1 << team;
 
+/** Why a ship is gone. It is withdrawn when the fleets are made smaller. */
+export type Fate = 'destroyed' | 'adrift' | 'withdrawn';
+
 const HULL = 60;
 const SHIELD = 40;
 /** Of the full shield, a second. */
@@ -34,7 +37,8 @@ export class Vessel {
   patience = 0;
   sinceHit = Infinity;
   hitsTaken = 0;
-  gone = false;
+  /** Undefined while it is in the battle. */
+  fate: Fate | undefined;
 
   constructor(
     readonly design: Design,
@@ -43,6 +47,9 @@ export class Vessel {
     private toughness: number,
   ) {}
 
+  get gone(): boolean {
+    return this.fate !== undefined;
+  }
   get radius(): number {
     return this.design.mesh.boundingSphere.radius;
   }

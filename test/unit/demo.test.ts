@@ -28,6 +28,7 @@ describe('the simulation, without a page', () => {
     expect(seen).toEqual(
       new Set(['shield', 'hull', 'scenery', 'shield-down', 'broken', 'bounce', 'destroyed', 'arrived']),
     );
+    for (const event of events) if (event.type === 'destroyed') expect(event.vessel.fate).toBe('destroyed');
     battle.step(1 / 12);
     expect(battle.combat.projectiles.count).toBe(600);
   });
@@ -37,8 +38,16 @@ describe('the simulation, without a page', () => {
     const [stray] = battle.vessels;
     stray.ship.position = [5000, 0, 0];
     const events = await play(battle, 30);
-    expect(stray.gone).toBe(true);
+    expect([stray.gone, stray.fate]).toEqual([true, 'adrift']);
     expect(events.some((event) => event.type === 'arrived' && event.vessel.design === stray.design)).toBe(true);
+  });
+
+  test('the ships that smaller fleets have no place for are withdrawn, not lost', async () => {
+    const battle = await startBattle();
+    const ships = [...battle.vessels];
+    battle.setLoad({ ships: 2, projectiles: 600 });
+    expect(ships.map(({ fate }) => fate)).toEqual([undefined, undefined, ...Array(22).fill('withdrawn')]);
+    expect(battle.totals.losses).toEqual([0, 0]);
   });
 
   test('a seed gives one battle', async () => {
