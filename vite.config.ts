@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import type { Connect, Plugin } from 'vite';
 import { compactShaders } from './tools/compact-shaders.ts';
 import { inlineConstants } from './tools/inline-constants.ts';
 
@@ -14,10 +15,24 @@ export const packageAliases = [
 /** Every build of the engine has these, so that the demo and the benchmark are as fast as the package. */
 export const enginePlugins = [compactShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];
 
+/** Static hosts send a folder's name on to the folder, where the page's relative links work. Vite does not. */
+const addSlashToBench: Connect.NextHandleFunction = (request, response, next) => {
+  const { pathname, search } = new URL(request.url ?? '/', 'http://localhost');
+  if (pathname.endsWith('/bench')) response.writeHead(302, { location: `bench/${search}` }).end();
+  else next();
+};
+const benchRedirect: Plugin = {
+  name: 'bench-redirect',
+  configureServer: ({ middlewares }) => void middlewares.use(addSlashToBench),
+  configurePreviewServer: ({ middlewares }) => void middlewares.use(addSlashToBench),
+};
+
 export default defineConfig({
   root: fromRoot('demo'),
   base: './',
-  plugins: enginePlugins,
+  // Otherwise every unknown path would open the battle.
+  appType: 'mpa',
+  plugins: [...enginePlugins, benchRedirect],
   resolve: { alias: packageAliases },
   optimizeDeps: {
     // Found late, a worker's imports would reload the page in the middle of a drop.

@@ -37,3 +37,10 @@ test('the benchmark page runs on a phone without WebGPU', async ({ page }) => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   expect(errors).toEqual([]);
 });
+
+test('the benchmark page opens without its slash, and an unknown path opens nothing', async ({ page }) => {
+  await page.goto('bench?size=0.01');
+  await expect(page).toHaveURL('bench/?size=0.01');
+  await expect(page.getByRole('button', { name: 'Run' })).toBeVisible();
+  expect((await page.goto('benches')).status()).toBe(404);
+});
