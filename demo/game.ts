@@ -62,8 +62,8 @@ export class Game {
       this.undrawnTime = this.paused ? SINGLE_STEP : Math.min(seconds, LONGEST_STEP);
       this.stepsWanted = Math.max(0, this.stepsWanted - 1);
       meter.timeGame(battle.world, () => battle.step(this.undrawnTime));
-      view.overlays.traceCurves(battle).catch(reportError);
     }
+    if (this.canDraw && !this.switching) view.overlays.traceCurves(battle);
     meter.endFrame();
     if (this.gpu?.software && this.canDraw) {
       this.backlog++;
@@ -91,7 +91,7 @@ export class Game {
     if (this.switching || backend === old.backend) return;
     this.switching = true;
     try {
-      await this.battle.settle();
+      await Promise.all([this.battle.settle(), this.view.overlays.settle()]);
       const world = await openWorld(backend, this.gpu);
       this.battle.moveTo(world);
       this.meter.restart(world);

@@ -100,7 +100,8 @@ export class Meter {
     return {
       stepsPerSecond: steps / seconds,
       castsPerSecond: casts / seconds,
-      collision: mainThread + (compute / framesTimed) * (frames / steps),
+      // A GPU's times come late, so some may be from before a switch to the CPU.
+      collision: mainThread + (onGpu ? (compute / framesTimed) * (frames / steps) : 0),
       drawing: drawing / Math.max(1, frames) + render / framesTimed,
       mainThread,
       game: game / steps,

@@ -1,24 +1,33 @@
 import type { Game } from '../game.js';
 import type { Reading } from '../measure/meter.js';
+import type { Backend } from '../settings.js';
+import type { Load } from '../simulation/battle.js';
 import { element, showStats, whole } from './dom.js';
 
 const GRAPH_LENGTH = 60;
 const FRAME_BUDGET = 1000 / 60;
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const milliseconds = (time: number | undefined): string =>
-  time === undefined ? '–' : `${time.toFixed(time < 100 ? 1 : 0)} ms`;
+const format = (value: number | undefined, write: (value: number) => string): string =>
+  value === undefined ? '–' : write(value);
+const milliseconds = (value: number | undefined): string =>
+  format(value, (time) => `${time.toFixed(time < 100 ? 1 : 0)} ms`);
 
 /** The live figures and their graph. */
 export class Figures {
   private readonly graph = element('graph', HTMLCanvasElement);
   private history: Reading[] = [];
+  /** What the readings in `history` were taken under. */
+  private measured: { backend: Backend; load: Load } | undefined;
 
-  constructor(private readonly game: Game) {}
+  constructor(private readonly game: Game) {
+    // A paused battle has no next reading to draw it when a sheet opens or the window changes.
+    new ResizeObserver(() => this.drawGraph()).observe(this.graph);
+  }
 
   show(reading: Reading | undefined): void {
-    const { battle, gpu, meter } = this.game;
-    const { totals, world } = battle;
+    const { battle, gpu, meter, paused } = this.game;
+    const { totals, world, load } = battle;
     const onGpu = world.backend === 'gpu';
     const caveats = [
       onGpu && gpu?.software ? "The CPU is standing in for a GPU, so these are not a GPU's times." : '',
@@ -29,7 +38,7 @@ export class Figures {
       adapter: onGpu && gpu ? `${gpu.name}${gpu.software ? ' (software adapter)' : ''}` : 'JavaScript, one thread',
       caveat: caveats.join(' ').trim(),
       // Bare digits, so that a script can read them.
-      projectiles: String(battle.combat.projectiles.count),
+      projectiles: String(battle.projectileCount),
       hits: String(totals.hits),
       ships: String(battle.vessels.length),
       steps: String(totals.steps),
@@ -38,21 +47,32 @@ export class Figures {
       bounces: String(totals.bounces),
       'blue-score': String(totals.losses[1]),
       'orange-score': String(totals.losses[0]),
+      triangles: battle.triangleCount,
     });
-    if (!reading) return;
-    const { stepsPerSecond, recheckedShare } = reading;
+    const { backend } = world;
+    // A running battle soon replaces the last load's times. A paused one would keep them.
+    if (backend !== this.measured?.backend || (paused && load !== this.measured.load)) {
+      this.measured = { backend, load };
+      this.showReadings([]);
+    } else if (reading) {
+      this.measured.load = load;
+      this.showReadings([...this.history.slice(1 - GRAPH_LENGTH), reading]);
+    }
+  }
+
+  private showReadings(history: Reading[]): void {
+    this.history = history;
+    const latest = history.at(-1);
     showStats({
-      fps: stepsPerSecond.toFixed(stepsPerSecond < 10 ? 1 : 0),
-      'casts-per-second': compact.format(reading.castsPerSecond),
-      'collision-time': milliseconds(reading.collision),
-      'drawing-time': milliseconds(reading.drawing),
-      'game-time': milliseconds(reading.game),
-      'main-thread-time': milliseconds(reading.mainThread),
-      'read-back-delay': milliseconds(reading.readBack),
-      rechecked: recheckedShare === undefined ? '–' : `${(100 * recheckedShare).toFixed(2)} %`,
-      triangles: whole(battle.triangleCount),
+      fps: format(latest?.stepsPerSecond, (rate) => rate.toFixed(rate < 10 ? 1 : 0)),
+      'casts-per-second': format(latest?.castsPerSecond, (rate) => compact.format(rate)),
+      'collision-time': milliseconds(latest?.collision),
+      'drawing-time': milliseconds(latest?.drawing),
+      'game-time': milliseconds(latest?.game),
+      'main-thread-time': milliseconds(latest?.mainThread),
+      'read-back-delay': milliseconds(latest?.readBack),
+      rechecked: format(latest?.recheckedShare, (share) => `${(100 * share).toFixed(2)} %`),
     });
-    this.history = [...this.history.slice(1 - GRAPH_LENGTH), reading];
     this.drawGraph();
   }
 
@@ -66,7 +86,7 @@ export class Figures {
     // A rare spike, such as the first frame, runs off the top.
     const totals = history.map(({ collision, game, drawing }) => collision + game + drawing).sort((a, b) => a - b);
     const top = FRAME_BUDGET * Math.ceil((1.15 * totals[Math.floor(0.9 * (totals.length - 1))]) / FRAME_BUDGET);
-    showStats({ 'graph-top': `${whole(top)} ms` });
+    showStats({ 'graph-top': history.length > 0 ? `${whole(top)} ms` : '' });
     const style = getComputedStyle(graph);
     const pitch = width / GRAPH_LENGTH;
     history.forEach((reading, index) => {

@@ -5,7 +5,7 @@ import { Matrix4, Vector3 } from 'three';
 import { createRocks, placeAsteroid } from './asteroids.js';
 import type { Asteroid } from './asteroids.js';
 import { createRoster, targetDesign } from './designs.js';
-import { carryOver, fireShots, GUNS, thinOut } from './gunnery.js';
+import { carryOver, countInFlight, fireShots, GUNS, thinOut } from './gunnery.js';
 import type { Gun } from './gunnery.js';
 import type { Model } from './model.js';
 import { Dice } from './random.js';
@@ -35,6 +35,8 @@ export class Battle {
   dropped: Vessel | undefined;
   combat: Combat<Gun>;
   readonly totals = { steps: 0, hits: 0, shieldHits: 0, hullHits: 0, bounces: 0, losses: [0, 0] };
+  /** Rises whenever bodies move, come or go, by a step or otherwise. */
+  revision = 0;
   /** Sees each step's batch of casts as it is made. */
   onCast: ((query: CastQuery, result: Promise<CastHits>) => void) | undefined;
 
@@ -48,6 +50,7 @@ export class Battle {
   private impacts: PromiseSettledResult<Impact[]>[] = [];
   private lastImpacts: Promise<unknown> = Promise.resolve();
   private time = 0;
+  private thinnedSinceStep = false;
 
   constructor(
     public world: World,
@@ -69,12 +72,17 @@ export class Battle {
     return models.reduce((sum, { mesh }) => sum + mesh.triangleCount, 0);
   }
 
+  get projectileCount(): number {
+    return this.thinnedSinceStep ? countInFlight(this.combat) : this.combat.projectiles.count;
+  }
+
   private get toughness(): number {
     return Math.max(0.2, this.load.projectiles / this.load.ships / 20);
   }
 
   setLoad({ ships, projectiles }: Load): void {
     this.load = { ships, projectiles };
+    this.revision++;
     const asteroids = Math.round(((this.front + 50) / 20) ** 2);
     for (const { body } of this.asteroids.splice(asteroids)) this.world.removeBody(body);
     while (this.asteroids.length < asteroids) {
@@ -87,7 +95,8 @@ export class Battle {
 
     this.commandFleets();
     thinOut(this.combat, projectiles);
-    fireShots(this.combat, this.vessels, projectiles - this.combat.projectiles.count, Infinity, this.dice);
+    this.thinnedSinceStep = true;
+    fireShots(this.combat, this.vessels, projectiles - this.projectileCount, Infinity, this.dice);
   }
 
   /** Moves everything on by `dt`, and asks the engine what was hit. The answers come later, through `collect`. */
@@ -95,6 +104,7 @@ export class Battle {
     const { world, combat } = this;
     this.time += dt;
     this.totals.steps++;
+    this.revision++;
     this.berths.forEach((berth, index) => {
       // A ship that has lost its engines or its bridge would drift off for ever.
       if (berth instanceof Vessel && berth.position.length() > 1.2 * this.front + 100) this.retire(berth, 'adrift');
@@ -109,6 +119,7 @@ export class Battle {
       world.setTransform(vessel.ship.body, vessel.pose.elements, previous.elements);
     }
     combat.step(dt);
+    this.thinnedSinceStep = false;
     this.lastImpacts = Promise.allSettled([world.findImpacts()]).then(([outcome]) => this.impacts.push(outcome));
     fireShots(combat, this.vessels, this.load.projectiles - combat.projectiles.count, -dt, this.dice);
   }
@@ -198,11 +209,13 @@ export class Battle {
     const body = this.world.addBody(vessel.design.mesh, { transform: vessel.pose.elements });
     vessel.ship = this.combat.addShip(body, vessel.shipOptions());
     this.byBody.set(body, vessel);
+    this.revision++;
     return body;
   }
 
   private remove(vessel: Vessel, fate: Fate): void {
     vessel.fate = fate;
+    this.revision++;
     this.world.removeBody(vessel.ship.body);
     this.byBody.delete(vessel.ship.body);
     this.vessels.splice(this.vessels.indexOf(vessel), 1);

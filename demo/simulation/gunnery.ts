@@ -70,6 +70,13 @@ export function thinOut(combat: Combat<Gun>, count: number): void {
   }
 }
 
+/** `projectiles.count` learns of the ones that `thinOut` ended only in the next step. This knows at once. */
+export function countInFlight({ projectiles: { life, slotCount } }: Combat<Gun>): number {
+  let count = 0;
+  for (let slot = 0; slot < slotCount; slot++) if (life[slot] > 0) count++;
+  return count;
+}
+
 /** Fires every projectile of one combat again in another, where its owner has a new id. */
 export function carryOver(from: Combat<Gun>, to: Combat<Gun>, owners: Map<number, number>): void {
   const { slotCount, life, position, velocity, weapon, owner } = from.projectiles;

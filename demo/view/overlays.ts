@@ -50,7 +50,9 @@ export class Overlays extends Group {
   private readonly octrees = new WeakMap<Mesh, number[][]>();
   private normals: Marks[] = [];
   private curves: Marks[] = [];
-  private tracing = false;
+  private tracing: Promise<void> | undefined;
+  /** The battle as it was when `curves` were asked for. */
+  private traced: { revision: number; steps: number } | undefined;
 
   constructor() {
     super();
@@ -58,8 +60,8 @@ export class Overlays extends Group {
     this.add(this.circles, this.lines, this.xRayLines);
   }
 
+  /** Normals are kept while hidden too, so that a paused battle has some to show. */
   show(events: BattleEvent[]): void {
-    if (!this.shown.has('normals')) return;
     for (const event of events) {
       if (event.type !== 'hit' || this.normals.length >= MAX_NORMALS) continue;
       const { vessel } = event;
@@ -70,14 +72,33 @@ export class Overlays extends Group {
     }
   }
 
-  /** Asks where hulls meet now, unless the last answer is still on its way. */
-  async traceCurves(battle: Battle): Promise<void> {
-    if (!this.shown.has('curves') || this.tracing) return;
-    this.tracing = true;
+  /** Asks where hulls meet now, unless that is known or the last answer is still on its way. */
+  traceCurves(battle: Battle): void {
+    if (!this.shown.has('curves')) {
+      this.traced = undefined;
+      this.curves = [];
+    } else if (!this.tracing && battle.revision !== this.traced?.revision) {
+      this.tracing = this.findCurves(battle)
+        .catch((error: unknown) => reportError(error))
+        .finally(() => (this.tracing = undefined));
+    }
+  }
+
+  /** Waits for the curves that were asked for. */
+  async settle(): Promise<void> {
+    await this.tracing;
+  }
+
+  private async findCurves(battle: Battle): Promise<void> {
+    const { steps } = battle.totals;
+    const isStill = steps === this.traced?.steps;
+    this.traced = { revision: battle.revision, steps };
     const posesThen = new Map(
       battle.vessels.map((vessel) => [vessel.ship.body, { vessel, pose: vessel.pose.clone() }]),
     );
-    const intersections = await battle.world.findIntersections().finally(() => (this.tracing = false));
+    const intersections = await battle.world.findIntersections();
+    // Old curves fade only as time passes.
+    if (isStill) this.curves = [];
     for (const { bodyA, bodyB, segments } of intersections) {
       const [a, b] = [posesThen.get(bodyA), posesThen.get(bodyB)];
       const larger = a && b && (a.vessel.radius > b.vessel.radius ? a : b);
@@ -98,8 +119,9 @@ export class Overlays extends Group {
     if (this.shown.has('spheres'))
       for (const vessel of vessels) this.drawSphere(vessel, SHIELD_COLOURS[vessel.team], eye);
     if (this.shown.has('octree')) this.drawOctrees(selected && !selected.gone ? [selected] : vessels, eye);
-    this.normals = this.drawMarks(this.shown.has('normals') ? this.normals : [], this.lines, NORMAL, dt);
-    this.curves = this.drawMarks(this.shown.has('curves') ? this.curves : [], this.xRayLines, CURVE, dt);
+    if (this.shown.has('normals')) drawMarks(this.lines, this.normals, NORMAL);
+    if (this.shown.has('curves')) drawMarks(this.xRayLines, this.curves, CURVE);
+    [this.normals, this.curves] = [fade(this.normals, dt), fade(this.curves, dt)];
     for (const batch of [this.circles, this.lines, this.xRayLines]) batch.flush();
   }
 
@@ -123,13 +145,16 @@ export class Overlays extends Group {
       if ((budget -= lines.length / 6) < 0) break;
     }
   }
+}
 
-  /** Returns those that are left. */
-  private drawMarks(marks: Marks[], batch: Sprites, colour: Vector3, dt: number): Marks[] {
-    for (const { vessel, lines, life } of marks)
-      drawLines(batch, lines, vessel?.pose ?? IDENTITY, colour, Math.min(1, life));
-    return marks.filter((mark) => (mark.life -= dt) > 0 && !mark.vessel?.gone);
-  }
+/** Returns the marks that are left. */
+function fade(marks: Marks[], dt: number): Marks[] {
+  return marks.filter((mark) => (mark.life -= dt) > 0 && !mark.vessel?.gone);
+}
+
+function drawMarks(batch: Sprites, marks: Marks[], colour: Vector3): void {
+  for (const { vessel, lines, life } of marks)
+    drawLines(batch, lines, vessel?.pose ?? IDENTITY, colour, Math.min(1, life));
 }
 
 function drawLines(batch: Sprites, lines: ArrayLike<number>, pose: Matrix4, colour: Vector3, brightness: number): void {

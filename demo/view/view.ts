@@ -79,7 +79,7 @@ export class View {
       const batch = this.batchOf(model, true).putVector(position, scale).putVector(orientation, orientation.w);
       batch.putVector(DUST, 0).put(0.92, 0.82, 0.74, 0);
     }
-    this.drawProjectiles(battle.combat.projectiles);
+    this.drawProjectiles(battle.combat.projectiles, battle.projectileCount);
     this.effects.show(events);
     this.effects.update(dt, vessels);
     this.overlays.show(events);
@@ -125,7 +125,7 @@ export class View {
     }
   }
 
-  private drawProjectiles({ count, slotCount, life, position, velocity, weapon }: Projectiles): void {
+  private drawProjectiles({ slotCount, life, position, velocity, weapon }: Projectiles, count: number): void {
     const stride = Math.ceil(count / MAX_DRAWN) || 1;
     // A denser swarm is drawn fainter, so that the ships show through.
     const brightness = Math.min(2.4, (1.9 * 10_000 ** 0.45) / (count / stride) ** 0.45);

@@ -80,6 +80,15 @@ describe('the simulation, without a page', () => {
     }
   });
 
+  test('the projectiles follow the load without a step', async () => {
+    const battle = await startBattle();
+    for (const projectiles of [100, 300, 0, 1000]) {
+      battle.setLoad({ ships: 24, projectiles });
+      const alive = battle.combat.projectiles.life.filter((life) => life > 0);
+      expect([battle.projectileCount, alive.length]).toEqual([projectiles, projectiles]);
+    }
+  });
+
   test('there are four kinds of ship, of thousands of triangles', () => {
     const counts = [...new Set(createRoster())].map((design) => design.mesh.triangleCount);
     expect(counts).toHaveLength(4);
