@@ -30,17 +30,20 @@ export class Game {
   private switching = false;
   /** Frames still queued on a software adapter, which would let seconds of them pile up ahead of every result. */
   private backlog = 0;
-  private checks: ((check: Promise<CrossCheck>) => void)[] = [];
+  private checks: ((check: Promise<CrossCheck> | undefined) => void)[] = [];
 
   constructor(
     readonly battle: Battle,
     readonly view: View,
     readonly gpu: Gpu | undefined,
+    /** The backend last asked for. The world's differs during a switch, and when there is no GPU or it is lost. */
+    public chosenBackend: Backend,
   ) {
     this.meter = new Meter(gpu?.device);
     this.meter.restart(battle.world);
     battle.onCast = (query, result) => {
       this.meter.watchCasts(query.count ?? 0, result);
+      if (query.count === 0 || battle.world.backend === 'cpu') return;
       for (const deliver of this.checks.splice(0)) deliver(crossCheck(battle.world, query, result));
     };
   }
@@ -62,6 +65,7 @@ export class Game {
       this.undrawnTime = this.paused ? SINGLE_STEP : Math.min(seconds, LONGEST_STEP);
       this.stepsWanted = Math.max(0, this.stepsWanted - 1);
       meter.timeGame(battle.world, () => battle.step(this.undrawnTime));
+      for (const deliver of this.checks.splice(0)) deliver(undefined);
     }
     if (this.canDraw && !this.switching) view.overlays.traceCurves(battle);
     meter.endFrame();
@@ -79,25 +83,32 @@ export class Game {
     this.stepsWanted++;
   }
 
-  /** Compares the next step's hits with the CPU's. */
-  checkNextStep(): Promise<CrossCheck> {
+  /** Compares the next step's hits with the CPU's. Undefined if the GPU casts nothing in it. */
+  checkNextStep(): Promise<CrossCheck | undefined> {
     if (this.paused) this.stepOnce();
     return new Promise((resolve) => this.checks.push(resolve));
   }
 
-  /** A world keeps its backend, so the battle moves to a new one. */
+  /** A choice made during a switch is followed when that one is over. */
   async switchTo(backend: Backend): Promise<void> {
-    const old = this.battle.world;
-    if (this.switching || backend === old.backend) return;
+    this.chosenBackend = backend;
+    if (this.switching) return;
     this.switching = true;
     try {
-      await Promise.all([this.battle.settle(), this.view.overlays.settle()]);
-      const world = await openWorld(backend, this.gpu);
-      this.battle.moveTo(world);
-      this.meter.restart(world);
-      old.destroy();
+      let tried = this.battle.world.backend;
+      while (tried !== this.chosenBackend) await this.moveTo((tried = this.chosenBackend));
     } finally {
       this.switching = false;
     }
+  }
+
+  /** A world keeps its backend, so the battle moves to a new one. */
+  private async moveTo(backend: Backend): Promise<void> {
+    const old = this.battle.world;
+    await Promise.all([this.battle.settle(), this.view.overlays.settle()]);
+    const world = await openWorld(backend, this.gpu);
+    this.battle.moveTo(world);
+    this.meter.restart(world);
+    old.destroy();
   }
 }

@@ -7,7 +7,7 @@ import { acceptModels } from './panel/drop.js';
 import { Figures } from './panel/figures.js';
 import { listenToInput } from './panel/input.js';
 import { showShipCard } from './panel/ship-card.js';
-import { readSettings } from './settings.js';
+import { backendAskedFor, readSettings } from './settings.js';
 import { Battle } from './simulation/battle.js';
 import { View } from './view/view.js';
 
@@ -19,7 +19,8 @@ async function start(): Promise<void> {
 
   const canvas = element('scene', HTMLCanvasElement);
   const battle = new Battle(await openWorld(settings.backend, gpu), settings, settings.seed);
-  const game = new Game(battle, await View.create(canvas, battle, gpu?.device, quality === 'high'), gpu);
+  const view = await View.create(canvas, battle, gpu?.device, quality === 'high');
+  const game = new Game(battle, view, gpu, backendAskedFor(location.search));
   const figures = new Figures(game);
   const controls = new Controls(game, settings.seed);
   listenToInput(canvas, game);

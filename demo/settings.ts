@@ -17,10 +17,14 @@ export const LIMITS = {
 const FULL_LOAD: Load = { ships: 200, projectiles: 20_000 };
 const LIGHT_LOAD: Load = { ships: 24, projectiles: 3000 };
 
+export function backendAskedFor(search: string): Backend {
+  return new URLSearchParams(search).get('backend')?.toLowerCase() === 'cpu' ? 'cpu' : 'gpu';
+}
+
 /** A number out of range is brought into it, and anything else unreadable gets its default. */
 export function readSettings(search: string, adapter: 'hardware' | 'software' | 'none'): Settings {
   const parameters = new URLSearchParams(search);
-  const backend = adapter === 'none' || parameters.get('backend')?.toLowerCase() === 'cpu' ? 'cpu' : 'gpu';
+  const backend = adapter === 'none' ? 'cpu' : backendAskedFor(search);
   const defaults = { seed: 1, ...(adapter === 'hardware' && backend === 'gpu' ? FULL_LOAD : LIGHT_LOAD) };
   const read = (name: keyof typeof LIMITS): number => {
     const value = Math.round(Number(parameters.get(name) || NaN));

@@ -59,14 +59,25 @@ export class Controls {
 
   update(reading: Reading | undefined): void {
     if (reading) this.continueRamp(reading);
-    const { battle, view, paused, gpu, canDraw } = this.game;
+    const { battle, view, paused, gpu, canDraw, chosenBackend } = this.game;
     const { backend } = battle.world;
     const { shown, octreeLevel } = view.overlays;
-    const state = JSON.stringify([backend, battle.load, paused, canDraw, [...shown], octreeLevel, Boolean(this.ramp)]);
+    const state = JSON.stringify([
+      backend,
+      chosenBackend,
+      battle.load,
+      paused,
+      canDraw,
+      [...shown],
+      octreeLevel,
+      Boolean(this.ramp),
+    ]);
     if (state === this.shownState) return;
     this.shownState = state;
 
-    history.replaceState(null, '', writeSettings(location.search, { backend, ...battle.load, seed: this.seed }));
+    // The choice, so that a reload tries a lost GPU again.
+    const settings = { backend: chosenBackend, ...battle.load, seed: this.seed };
+    history.replaceState(null, '', writeSettings(location.search, settings));
     for (const name of SLIDERS) {
       const slider = element(name, HTMLInputElement);
       slider.valueAsNumber = STOPS[name].findIndex((stop) => stop >= battle.load[name]);
@@ -89,7 +100,12 @@ export class Controls {
   }
 
   private async check(): Promise<void> {
-    const { casts, hits, differences } = await this.game.checkNextStep();
+    const check = await this.game.checkNextStep();
+    if (!check) {
+      const onGpu = this.game.battle.world.backend === 'gpu';
+      return notify(`Nothing to verify: ${onGpu ? 'no projectiles are in flight' : 'collisions are on the CPU'}.`);
+    }
+    const { casts, hits, differences } = check;
     const verdict = differences === 0 ? 'the CPU agrees on all of them' : `the CPU differs on ${whole(differences)}`;
     notify(`Checked ${whole(casts)} casts of one step, with ${whole(hits)} hits: ${verdict}.`, 'lasting');
   }
