@@ -52,6 +52,11 @@ export function listenToInput(canvas: HTMLCanvasElement, { battle, view }: Game)
     view.select(vessels[(vessels.findIndex((vessel) => vessel === view.selected) + 1) % vessels.length]);
   };
 
+  // A clicked button would keep the focus, and with it the space bar. One that was reached with Tab should.
+  addEventListener('mouseup', () => {
+    if (document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+  });
+
   addEventListener('keydown', (event) => {
     const { target, ctrlKey, metaKey, altKey } = event;
     const key = event.key.toLowerCase();
