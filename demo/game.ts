@@ -22,8 +22,6 @@ export function openWorld(backend: Backend, gpu: Gpu | undefined): Promise<World
 /** The loop: take the results that have come, draw, and start the next step without waiting for it. */
 export class Game {
   paused = false;
-  /** Drawing stops for good when the device is lost. The battle goes on. */
-  canDraw = true;
   readonly meter: Meter;
   private stepsWanted = 0;
   private undrawnTime = 0;
@@ -57,7 +55,7 @@ export class Game {
     const { battle, view, meter } = this;
     const events = meter.timeGame(battle.world, () => battle.collect());
     view.camera.update(Math.min(seconds, 0.25), battle.front, this.paused);
-    if (this.canDraw) meter.timeDrawing(() => view.draw(events, this.undrawnTime));
+    if (view.canDraw) meter.timeDrawing(() => view.draw(events, this.undrawnTime));
     this.undrawnTime = 0;
 
     const due = !this.paused || this.stepsWanted > 0;
@@ -67,9 +65,9 @@ export class Game {
       meter.timeGame(battle.world, () => battle.step(this.undrawnTime));
       for (const deliver of this.checks.splice(0)) deliver(undefined);
     }
-    if (this.canDraw && !this.switching) view.overlays.traceCurves(battle);
+    if (view.canDraw && !this.switching) view.overlays.traceCurves(battle);
     meter.endFrame();
-    if (this.gpu?.software && this.canDraw) {
+    if (this.gpu?.software && view.canDraw) {
       this.backlog++;
       const done = (): number => this.backlog--;
       this.gpu.device.queue.onSubmittedWorkDone().then(done, done);

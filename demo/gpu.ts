@@ -4,6 +4,7 @@ export interface Gpu {
   name: string;
   /** The CPU is standing in for a GPU. */
   software: boolean;
+  lost: boolean;
 }
 
 /** Undefined without WebGPU. */
@@ -19,7 +20,10 @@ export async function openGpu(): Promise<Gpu | undefined> {
       requiredFeatures,
       requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
     });
-    return { device, name, software: isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name) };
+    const software = isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
+    const gpu = { device, name, software, lost: false };
+    void device.lost.then(() => (gpu.lost = true));
+    return gpu;
   } catch {
     return undefined;
   }

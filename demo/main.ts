@@ -1,5 +1,6 @@
 import { Game, openWorld } from './game.js';
 import { openGpu } from './gpu.js';
+import type { Gpu } from './gpu.js';
 import type { Reading } from './measure/meter.js';
 import { Controls } from './panel/controls.js';
 import { element, notify } from './panel/dom.js';
@@ -11,10 +12,29 @@ import { backendAskedFor, readSettings } from './settings.js';
 import { Battle } from './simulation/battle.js';
 import { View } from './view/view.js';
 
+/** Says what the page has to do without, from the start or later. */
+function explainGraphics(gpu: Gpu | undefined, view: View): void {
+  const stopDrawing = (cause: string): void => {
+    view.canDraw = false;
+    document.body.classList.add('no-picture');
+    notify(cause, 'problem');
+  };
+  if (!view.canDraw) {
+    const cause = gpu ? 'Drawing could not start' : 'This browser offers neither WebGPU nor WebGL 2';
+    stopDrawing(`${cause}, so the battle runs unseen. Check that hardware acceleration is on.`);
+  } else if (!gpu) {
+    notify('This browser offers no WebGPU, so collisions run on the CPU and drawing uses WebGL.', 'lasting');
+  }
+  view.onContextLost = () =>
+    stopDrawing('The WebGL context was lost. The battle goes on; reload the page to see it again.');
+  void gpu?.device.lost.then(() =>
+    stopDrawing('The GPU was lost. Collisions go on on the CPU; reload the page to see them again.'),
+  );
+}
+
 async function start(): Promise<void> {
   const gpu = await openGpu();
   const settings = readSettings(location.search, gpu ? (gpu.software ? 'software' : 'hardware') : 'none');
-  if (!gpu) notify('This browser offers no WebGPU, so collisions run on the CPU and drawing uses WebGL.', 'lasting');
   const quality = new URLSearchParams(location.search).get('quality') ?? (gpu && !gpu.software ? 'high' : 'low');
 
   const canvas = element('scene', HTMLCanvasElement);
@@ -25,10 +45,7 @@ async function start(): Promise<void> {
   const controls = new Controls(game, settings.seed);
   listenToInput(canvas, game);
   acceptModels(game);
-  void gpu?.device.lost.then(() => {
-    game.canDraw = false;
-    notify('The GPU was lost. Collisions go on on the CPU; reload the page to see them again.', 'problem');
-  });
+  explainGraphics(gpu, view);
 
   let last: number | undefined;
   const frame = (now: number): void => {

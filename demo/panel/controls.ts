@@ -59,7 +59,7 @@ export class Controls {
 
   update(reading: Reading | undefined): void {
     if (reading) this.continueRamp(reading);
-    const { battle, view, paused, gpu, canDraw, chosenBackend } = this.game;
+    const { battle, view, paused, gpu, chosenBackend } = this.game;
     const { backend } = battle.world;
     const { shown, octreeLevel } = view.overlays;
     const state = JSON.stringify([
@@ -67,7 +67,7 @@ export class Controls {
       chosenBackend,
       battle.load,
       paused,
-      canDraw,
+      gpu?.lost,
       [...shown],
       octreeLevel,
       Boolean(this.ramp),
@@ -86,7 +86,7 @@ export class Controls {
     }
     for (const name of BACKENDS) button(name).ariaPressed = String(name === backend);
     for (const name of OVERLAYS) button(name).ariaPressed = String(shown.has(name));
-    button('gpu').disabled = !gpu || !canDraw;
+    button('gpu').disabled = !gpu || gpu.lost;
     button('check').disabled = backend === 'cpu';
     setText(button('pause'), paused ? 'Resume' : 'Pause');
     setText(button('ramp'), this.ramp ? 'Stop ramp' : 'Ramp up');

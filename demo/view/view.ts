@@ -24,6 +24,9 @@ export class View {
   readonly camera: OrbitCamera;
   readonly overlays = new Overlays();
   selected: Vessel | undefined;
+  /** False without WebGL, and for good once the context or the device is lost. The battle goes on. */
+  canDraw = false;
+  onContextLost: (() => void) | undefined;
   private readonly scene = new Scene();
   private readonly effects: Effects;
   private readonly lights = new Sprites('glow');
@@ -44,10 +47,18 @@ export class View {
       ...(device ? { device } : { forceWebGL: true }),
     });
     renderer.outputColorSpace = LinearSRGBColorSpace;
-    // The page reports a lost device itself.
-    renderer.onDeviceLost = () => undefined;
-    await renderer.init();
-    return new View(renderer, battle, fine);
+    const view = new View(renderer, battle, fine);
+    renderer.onDeviceLost = ({ api }) => {
+      view.canDraw = false;
+      // The page reports a lost WebGPU device itself.
+      if (api === 'WebGL') view.onContextLost?.();
+    };
+    view.canDraw = await renderer.init().then(
+      () => true,
+      () => false,
+    );
+    if (view.canDraw) view.resize();
+    return view;
   }
 
   private constructor(
@@ -58,8 +69,7 @@ export class View {
     this.camera = new OrbitCamera(renderer.domElement, battle.front);
     this.effects = new Effects(fine ? 4000 : 800);
     this.scene.add(createSky(), this.lights, this.effects, this.overlays);
-    this.resize();
-    addEventListener('resize', () => this.resize());
+    addEventListener('resize', () => this.canDraw && this.resize());
   }
 
   select(vessel: Vessel | undefined): void {
