@@ -27,8 +27,9 @@ export function readObj(bytes: ArrayBuffer): Mesh {
   if (UNFINISHED_LINE.test(text.slice(text.lastIndexOf('\n') + 1))) throw new Error('it is cut short');
   const unreadable = UNREADABLE_LINE.exec(text);
   if (unreadable) throw new Error(`the line "${unreadable[0].slice(0, 60)}" is not numbers with decimal points`);
-  if (/^surf[ \t]/m.test(text) && !/^f[ \t]/m.test(text)) {
-    throw new Error('its surfaces are free-form curves: export them as polygons');
+  if (!/^f[ \t]/m.test(text)) {
+    if (/^surf[ \t]/m.test(text)) throw new Error('its surfaces are free-form curves: export them as polygons');
+    throw new Error('it holds no triangles: it is only points and lines, or cut short before its faces');
   }
 
   const reader = vtkOBJReader.newInstance();

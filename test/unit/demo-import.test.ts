@@ -178,6 +178,7 @@ test.each([
   ['a.obj', 'the line "f 1 2 x"', `${OBJ}f 1 2 x\n`],
   ['a.obj', 'the line "v 0,5 0 0" is not numbers with decimal points', `v 0,5 0 0\n${OBJ}`],
   ['a.obj', 'cut short', `${OBJ}f 1 2`],
+  ['a.obj', 'cut short', lines('v ')],
   ['a.obj', 'not in UTF-8', Buffer.from(`\ufeff${OBJ}`, 'utf16le')],
   ['a.obj', 'free-form', `${lines('v ')}cstype bspline\nsurf 0 1 0 1 1 2 3\n`],
   ['a.obj', 'no triangles', `${lines('v ')}l 1 2 3\n`],
