@@ -42,5 +42,5 @@ test('the benchmark page opens without its slash, and an unknown path opens noth
   await page.goto('bench?size=0.01');
   await expect(page).toHaveURL('bench/?size=0.01');
   await expect(page.getByRole('button', { name: 'Run' })).toBeVisible();
-  expect((await page.goto('benches')).status()).toBe(404);
+  expect((await page.request.get('benches')).status()).toBe(404);
 });

@@ -2,44 +2,26 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
-import { expect as baseExpect, test as baseTest } from '@playwright/test';
+import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import { test as testWithErrors } from '@playwright/test';
 import type { Page } from '@playwright/test';
+import draco from 'draco3dgltf';
 import { build } from 'vite';
 import { torus } from '../support/shapes.js';
 import { fromRoot } from '../tools/paths.js';
 import { serveFolders } from '../tools/static-server.js';
-
-const expect = baseExpect.configure({ timeout: 60_000 });
-const SMALL_BATTLE = '?ships=6&projectiles=500';
-
-/** Every test fails on an error in the console, a failed request among them. */
-const test = baseTest.extend({
-  page: async ({ page }, use) => {
-    const errors: string[] = [];
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-    page.on('pageerror', (error) => errors.push(error.message));
-    // Saving a source file meanwhile must not reload the page.
-    await page.routeWebSocket(/./, () => undefined);
-    await use(page);
-    expect(errors).toEqual([]);
-  },
-});
-// Small, because a software adapter pays for every pixel.
-test.use({ viewport: { width: 840, height: 540 } });
-
-const stat = (page: Page, name: string) => page.locator(`[data-stat="${name}"]`);
-const figure = async (page: Page, name: string) => Number(await stat(page, name).textContent());
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).dispatchEvent('click');
-
-async function expectToRise(page: Page, name: string) {
-  const before = await figure(page, name);
-  await expect.poll(() => figure(page, name), { message: name }).toBeGreaterThan(before);
-}
-
-async function open(page: Page, url: string) {
-  await page.goto(url);
-  await expect(page.locator('body')).toHaveAttribute('data-state', 'running');
-}
+import {
+  drop,
+  expect,
+  expectToRise,
+  figure,
+  open,
+  press,
+  SMALL_BATTLE,
+  stat,
+  test,
+  withoutWebGpu,
+} from './demo-page.js';
 
 async function clickAndDraw(page: Page, x: number, y: number) {
   await page.mouse.click(x, y);
@@ -60,19 +42,8 @@ async function coloursDrawn(page: Page) {
   );
 }
 
-async function drop(page: Page, name: string, bytes: Uint8Array) {
-  await page.evaluate(
-    ({ name, bytes }) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    { name, bytes: [...bytes] },
-  );
-}
-
 /** 576 triangles. */
-function ringGlb() {
+function ringGltf() {
   const { positions, indices } = torus(1, 0.3, 24, 12);
   const gltf = new Document();
   const buffer = gltf.createBuffer();
@@ -81,7 +52,19 @@ function ringGlb() {
     .setAttribute('POSITION', gltf.createAccessor('', buffer).setType('VEC3').setArray(Float32Array.from(positions)))
     .setIndices(gltf.createAccessor('', buffer).setArray(Uint32Array.from(indices)));
   gltf.createScene().addChild(gltf.createNode().setMesh(gltf.createMesh().addPrimitive(primitive)));
-  return new NodeIO().writeBinary(gltf);
+  return gltf;
+}
+const ringGlb = () => new NodeIO().writeBinary(ringGltf());
+
+async function damagedDracoGlb() {
+  const gltf = ringGltf();
+  gltf.createExtension(KHRDracoMeshCompression).setRequired(true);
+  const io = new NodeIO().registerExtensions([KHRDracoMeshCompression]);
+  const bytes = await io
+    .registerDependencies({ 'draco3d.encoder': await draco.createEncoderModule() })
+    .writeBinary(gltf);
+  // The compressed stream keeps only its header.
+  return bytes.fill(255, Buffer.from(bytes).indexOf('DRACO') + 11);
 }
 
 test('the battle runs on the GPU with the hits of the CPU, and switches between them', async ({ page }) => {
@@ -138,7 +121,7 @@ test('the keyboard pauses, steps and picks, and so does a click', async ({ page 
 });
 
 test('without WebGPU it says so and runs on the CPU and WebGL, on a phone', async ({ page }) => {
-  await page.addInitScript(() => Reflect.deleteProperty(Navigator.prototype, 'gpu'));
+  await withoutWebGpu(page);
   await page.setViewportSize({ width: 390, height: 700 });
   await open(page, `${SMALL_BATTLE}&backend=gpu`);
   await expect(page.getByRole('status')).toContainText('no WebGPU');
@@ -163,6 +146,9 @@ test('the static build runs under any path, alone, and takes dropped files', asy
     await expect(page.getByRole('status')).toContainText("Can't use broken.glb");
     await expectToRise(page, 'hits');
 
+    await drop(page, '<b>dart.obj', Buffer.from('v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf 1 2 3 4 # a quad\nl 1 3\n'));
+    await expect(page.getByRole('status')).toHaveText('<b>dart.obj is now a target, with 2 triangles.');
+
     await drop(page, 'ring.glb', await ringGlb());
     await expect(stat(page, 'ship-name')).toHaveText('ring.glb');
     await expect(stat(page, 'ship-detail')).toHaveText('576 triangles');
@@ -178,4 +164,13 @@ test('the static build runs under any path, alone, and takes dropped files', asy
     server.close();
     await rm(outDir, { recursive: true });
   }
+});
+
+// Draco's decoder logs its failure as well.
+testWithErrors('damaged Draco data is named as the cause', async ({ page }) => {
+  await withoutWebGpu(page);
+  await page.setViewportSize({ width: 390, height: 400 });
+  await open(page, '?ships=2&projectiles=0');
+  await drop(page, 'damaged.glb', await damagedDracoGlb());
+  await expect(page.getByRole('status')).toContainText('its compressed geometry is damaged');
 });
