@@ -1,15 +1,22 @@
 import type { BodyId, BodyOptions, Mat4Like, Mesh, World } from '../index.js';
-import { handednessOf } from './handedness.js';
+import { handednessOf, isFlat } from './handedness.js';
 import { MeshCache } from './mesh-cache.js';
+import { Mount, sameTransform } from './mount.js';
 import type { Shape } from './shape.js';
 import type { Binding, BodySource, SyncOptions } from './types.js';
 
-/** Takes one mesh or instance of a scene. `transform` is undefined while it is hidden, and may be reused after the call. */
+/**
+ * Takes one mesh or instance of a scene. The matrices may be reused after the call.
+ *
+ * @param transform - Of the space that `shape` would be read in now. Undefined while it is hidden.
+ * @param rootJoint - For a skin, the world transform of the joint that carries the shape once it has been read.
+ */
 export type Visit<Source> = (
   object: Source,
   instance: number | undefined,
   shape: Shape,
   transform: Mat4Like | undefined,
+  rootJoint?: Mat4Like,
 ) => void;
 
 /** What a binding needs to know of a scene library. */
@@ -19,11 +26,18 @@ export interface SceneReader<Source> {
   describe(object: Source): string;
 }
 
+/** How a skinned body is carried, and where its root joint was at the last sync. */
+interface Rig {
+  mount: Mount;
+  joint: number[];
+}
+
 interface Member<Source> {
   source: BodySource<Source>;
   body: BodyId;
   /** Of the shape that its mesh was read from. */
   key: string;
+  rig: Rig | undefined;
   /** As last given to the world. */
   transform: number[];
   moving: boolean;
@@ -34,15 +48,21 @@ interface Survey<Source> {
   members: Member<Source>[];
   added: Member<Source>[];
   /** Without `previous`, the body rests. */
-  moved: { member: Member<Source>; transform: number[]; previous: number[] | undefined }[];
-  /** Members whose mesh now comes from another shape with the same triangles. */
-  rekeyed: { member: Member<Source>; key: string }[];
+  moved: { member: Member<Source>; transform: number[]; previous: Mat4Like | undefined }[];
+  /** Members that keep their mesh, though its shape or its root joint is not what it was. */
+  revised: { member: Member<Source>; key: string; rig: Rig | undefined }[];
   meshes: MeshCache;
 }
 
-function sameTransform(a: Mat4Like, b: Mat4Like): boolean {
-  for (let i = 0; i < 16; i++) if (a[i] !== b[i]) return false;
-  return true;
+/** `kept` is the rig of a body whose shape is not read again. */
+function rigAt(joint: Mat4Like, transform: Mat4Like, kept: Rig | undefined): Rig {
+  if (kept && sameTransform(kept.joint, joint)) return kept;
+  return { mount: kept?.mount ?? new Mount(joint, transform), joint: Array.from(joint) };
+}
+
+/** The motion is the object's, or its root joint's, so a new shape sets out from where it would have been. */
+function lastPlaceOf<Source>(known: Member<Source>, rig: Rig | undefined): Mat4Like {
+  return rig && known.rig && rig.mount !== known.rig.mount ? rig.mount.bodyAt(known.rig.joint) : known.transform;
 }
 
 /** Keeps a world's bodies in step with a scene. */
@@ -78,7 +98,7 @@ export class SceneBinding<Source> implements Binding<Source> {
     if (!this.#reader) return;
     const survey = this.#survey(this.#reader, options);
     this.#place(this.#reader, survey);
-    for (const { member, key } of survey.rekeyed) member.key = key;
+    for (const { member, key, rig } of survey.revised) Object.assign(member, { key, rig });
     survey.meshes.close();
     this.#meshes = survey.meshes;
     this.#adopt(survey.members);
@@ -92,35 +112,39 @@ export class SceneBinding<Source> implements Binding<Source> {
 
   #survey(reader: SceneReader<Source>, options: SyncOptions): Survey<Source> {
     const meshes = new MeshCache(options.reshape ? undefined : this.#meshes);
-    const survey: Survey<Source> = { members: [], added: [], moved: [], rekeyed: [], meshes };
-    reader.walk((object, instance, shape, transform) => {
+    const survey: Survey<Source> = { members: [], added: [], moved: [], revised: [], meshes };
+    reader.walk((object, instance, shape, ownTransform, rootJoint) => {
       const known = this.#bySource.get(object)?.[instance ?? 0];
       const { key } = shape;
+      // A body keeps its mesh through edits and poses, which may come every frame, until `reshape`.
+      const kept = known?.key === key && !options.reshape ? known : undefined;
       let mesh: Mesh | undefined;
-      let handedness: number;
       meshes.keep(shape);
       try {
-        handedness = transform ? handednessOf(transform) : 0;
-        // A body keeps its mesh through edits and poses, which may come every frame, until `reshape`.
-        if (handedness !== 0) mesh = known?.key === key && !options.reshape ? known.source.mesh : meshes.current(shape);
+        const hasSize =
+          ownTransform && handednessOf(ownTransform) !== 0 && (!rootJoint || handednessOf(rootJoint) !== 0);
+        if (hasSize) mesh = kept?.source.mesh ?? meshes.current(shape);
       } catch (error) {
         throw located(error, reader.describe(object), instance);
       }
-      if (!transform || !mesh?.triangleCount) return;
+      if (!ownTransform || !mesh?.triangleCount) return;
+      const rig = rootJoint && rigAt(rootJoint, ownTransform, kept?.rig);
+      const transform = rig ? rig.mount.bodyAt(rig.joint) : ownTransform;
+      if (rig && isFlat(transform)) return;
 
       let member = known;
       if (member?.source.mesh !== mesh) {
         const source = Object.freeze(instance === undefined ? { object, mesh } : { object, mesh, instance });
-        member = { source, body: 0, key, transform: Array.from(transform), moving: false };
+        member = { source, body: 0, key, rig, transform: Array.from(transform), moving: false };
         survey.added.push(member);
-      } else if (member.key !== key) {
-        survey.rekeyed.push({ member, key });
+      } else if (member.key !== key || member.rig !== rig) {
+        survey.revised.push({ member, key, rig });
       }
-      // The motion is the object's, so a body that replaces another sets out from where that one was.
-      if (known && !sameTransform(known.transform, transform)) {
+      const before = known && lastPlaceOf(known, rig);
+      if (before && !(sameTransform(before, transform) && sameTransform(member.transform, transform))) {
         // No motion leads from a shape to its mirror image, so that is a jump.
-        const moving = options.moving === true && handedness === handednessOf(known.transform);
-        survey.moved.push({ member, transform: Array.from(transform), previous: moving ? known.transform : undefined });
+        const moving = options.moving === true && handednessOf(transform) === handednessOf(before);
+        survey.moved.push({ member, transform: Array.from(transform), previous: moving ? before : undefined });
       } else if (member.moving) {
         survey.moved.push({ member, transform: member.transform, previous: undefined });
       }

@@ -33,12 +33,11 @@ function skinning(node: Node, primitive: Primitive, frame: Float64Array | undefi
     if (!joints || !weights) break;
     influences.push([joints, weights]);
   }
-  if (!skin || (influences.length === 0 && !frame)) return [];
+  if (!skin || influences.length === 0) return [];
 
   // Joints place vertices in world space, from where they are taken back into the body's.
   const toBody = mat4d.inverse(frame ?? node.getWorldMatrix());
   const matrices = skin.listJoints().map((joint, i) => mat4d.multiply(toBody, jointMatrix(skin, joint, i)));
-  const unbound = mat4d.multiply(toBody, node.getWorldMatrix());
   const deform: Deform = (vertex, position) => {
     const sum = [0, 0, 0];
     let total = 0;
@@ -55,7 +54,6 @@ function skinning(node: Node, primitive: Primitive, frame: Float64Array | undefi
     }
     // Quantised weights miss 1 by a little.
     if (total > 0) vec3d.divScalar(sum, total, position);
-    else vec3d.transformMat4(position, unbound, position);
   };
   return [deform];
 }
@@ -63,7 +61,7 @@ function skinning(node: Node, primitive: Primitive, frame: Float64Array | undefi
 /**
  * Gives a function that reads a surface's vertex as the node shows it: morphed, then skinned.
  *
- * @param frame - The world transform of a skinned body, where that is not the node's.
+ * @param frame - The space to give a skin's vertices in, where the node's own is scaled to nothing.
  */
 export function posedPositions(
   node: Node,

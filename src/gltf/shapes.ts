@@ -1,7 +1,6 @@
 import type { Node } from '@gltf-transform/core';
 import { gatherTriangles, idOf, type Shape, type Triangles } from '../binding/shape.js';
 import { isPosable, posedPositions } from './pose.js';
-import type { Anchor } from './skin.js';
 import { cornersOf, surfaceOf, type Surface } from './topology.js';
 
 /** The node's primitives in order, without points and lines. */
@@ -9,12 +8,8 @@ export function surfacesOf(node: Node): Surface[] {
   return (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => surfaceOf(primitive) ?? []);
 }
 
-function readSurface(node: Node, surface: Surface, anchor: Anchor | undefined): Triangles {
-  return gatherTriangles(
-    cornersOf(surface),
-    surface.positions.getCount(),
-    posedPositions(node, surface, anchor?.matrix),
-  );
+function readSurface(node: Node, surface: Surface, frame: Float64Array | undefined): Triangles {
+  return gatherTriangles(cornersOf(surface), surface.positions.getCount(), posedPositions(node, surface, frame));
 }
 
 function joined(parts: Triangles[]): Triangles {
@@ -33,9 +28,11 @@ function joined(parts: Triangles[]): Triangles {
 
 /**
  * All of a node's triangles as one shape: a part split by material is still one closed part.
- * With an anchor, they are as seen from it.
+ *
+ * @param rootJoint - What carries a skin. The shape is read again when another joint comes to do so.
+ * @param frame - The space to read a skin in, if not the node's.
  */
-export function nodeShape(node: Node, anchor: Anchor | undefined): Shape | undefined {
+export function nodeShape(node: Node, rootJoint?: Node, frame?: Float64Array): Shape | undefined {
   const surfaces = surfacesOf(node);
   if (surfaces.length === 0) return undefined;
   const data = surfaces.map(
@@ -47,9 +44,9 @@ export function nodeShape(node: Node, anchor: Anchor | undefined): Shape | undef
   );
   return {
     owner: surfaces[0].positions,
-    key: `${data.join()} ${posable ? idOf(node) : 0} ${idOf(anchor?.joint)}`,
+    key: `${data.join()} ${posable ? idOf(node) : 0} ${idOf(rootJoint)}`,
     // glTF-Transform keeps no count of edits.
     revision: undefined,
-    read: () => joined(surfaces.map((surface) => readSurface(node, surface, anchor))),
+    read: () => joined(surfaces.map((surface) => readSurface(node, surface, frame))),
   };
 }

@@ -1,5 +1,6 @@
 import type { Accessor, ExtensionProperty, Node, Skin } from '@gltf-transform/core';
 import { mat4d } from 'wgpu-matrix';
+import { isFlat } from '../binding/handedness.js';
 import type { Visit } from '../binding/scene-binding.js';
 import type { BindingOptions } from '../binding/types.js';
 import { nodeShape } from './shapes.js';
@@ -44,14 +45,16 @@ export function walkNodes(roots: Node[], options: BindingOptions<Node>, visit: V
     const counts = instancing?.listAttributes().map((attribute) => attribute.getCount()) ?? [];
     // Instances are placed relative to their node, so an instanced skin stays in the node's space.
     const anchor = counts.length > 0 ? undefined : anchorFor(node);
-    const shape = nodeShape(node, anchor);
+    // A skin outlives its node's scale, and then borrows its root joint's space.
+    const frame = anchor && (!transform || isFlat(transform)) ? anchor.matrix : undefined;
+    const shape = nodeShape(node, anchor?.joint, frame);
     if (shape && instancing && counts.length > 0) {
       const count = Math.min(...counts);
       for (let instance = 0; instance < count; instance++) {
         visit(node, instance, shape, transform && mat4d.multiply(transform, instanceMatrix(instancing, instance)));
       }
     } else if (shape && anchor) {
-      visit(node, undefined, shape, visible ? anchor.matrix : undefined);
+      visit(node, undefined, shape, visible && anchor.matrix ? (frame ?? transform) : undefined, anchor.matrix);
     } else if (shape) {
       visit(node, undefined, shape, transform);
     }

@@ -28,24 +28,14 @@ export function anchorOf(skeleton: Skeleton): Anchor {
 }
 
 /** three draws `matrixWorld × bindMatrixInverse × bones × bindMatrix`. In 'attached' mode the first two cancel. */
-function worldTransform({ matrixWorld, bindMatrixInverse }: SkinnedMesh, frame: Matrix4): Matrix4 {
-  if (isFlat(matrixWorld.elements)) return matrixWorld;
-  if (matrixWorld.clone().invert().equals(bindMatrixInverse)) return frame;
-  return matrixWorld.clone().multiply(bindMatrixInverse).multiply(frame);
+export function drawnAnchor({ matrixWorld, bindMatrixInverse }: SkinnedMesh, { matrix }: Anchor): Matrix4 {
+  const product = matrixWorld.clone();
+  if (product.invert().equals(bindMatrixInverse)) return matrix;
+  return product.multiplyMatrices(matrixWorld, bindMatrixInverse).multiply(matrix);
 }
 
-/** A skinned mesh's pose as seen from its anchor, and the transform that takes that to where it is drawn. */
-export function placeSkinned(object: SkinnedMesh, anchor: Anchor): { shape: Shape; transform: number[] } {
-  const frame = anchor.matrix.clone().multiply(object.bindMatrix);
+/** A skinned mesh's pose. It is read again when another bone comes to carry it. */
+export function skinnedShape(object: SkinnedMesh, anchor: Anchor): Shape {
   const posed = objectShape(object);
-  const read: Shape['read'] = () => {
-    // A stand-in takes the other matrix, so that the caller's object is left alone.
-    const standIn = Object.create(object) as SkinnedMesh;
-    standIn.bindMatrixInverse = frame.clone().invert();
-    return objectShape(standIn).read();
-  };
-  return {
-    shape: { ...posed, key: `${posed.key} ${idOf(anchor.bone)}`, read },
-    transform: worldTransform(object, frame).elements,
-  };
+  return { ...posed, key: `${posed.key} ${idOf(anchor.bone)}` };
 }

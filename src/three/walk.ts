@@ -5,7 +5,7 @@ import type { BindingOptions } from '../binding/types.js';
 import { batchedShape, geometryIdAt } from './batch.js';
 import { updateBranch } from './matrices.js';
 import { morphedInstanceShape, objectShape } from './shapes.js';
-import { anchorOf, isSkinned, placeSkinned, type Anchor } from './skin.js';
+import { anchorOf, drawnAnchor, isSkinned, skinnedShape, type Anchor } from './skin.js';
 
 // Objects are told apart by three's flags and nothing is imported from it, so any copy or build of three will do.
 
@@ -70,8 +70,8 @@ export function walkObject(root: Object3D, options: BindingOptions<Object3D>, vi
       } else if (isSkinned(object)) {
         const anchor = anchors.get(object.skeleton) ?? anchorOf(object.skeleton);
         anchors.set(object.skeleton, anchor);
-        const { shape, transform } = placeSkinned(object, anchor);
-        visit(object, undefined, shape, shown ? transform : undefined);
+        const transform = shown ? object.matrixWorld.elements : undefined;
+        visit(object, undefined, skinnedShape(object, anchor), transform, drawnAnchor(object, anchor).elements);
       } else {
         visit(object, undefined, objectShape(object), shown ? object.matrixWorld.elements : undefined);
       }

@@ -6,6 +6,7 @@ import * as THREE from 'three';
 import { Lensflare } from 'three/addons/objects/Lensflare.js';
 import { ShadowMesh } from 'three/addons/objects/ShadowMesh.js';
 import { toTrianglesDrawMode } from 'three/addons/utils/BufferGeometryUtils.js';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { gltfRig, threeRig } from '../../support/rigs.js';
 import { box } from '../../support/shapes.js';
 import { expect, testBackends } from '../harness/index.js';
@@ -210,7 +211,6 @@ testBackends('a body that is replaced jumps without `moving`, or into its mirror
 testBackends('a glTF skin follows its joints alone', async (world) => {
   const { document, rig, node, hip, knee } = gltfRig();
   const binding = addDocument(world, document);
-  const { bodies } = binding;
   for (const change of [() => node.setTranslation([50, 0, 9]), () => node.setMatrix([...Array(15).fill(0), 1])]) {
     change();
     for (const reshape of [false, true]) {
@@ -218,6 +218,7 @@ testBackends('a glTF skin follows its joints alone', async (world) => {
       await expectTops(world, { 0: 0, 4: 0, 50: null });
     }
   }
+  const { bodies } = binding;
   rig.setTranslation([20, 0, 1]);
   binding.sync();
   await expectTops(world, { 0: null, 20: 1, 24: 1 });
@@ -264,13 +265,13 @@ testBackends("a SkinnedMesh in 'attached' mode is where three draws it", async (
     const parts = threeRig();
     const { rig, mesh, hip, knee } = parts;
     const binding = addObject(world, parts[root]);
-    const { bodies } = binding;
     mesh.position.x = 50;
     mesh.rotation.y = 1;
     for (const reshape of [false, true]) {
       binding.sync({ reshape });
       await expectTops(world, { 0: 0, 4: 0, 50: null });
     }
+    const { bodies } = binding;
     rig.position.set(20, 0, 1);
     binding.sync();
     await expectTops(world, { 0: null, 20: 1, 24: 1 });
@@ -325,6 +326,60 @@ testBackends('a rig that runs and changes pose sweeps its path, and its node swe
     expect(await timeOfTouch(world, 50)).to.equal(0.425);
     binding.remove();
   }
+});
+
+testBackends("a skin's localPoint is in its node's space", async (world) => {
+  const [three, gltf] = [threeRig(), gltfRig()];
+  const cases = [
+    [() => addObject(world, three.scene), (part, to) => three[part].position.fromArray(to), 'mesh'],
+    [() => addDocument(world, gltf.document), (part, to) => gltf[part].setTranslation(to), 'node'],
+  ];
+  const localPointAt = async (x: number) => (await castDown(world, [x]))[0].localPoint.map(rounded);
+  for (const [bind, place, node] of cases) {
+    place(node, [1, 2, 3]);
+    place('hip', [10, 7, 0]);
+    const binding = bind();
+    const { bodies } = binding;
+    expect(await localPointAt(10)).to.deep.equal([9, -1.75, -3]);
+    place('rig', [20, 0, 5]);
+    binding.sync();
+    expect(await localPointAt(30)).to.deep.equal([9, -1.75, -3]);
+    place(node, [-1, 0, 0]);
+    place('hip', [15, 7, 0]);
+    binding.sync();
+    expect(await localPointAt(35)).to.deep.equal([9, -1.75, -3]);
+    expect(binding.bodies).to.equal(bodies);
+    binding.sync({ reshape: true });
+    expect(await localPointAt(35)).to.deep.equal([16, 0.25, 0]);
+    binding.remove();
+  }
+});
+
+testBackends('a rig that is turned and scaled as a whole keeps its localPoint, and sweeps its path', async (world) => {
+  const { scene, rig, mesh } = threeRig();
+  rig.rotation.set(0.1, 0.2, 0.3);
+  rig.scale.set(3, 5, 7);
+  const binding = addObject(world, scene);
+  rig.rotation.set(-0.3, 0.1, 0);
+  rig.position.x = 100;
+  binding.sync({ moving: true });
+  const [hit] = await castDown(world, [100]);
+  expect(
+    mesh
+      .localToWorld(new THREE.Vector3(...hit.localPoint))
+      .toArray()
+      .map(rounded),
+  ).to.deep.equal(hit.point.map(rounded));
+  expect(await timeOfTouch(world, 50)).to.be.within(0.3, 0.5);
+});
+
+testBackends('clones of a rig share their mesh', (world) => {
+  const { rig } = threeRig();
+  const meshes = [0, 16, 32].map((x) => {
+    const binding = addObject(world, clone(rig).translateX(x));
+    return binding.sourceOf(binding.bodies[0]).mesh;
+  });
+  expect(new Set(meshes).size).to.equal(1);
 });
 
 // Matrices kept by hand
