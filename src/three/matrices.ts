@@ -1,6 +1,8 @@
 import type { Object3D } from 'three';
+import { followEdits } from './frozen.js';
 
-// World matrices are written only where three's renderer would write them: the others may be kept by hand.
+// World matrices are written where three's renderer would write them, and where a local matrix has been edited. The
+// others may be kept by hand.
 
 function sceneOf(object: Object3D): Object3D | undefined {
   let top = object;
@@ -13,10 +15,24 @@ function isDue(object: Object3D | null): boolean {
   return object !== null && (object.matrixAutoUpdate || object.matrixWorldNeedsUpdate || isDue(object.parent));
 }
 
+/** Goes from the scene toward `object` while all are frozen, and returns whether it got there. */
+function followEditsDownTo(object: Object3D): boolean {
+  const isFrozen = (!object.parent || followEditsDownTo(object.parent)) && !object.matrixAutoUpdate;
+  if (isFrozen) followEdits(object);
+  return isFrozen;
+}
+
+function followEditsFrom(object: Object3D): void {
+  if (object.matrixAutoUpdate) return;
+  followEdits(object);
+  for (const child of object.children) followEditsFrom(child);
+}
+
 /** Brings the world matrices of an object and its ancestors up to date. Returns whether those under it must follow. */
 export function updateAncestry(object: Object3D): boolean {
   const scene = sceneOf(object);
-  if (scene && !(scene.matrixWorldAutoUpdate && isDue(object))) return false;
+  if (scene?.matrixWorldAutoUpdate === false) return false;
+  if (scene && followEditsDownTo(object) && !isDue(object)) return false;
   object.updateWorldMatrix(true, false);
   return true;
 }
@@ -28,4 +44,5 @@ export function updateBranch(root: Object3D): void {
   const force = root.parent ? updateAncestry(root.parent) : !scene;
   // Unlike updateWorldMatrix, this also refreshes the bind matrices of skinned meshes.
   root.updateMatrixWorld(force);
+  if (!force) followEditsFrom(root);
 }

@@ -409,6 +409,50 @@ testBackends("world matrices that three's renderer would leave alone are left al
   }
 });
 
+testBackends('in a frozen scene, edited local matrices are followed and edited world matrices kept', async (world) => {
+  for (const depth of [0, 1, 2]) {
+    const [mesh, kept] = [0, 1].map(() => new THREE.Mesh(cubeGeometry(2)));
+    const group = new THREE.Group().add(mesh);
+    const scene = new THREE.Scene().add(group, kept);
+    mesh.position.x = 5;
+    scene.updateMatrixWorld();
+    scene.traverse((object) => (object.matrixAutoUpdate = false));
+    mesh.matrix.copy(at(10));
+    kept.matrixWorld.copy(at(-10));
+    const binding = addObject(world, [scene, group, mesh][depth]);
+    await expectTops(world, { 5: null, 10: 1 });
+    for (const [edit, x] of [
+      [() => mesh.matrix.copy(at(5)), 5],
+      [() => group.matrix.copy(at(20)), 25],
+      [() => mesh.matrixWorld.copy(at(40)), 40],
+      [() => group.matrixWorld.copy(at(70)), 40],
+      [() => mesh.matrix.copy(at(1)), 71],
+    ]) {
+      edit();
+      binding.sync();
+      binding.sync();
+      await expectTops(world, { [x]: 1, [-10]: depth === 0 ? 1 : null });
+    }
+    expect(kept.matrixWorld.elements).to.deep.equal(at(-10).elements);
+    binding.remove();
+  }
+});
+
+testBackends('an object that is put under another in a frozen scene goes along', async (world) => {
+  const frozen = (object, x) => Object.assign(object, { matrixAutoUpdate: false, matrix: at(x) });
+  const [near, far] = [10, 20].map((x) => frozen(new THREE.Group(), x));
+  const binding = addObject(world, frozen(new THREE.Scene(), 0).add(near, far));
+  const mesh = frozen(new THREE.Mesh(cubeGeometry(2)), 0);
+  for (const [parent, tops] of [
+    [near, { 10: 1, 20: null }],
+    [far, { 10: null, 20: 1 }],
+  ]) {
+    parent.add(mesh);
+    binding.sync();
+    await expectTops(world, tops);
+  }
+});
+
 testBackends("bones' world matrices that are kept by hand are used as they are", async (world) => {
   const { scene, mesh, hip, knee } = threeRig();
   scene.matrixWorldAutoUpdate = false;
