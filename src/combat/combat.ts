@@ -198,10 +198,9 @@ export class Combat<W extends Weapon = Weapon> {
   private apply({ sweep, shields }: PendingStep, hits: CastHits): void {
     const { pool, fallbacks } = this;
     const touches: Touch[] = [];
-    for (const hit of hits) {
+    for (const hit of pool.expiries.inTime(sweep, hits)) {
       const slot = sweep.slot[hit.query];
-      if (pool.hasHit(slot) || !pool.expiries.reaches(slot, sweep.step, hit.fraction)) continue;
-      hit.fraction = Math.min(hit.fraction, pool.expiries.lifeShareOf(slot, sweep.step));
+      if (pool.hasHit(slot)) continue;
       const atMargin = ((shields.get(hit.body) ?? 0) & this.armoury.types[pool.weaponOf(slot)].marginMask) !== 0;
       const touch = { slot, hit, step: sweep.step, atMargin };
       if (pool.isCurrent(slot, sweep)) touches.push(touch);

@@ -3,7 +3,7 @@ import type { CastQuery, Vec3 } from '../index.js';
 import type { WeaponType } from './armoury.js';
 import { check, checkPositive, checkVector, isInRange, MAX_COORDINATE } from './checks.js';
 import { grown, type Floats } from './columns.js';
-import { Expiries } from './expiries.js';
+import { dashShareOf, Expiries } from './expiries.js';
 import { Faults } from './faults.js';
 import type { Projectiles, Shot } from './types.js';
 
@@ -22,9 +22,20 @@ export interface Sweep {
   /** The projectiles that the step ended because they could not be cast. */
   readonly faults: Faults;
   readonly count: number;
+  /** The casts from here on are dashes: second casts of bolts that live for only a part of their first step. */
+  readonly firstDash: number;
   /** By cast. */
   readonly slot: Uint32Array;
   readonly start: Floats;
+}
+
+type SweepArrays = Pick<Sweep, 'slot' | 'start'>;
+type SweepCasts = SweepArrays & Pick<Sweep, 'firstDash' | 'count'>;
+
+/** A cast to repeat with another end. */
+interface Dash {
+  cast: number;
+  end: Vec3;
 }
 
 /** How long a bolt takes to fly its own length. */
@@ -122,7 +133,9 @@ export class Pool implements Projectiles {
     this.searchFrom = 0;
     this.carryFinishedPaths(dt);
     const { position, velocity, life, weapon, owner, reached, heldUntil, end, ignore, lengths, slotCount } = this;
-    const { slot: slots, start } = this.takeSweepArrays();
+    const arrays = this.takeSweepArrays();
+    const { slot: slots, start } = arrays;
+    const dashes: Dash[] = [];
     const step = ++this.steps;
     const faults = new Faults();
     let count = 0;
@@ -160,24 +173,18 @@ export class Pool implements Projectiles {
       position[from + 1] = y;
       position[from + 2] = z;
       life[slot] = left - flown;
-      heldUntil[slot] = step;
       if (left > dt) inFlight++;
-      else if (left > 0 && left < dt) this.extendLastCast(slot, count, left, dt);
+      else if (left > 0 && left < dt) this.extendLastCast(slot, count, left, dt, start, dashes);
+      heldUntil[slot] = step;
       ignore[count] = owner[slot];
       slots[count++] = slot;
     }
 
-    const { radius, mask, marginMask } = this.types[0];
-    const query: CastQuery = { start, end, count, ignore, radius, mask, marginMask, moving: true };
-    for (const { option, byWeapon, byCast } of this.varying) {
-      for (let cast = 0; cast < count; cast++) byCast[cast] = byWeapon[weapon[slots[cast]]];
-      query[option] = byCast;
-    }
-    const sweep = { step, time: this.time, dt, faults, count, slot: slots, start };
+    const sweep = { step, time: this.time, dt, faults, ...this.withDashes(arrays, count, dashes) };
     this.unsettled.push(sweep);
     this.count = inFlight;
     this.time += dt;
-    return { sweep, query };
+    return { sweep, query: this.queryOf(sweep) };
   }
 
   weaponOf(slot: number): number {
@@ -221,19 +228,62 @@ export class Pool implements Projectiles {
     return this.validFrom[slot] === step ? this.arrears[slot] : 0;
   }
 
-  /** Draws out the cast of a projectile with only `left` to live, to where the whole step would have taken it. */
-  private extendLastCast(slot: number, cast: number, left: number, dt: number): void {
+  private queryOf({ start, slot: slots, count }: Sweep): CastQuery {
+    const { end, ignore, weapon } = this;
+    const { radius, mask, marginMask } = this.types[0];
+    const query: CastQuery = { start, end, count, ignore, radius, mask, marginMask, moving: true };
+    for (const { option, byWeapon, byCast } of this.varying) {
+      for (let cast = 0; cast < count; cast++) byCast[cast] = byWeapon[weapon[slots[cast]]];
+      query[option] = byCast;
+    }
+    return query;
+  }
+
+  /**
+   * Draws out the cast of a projectile with only `left` to live, to where the whole step would have taken it.
+   *
+   * A new bolt's cast starts at the muzzle and so trails its tip: when the life ends, some of the path is still to come.
+   * A dash covers all of it in time.
+   */
+  private extendLastCast(slot: number, cast: number, left: number, dt: number, start: Floats, dashes: Dash[]): void {
     const { end, velocity, steps } = this;
+    const lifeShare = left / dt;
+    const arrears = this.arrearsAt(slot, steps);
+    const isNewBolt = arrears > 0 && this.heldUntil[slot] !== steps;
+    const hasDash = isNewBolt && this.addDash(cast, dashShareOf(lifeShare), start, dashes);
     const x = end[3 * cast] + velocity[3 * slot] * (dt - left),
       y = end[3 * cast + 1] + velocity[3 * slot + 1] * (dt - left),
       z = end[3 * cast + 2] + velocity[3 * slot + 2] * (dt - left);
     // A place that the projectile never reaches is no reason to end it.
-    if (!isInRange(x, y, z)) return this.expiries.record(slot, steps, left / dt, 1);
+    if (!isInRange(x, y, z)) return this.expiries.record(slot, steps, lifeShare, 1);
     end[3 * cast] = x;
     end[3 * cast + 1] = y;
     end[3 * cast + 2] = z;
-    const arrears = this.arrearsAt(slot, steps);
-    this.expiries.record(slot, steps, left / dt, (arrears + left) / (arrears + dt));
+    this.expiries.record(slot, steps, lifeShare, hasDash ? lifeShare : (arrears + left) / (arrears + dt));
+  }
+
+  /** Repeats a cast so fast that it reaches its present end at `share` of the step. False if a world would refuse that. */
+  private addDash(cast: number, share: number, start: Floats, dashes: Dash[]): boolean {
+    const along = (i: number): number => start[i] + (this.end[i] - start[i]) / share;
+    const end: Vec3 = [along(3 * cast), along(3 * cast + 1), along(3 * cast + 2)];
+    if (!isInRange(...end) || this.slotCount + dashes.length >= MAX_SLOTS) return false;
+    dashes.push({ cast, end });
+    return true;
+  }
+
+  /** Puts the dashes after the first `firstDash` casts. */
+  private withDashes({ slot, start }: SweepArrays, firstDash: number, dashes: Dash[]): SweepCasts {
+    const count = firstDash + dashes.length;
+    if (count > slot.length) [slot, start] = [grown(slot, 2 * firstDash), grown(start, 6 * firstDash)];
+    this.reserveCasts(slot.length);
+    dashes.forEach(({ cast, end }, i) => {
+      const dash = firstDash + i;
+      slot[dash] = slot[cast];
+      start.copyWithin(3 * dash, 3 * cast, 3 * cast + 3);
+      this.end.set(end, 3 * dash);
+      this.ignore[dash] = this.ignore[cast];
+    });
+    return { slot, start, firstDash, count };
   }
 
   /** Moves a slot's point, unless that takes it out of range. */
@@ -298,10 +348,10 @@ export class Pool implements Projectiles {
     return slot;
   }
 
-  private takeSweepArrays(): Pick<Sweep, 'slot' | 'start'> {
+  private takeSweepArrays(): SweepArrays {
     const capacity = this.life.length;
     const spare = this.spare.pop();
-    if (spare?.slot.length === capacity) return spare;
+    if (spare && spare.slot.length >= capacity) return spare;
     return { slot: new Uint32Array(capacity), start: new this.FloatArray(3 * capacity) };
   }
 
@@ -309,7 +359,6 @@ export class Pool implements Projectiles {
     this.position = grown(this.position, 3 * capacity);
     this.velocity = grown(this.velocity, 3 * capacity);
     this.reached = grown(this.reached, 3 * capacity);
-    this.end = grown(this.end, 3 * capacity);
     this.weapon = grown(this.weapon, capacity);
     this.owner = grown(this.owner, capacity);
     this.id = grown(this.id, capacity);
@@ -318,8 +367,14 @@ export class Pool implements Projectiles {
     this.arrears = grown(this.arrears, capacity);
     this.firedWith = grown(this.firedWith, capacity);
     this.expiries.grow(capacity);
-    this.ignore = grown(this.ignore, capacity);
-    for (const column of this.varying) column.byCast = grown(column.byCast, capacity);
+    this.reserveCasts(capacity);
     this.life = grown(this.life, capacity);
+  }
+
+  private reserveCasts(count: number): void {
+    if (count <= this.ignore.length) return;
+    this.end = grown(this.end, 3 * count);
+    this.ignore = grown(this.ignore, count);
+    for (const column of this.varying) column.byCast = grown(column.byCast, count);
   }
 }

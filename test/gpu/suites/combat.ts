@@ -175,6 +175,36 @@ testBackends('a shot that lives for a part of one step keeps its range, and gain
   }
 });
 
+testBackends('a bolt that expires in its first step meets bodies where they were while it lived', async (world) => {
+  // Each beam reaches x = 51 by its end at time 0.1. At x = 40, one cube is in its way until 0.16, and one from 0.4.
+  const beam = { ...bullet, length: 50, lifetime: 0.1 };
+  const [leaving, arriving] = [addCube(world, 0), addCube(world, 0)];
+  world.setTransform(leaving, translation(41, 8, 0), translation(41, 0, 0));
+  world.setTransform(arriving, translation(41, 101, 0), translation(41, 98.5, 0));
+  for (const lag of LAGS) {
+    const combat = new Combat(world, { weapons: [bullet, beam, bolt] });
+    // Enough to fill the pool, so that second casts need more room.
+    const ids = Array.from({ length: 256 }, (_, i) =>
+      shoot(combat, { weapon: beam, speed: 10, y: i % 2 ? 100.5 : 0.25 }),
+    );
+    const { hits, errors } = await play(combat, steps(3), lag);
+    expect([shotsOf(hits), errors]).to.deep.equal([ids.filter((_, i) => i % 2 === 0), []]);
+    for (const hit of hits) {
+      expect(hit.body).to.equal(leaving);
+      expect(hit.fraction).to.be.at.most(0.1);
+    }
+  }
+});
+
+testBackends('a bolt hits once, and keeps its range however brief its life', async (world) => {
+  addCube(world, 11);
+  const beam = { ...bullet, length: 10.001 };
+  const combat = new Combat(world, { weapons: [beam] });
+  const ids = [0.9, 1e-3, 1e-17].map((lifetime) => shoot(combat, { weapon: beam, speed: 100, lifetime }));
+  shoot(combat, { weapon: beam, x: -0.002, lifetime: 1e-17 });
+  expect(shotsOf((await play(combat, steps(2))).hits)).to.have.members(ids);
+});
+
 testBackends('a path that is swept again ends where the life did', async (world) => {
   const dts = [1, 0.5, 2, 0.25, 1, 1, 1];
   const timeAfter = (count: number) => dts.slice(0, count).reduce((sum, dt) => sum + dt, 0);
