@@ -1,10 +1,11 @@
 import type { BodyId, CastHit, CastHits, Contact, Vec3 } from '../index.js';
+import { isLength } from '../base/checks.js';
 import { Armoury } from './armoury.js';
 import { check, checkAmount, checkAwaited, copyVector } from './checks.js';
 import { Faults } from './faults.js';
 import { Pool } from './pool.js';
 import type { Sweep } from './pool.js';
-import { collideShips, createShip, damageHull } from './ship.js';
+import { collideShips, createShip, damageHull, faultOf } from './ship.js';
 import type {
   Collision,
   CollisionOptions,
@@ -28,6 +29,15 @@ interface PendingStep {
   outcome?: PromiseSettledResult<CastHits>;
 }
 
+/** A ship, with what its body was last given. */
+interface ShipEntry {
+  ship: Ship;
+  layers: number;
+  castMargin: number;
+  /** Whether the last step found a bad field, which is then not named again. */
+  wasFaulty: boolean;
+}
+
 /** A cast's result, not yet judged. */
 interface Touch {
   slot: number;
@@ -43,8 +53,7 @@ interface Touch {
 export class Combat<W extends Weapon = Weapon> {
   private readonly armoury: Armoury<W>;
   private readonly pool: Pool;
-  /** Each ship, with what its body was last given. */
-  private readonly ships = new Map<BodyId, { ship: Ship; layers: number; castMargin: number }>();
+  private readonly ships = new Map<BodyId, ShipEntry>();
   private readonly steps: PendingStep[] = [];
   /** By slot: the first thing touched by a projectile whose earlier path is being swept again. */
   private readonly fallbacks = new Map<number, Touch>();
@@ -83,9 +92,10 @@ export class Combat<W extends Weapon = Weapon> {
     check(this.world.hasBody(body), 'body', body, 'in the world');
     check(!this.ships.has(body), 'body', body, 'one that is not a ship yet');
     const ship = createShip(body, options);
-    this.checkShip(ship);
+    const fault = faultOf(ship, this.shieldLayers);
+    if (fault) throw fault;
     this.world.updateBody(body, { layers: ship.layers, castMargin: 0 });
-    this.ships.set(body, { ship, layers: ship.layers, castMargin: 0 });
+    this.ships.set(body, { ship, layers: ship.layers, castMargin: 0, wasFaulty: false });
     return ship;
   }
 
@@ -102,8 +112,9 @@ export class Combat<W extends Weapon = Weapon> {
   /** Advances every projectile by `dt` and casts them all, in one call, against the bodies' motion. It doesn't wait. */
   step(dt: number): void {
     checkAmount('dt', dt);
-    const shields = this.raiseShields();
-    const { sweep, query } = this.pool.advance(dt);
+    const faults = new Faults();
+    const shields = this.raiseShields(faults);
+    const { sweep, query } = this.pool.advance(dt, faults);
     const arrival = Promise.allSettled([this.world.castSegments(query)]).then(([outcome]) => {
       step.outcome = outcome;
     });
@@ -113,8 +124,8 @@ export class Combat<W extends Weapon = Weapon> {
 
   /**
    * Applies the results that have arrived, and returns their hits in order of time. If a step's cast failed it throws
-   * that error, once, and the next step covers the lost paths. It also throws, once, to name projectiles that were
-   * ended because their numbers went bad. After either, the next call returns the hits.
+   * that error, once, and the next step covers the lost paths. It also throws, once, to name the projectiles and ships
+   * whose numbers went bad. After either, the next call returns the hits.
    */
   poll(): ProjectileHit<W>[] {
     return this.applyThrough(Infinity);
@@ -142,16 +153,8 @@ export class Combat<W extends Weapon = Weapon> {
     return collideShips(this.shipOf(contact.bodyA), this.shipOf(contact.bodyB), contact, options);
   }
 
-  private checkShip(ship: Ship): void {
-    const { shield, shieldMargin, layers } = ship;
-    if (shield >= 0 && shieldMargin >= 0 && shieldMargin < Infinity && !(layers & this.shieldLayers)) return;
-    checkAmount(`shieldMargin of body ${ship.body}`, shieldMargin);
-    check(shield >= 0, `shield of body ${ship.body}`, shield, 'at least 0');
-    check(false, `layers of body ${ship.body}`, layers, `clear of shieldLayers, 0x${this.shieldLayers.toString(16)}`);
-  }
-
-  /** Tells the world which weapons each shield stops now. */
-  private raiseShields(): Map<BodyId, number> {
+  /** Tells the world which weapons each shield stops now. A bad field counts as 0, so that it stops no step. */
+  private raiseShields(faults: Faults): Map<BodyId, number> {
     const shields = new Map<BodyId, number>();
     for (const [body, entry] of this.ships) {
       if (!this.world.hasBody(body)) {
@@ -159,10 +162,12 @@ export class Combat<W extends Weapon = Weapon> {
         continue;
       }
       const { ship } = entry;
-      this.checkShip(ship);
-      const held = ship.shieldMargin > 0 ? this.armoury.layersHeldBy(ship.shield) : 0;
+      const fault = faultOf(ship, this.shieldLayers);
+      if (fault && !entry.wasFaulty) faults.add(() => fault.message);
+      entry.wasFaulty = fault !== undefined;
+      const held = isLength(ship.shieldMargin) && ship.shieldMargin > 0 ? this.armoury.layersHeldBy(ship.shield) : 0;
       if (held !== 0) shields.set(body, held);
-      const layers = (ship.layers | held) >>> 0;
+      const layers = ((ship.layers & ~this.shieldLayers) | held) >>> 0;
       const castMargin = held === 0 ? 0 : ship.shieldMargin;
       if (layers === entry.layers && castMargin === entry.castMargin) continue;
       this.world.updateBody(body, { layers, castMargin });

@@ -4,7 +4,7 @@ import type { WeaponType } from './armoury.js';
 import { check, checkPositive, checkVector, isInRange, MAX_COORDINATE } from './checks.js';
 import { grown, type Floats } from './columns.js';
 import { dashShareOf, Expiries } from './expiries.js';
-import { Faults } from './faults.js';
+import type { Faults } from './faults.js';
 import type { Projectiles, Shot } from './types.js';
 
 const FIRST_CAPACITY = 256;
@@ -19,7 +19,7 @@ export interface Sweep {
   /** When the step began. */
   readonly time: number;
   readonly dt: number;
-  /** The projectiles that the step ended because they could not be cast. */
+  /** What the step found to have gone bad. */
   readonly faults: Faults;
   readonly count: number;
   /** The casts from here on are dashes: second casts of bolts that live for only a part of their first step. */
@@ -128,7 +128,7 @@ export class Pool implements Projectiles {
   }
 
   /** Moves every projectile, and returns the casts that cover the move. */
-  advance(dt: number): { sweep: Sweep; query: CastQuery } {
+  advance(dt: number, faults: Faults): { sweep: Sweep; query: CastQuery } {
     while (this.slotCount > 0 && this.isFree(this.slotCount - 1)) this.slotCount--;
     this.searchFrom = 0;
     this.carryFinishedPaths(dt);
@@ -137,7 +137,6 @@ export class Pool implements Projectiles {
     const { slot: slots, start } = arrays;
     const dashes: Dash[] = [];
     const step = ++this.steps;
-    const faults = new Faults();
     let count = 0;
     let inFlight = 0;
     for (let slot = 0; slot < slotCount; slot++) {

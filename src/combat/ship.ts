@@ -1,4 +1,6 @@
 import { vec3n } from 'wgpu-matrix';
+import { isLength, outOfRange } from '../base/checks.js';
+import { MAX_COORDINATE } from '../base/limits.js';
 import type { BodyId, Contact, Vec3Like } from '../index.js';
 import { bounce, shareOf } from './bounce.js';
 import { checkAmount, checkBits, checkPositive, copyVector } from './checks.js';
@@ -21,6 +23,16 @@ export function createShip(body: BodyId, options: ShipOptions): Ship {
     position: copyVector('position', options.position ?? [0, 0, 0]),
     velocity: copyVector('velocity', options.velocity ?? [0, 0, 0]),
   };
+}
+
+/** Names the first bad one of the fields that a step reads. */
+export function faultOf({ body, shield, shieldMargin, layers }: Ship, shieldLayers: number): RangeError | undefined {
+  if (!(shield >= 0)) return outOfRange(`shield of body ${body}`, shield, 'at least 0');
+  if (!isLength(shieldMargin)) {
+    return outOfRange(`shieldMargin of body ${body}`, shieldMargin, `from 0 to ${MAX_COORDINATE.toExponential()}`);
+  }
+  if (!(layers & shieldLayers)) return undefined;
+  return outOfRange(`layers of body ${body}`, layers, `clear of shieldLayers, 0x${shieldLayers.toString(16)}`);
 }
 
 /**

@@ -128,6 +128,48 @@ testBackends('a ship whose velocity goes bad is named, and is still hit', async 
   }
 });
 
+testBackends('a ship with a bad field is named once, stops no step, and can be mended', async (world) => {
+  addCube(world, 5, 10);
+  for (const [field, value, kind, x] of [
+    ['shield', NaN, 'hull', 4],
+    ['shield', -1, 'hull', 4],
+    ['shieldMargin', NaN, 'shield', 4],
+    ['shieldMargin', 2e15, 'shield', 4],
+    ['layers', -1, 'shield', 3],
+  ]) {
+    const combat = new Combat(world, { weapons: [bullet] });
+    const ship = combat.addShip(addCube(world, 5), { hull: 100, shield: 500, shieldMargin: 1 });
+    const outcome = async () => {
+      for (const y of [0.25, 10.25]) shoot(combat, { y, speed: 10 });
+      const { hits, errors } = await play(combat, steps(4), 2);
+      return [
+        hits.map((hit) => [hit.kind, Math.round(10 * hit.fraction)]),
+        errors.map((error) => error.split(' is ')[0]),
+      ];
+    };
+    for (let round = 0; round < 2; round++) {
+      const good = ship[field];
+      ship[field] = value;
+      expect(await outcome()).to.deep.equal([
+        [
+          [kind, x],
+          ['scenery', 4],
+        ],
+        [`${field} of body ${ship.body}`],
+      ]);
+      ship[field] = good;
+      expect(await outcome()).to.deep.equal([
+        [
+          ['shield', 3],
+          ['scenery', 4],
+        ],
+        [],
+      ]);
+    }
+    world.removeBody(ship.body);
+  }
+});
+
 testBackends("a shot's last step runs on the step's clock", async (world) => {
   // The cube covers x = 0 from time 0.2 to 0.3.
   world.setTransform(addCube(world, 0), translation(15, 0, 0), translation(-5, 0, 0));
