@@ -123,3 +123,39 @@ export function readList<Item>(name: string, items: Iterable<Item>): Item[] {
   if (!isIterable(items)) throw new TypeError(`${name} is ${describe(items)}, but must be a list`);
   return Array.from(items);
 }
+
+export function checkThat(valid: boolean, name: string, value: unknown, expected: string): void {
+  if (!valid) throw outOfRange(name, value, expected);
+}
+
+/** A quantity with no limit but that it is finite and not negative. */
+export function readAmount(name: string, value: number): number {
+  checkThat(Number.isFinite(value) && value >= 0, name, value, 'finite and at least 0');
+  return value;
+}
+
+/** Infinity passes. */
+export function readPositive(name: string, value: number): number {
+  checkThat(typeof value === 'number' && value > 0, name, value, 'more than 0');
+  return value;
+}
+
+/** `isCoordinate` for three values that are known to be numbers. */
+export function isInRange(x: number, y: number, z: number): boolean {
+  return Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE && Math.abs(z) <= MAX_COORDINATE;
+}
+
+/** Looks at the first three entries only, and throws a RangeError whatever is wrong with them. */
+export function checkVector(name: string, vector: ArrayLike<number>, limit = Number.MAX_VALUE): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const value = (vector as ArrayLike<number> | undefined)?.[axis];
+    if (typeof value === 'number' && Math.abs(value) <= limit) continue;
+    const expected = Number.isFinite(value) ? `within ±${limit.toExponential()}` : 'finite';
+    throw outOfRange(`${name}[${axis}]`, value, expected + cureForNumbers(vector));
+  }
+}
+
+export function readVector(name: string, vector: ArrayLike<number>): [number, number, number] {
+  checkVector(name, vector);
+  return [vector[0], vector[1], vector[2]];
+}

@@ -1,3 +1,4 @@
+import { notFinite } from '../base/checks.js';
 import type { Mat4Like } from '../index.js';
 
 /** A parent flattened to nothing leaves its rotated children's axes this nearly in one plane, by rounding. */
@@ -17,7 +18,7 @@ export function handednessOf(m: Mat4Like): number {
   const y = Math.abs(m[4]) + Math.abs(m[5]) + Math.abs(m[6]);
   const z = Math.abs(m[8]) + Math.abs(m[9]) + Math.abs(m[10]);
   for (let i = 0; i < 16; i++) {
-    if (!Number.isFinite(m[i])) throw new RangeError(`element ${i} of its world transform is ${m[i]}`);
+    if (!Number.isFinite(m[i])) throw notFinite(`element ${i} of its world transform`, m[i]);
   }
   const volume =
     m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);

@@ -1,3 +1,4 @@
+import { notAWorld } from '../base/describe.js';
 import type { BodyId, BodyOptions, Mat4Like, Mesh, World } from '../index.js';
 import { handednessOf, isFlat } from './handedness.js';
 import { MeshCache } from './mesh-cache.js';
@@ -77,9 +78,7 @@ export class SceneBinding<Source> implements Binding<Source> {
   #meshes: MeshCache | undefined;
 
   constructor(world: World, reader: SceneReader<Source>, { layers, mask, castMargin }: BodyOptions) {
-    if (typeof (world as Partial<World> | undefined)?.addBody !== 'function') {
-      throw new TypeError('world must be the World that `await createWorld()` gives');
-    }
+    if (typeof (world as Partial<World> | undefined)?.addBody !== 'function') throw notAWorld(world);
     this.#world = world;
     this.#reader = reader;
     this.#options = { layers, mask, castMargin };

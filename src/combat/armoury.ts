@@ -1,8 +1,13 @@
-import { check, checkAmount, checkBits, checkLength, checkPositive } from './checks.js';
+import { checkThat, readAmount, readBits, readLength, readPositive } from '../base/checks.js';
 import type { Weapon } from './types.js';
 
 const MAX_SHIELD_LAYERS = 24;
 const MAX_WEAPONS = 2 ** 16;
+
+/** Unlike `readLength` alone, this throws a RangeError for what is no number too. */
+function readSize(name: string, value: number): number {
+  return readLength(name, readAmount(name, value));
+}
 
 /** A weapon's checked numbers, and the layer of the ships whose shields stop it. */
 export interface WeaponType {
@@ -29,13 +34,13 @@ export class Armoury<W extends Weapon> {
 
   constructor(weapons: readonly W[]) {
     const count = (weapons as readonly W[] | undefined)?.length ?? 0;
-    check(count > 0 && count <= MAX_WEAPONS, 'weapons.length', count, `from 1 to ${MAX_WEAPONS}`);
+    checkThat(count > 0 && count <= MAX_WEAPONS, 'weapons.length', count, `from 1 to ${MAX_WEAPONS}`);
     this.weapons = [...weapons];
     this.indices = new Map(weapons.map((weapon, index) => [weapon, index]));
-    const damages = weapons.map((weapon, i) => checkAmount(`weapons[${i}].shieldDamage`, weapon.shieldDamage));
+    const damages = weapons.map((weapon, i) => readAmount(`weapons[${i}].shieldDamage`, weapon.shieldDamage));
     this.thresholds = [...new Set(damages)].sort((a, b) => a - b);
     const distinct = this.thresholds.length;
-    check(
+    checkThat(
       distinct <= MAX_SHIELD_LAYERS,
       'the count of distinct shieldDamage',
       distinct,
@@ -44,11 +49,11 @@ export class Armoury<W extends Weapon> {
     this.shieldLayers = this.layersHeldBy(Infinity);
     this.types = weapons.map((weapon, i) => ({
       shieldDamage: damages[i],
-      hullDamage: checkAmount(`weapons[${i}].hullDamage`, weapon.hullDamage),
-      lifetime: checkPositive(`weapons[${i}].lifetime`, weapon.lifetime),
-      length: checkLength(`weapons[${i}].length`, weapon.length ?? 0),
-      radius: checkLength(`weapons[${i}].radius`, weapon.radius ?? 0),
-      mask: (checkBits(`weapons[${i}].mask`, weapon.mask ?? -1) & ~this.shieldLayers) >>> 0,
+      hullDamage: readAmount(`weapons[${i}].hullDamage`, weapon.hullDamage),
+      lifetime: readPositive(`weapons[${i}].lifetime`, weapon.lifetime),
+      length: readSize(`weapons[${i}].length`, weapon.length ?? 0),
+      radius: readSize(`weapons[${i}].radius`, weapon.radius ?? 0),
+      mask: (readBits(`weapons[${i}].mask`, weapon.mask ?? -1) & ~this.shieldLayers) >>> 0,
       marginMask: 2 ** (31 - this.thresholds.indexOf(damages[i])),
     }));
   }

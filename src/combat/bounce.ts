@@ -1,5 +1,5 @@
 import { vec3n } from 'wgpu-matrix';
-import { check, checkPositive, copyVector } from './checks.js';
+import { checkThat, readPositive, readVector } from '../base/checks.js';
 import type { BounceOptions, Mover } from './types.js';
 
 /** The part of a change in their relative velocity that falls to the first of two masses. */
@@ -15,15 +15,15 @@ export function shareOf(mass: number, otherMass: number): number {
  */
 export function bounce(a: Mover, b: Mover, options: BounceOptions = {}): boolean {
   const { restitution = 1 } = options;
-  check(restitution >= 0 && restitution <= 1, 'restitution', restitution, 'from 0 to 1');
-  const shareA = shareOf(checkPositive('a.mass', a.mass), checkPositive('b.mass', b.mass));
+  checkThat(restitution >= 0 && restitution <= 1, 'restitution', restitution, 'from 0 to 1');
+  const shareA = shareOf(readPositive('a.mass', a.mass), readPositive('b.mass', b.mass));
   const shareB = shareOf(b.mass, a.mass);
-  const approach = vec3n.subtract(copyVector('a.velocity', a.velocity), copyVector('b.velocity', b.velocity));
+  const approach = vec3n.subtract(readVector('a.velocity', a.velocity), readVector('b.velocity', b.velocity));
   const normal = options.normal
-    ? copyVector('normal', options.normal)
-    : vec3n.subtract(copyVector('b.position', b.position), copyVector('a.position', a.position));
+    ? readVector('normal', options.normal)
+    : vec3n.subtract(readVector('b.position', b.position), readVector('a.position', a.position));
   const length = Math.hypot(...normal);
-  check(length > 0 || !options.normal, 'the length of normal', length, 'more than 0');
+  checkThat(length > 0 || !options.normal, 'the length of normal', length, 'more than 0');
 
   // NaN where the centres coincide: any motion then parts them.
   const closingSpeed = vec3n.dot(approach, normal) / length;

@@ -1,7 +1,7 @@
+import { checkChoice, checkInteger, checkThat, isLength, readAmount, readVector } from '../base/checks.js';
 import type { BodyId, CastHit, CastHits, Contact, Vec3 } from '../index.js';
-import { isLength } from '../base/checks.js';
+import { notAWorld } from '../base/describe.js';
 import { Armoury } from './armoury.js';
-import { check, checkAmount, checkAwaited, copyVector } from './checks.js';
 import { Faults } from './faults.js';
 import { Pool } from './pool.js';
 import type { Sweep } from './pool.js';
@@ -65,9 +65,9 @@ export class Combat<W extends Weapon = Weapon> {
     private readonly world: CombatWorld,
     options: CombatOptions<W>,
   ) {
-    checkAwaited(world);
+    if (world instanceof Promise) throw notAWorld(world);
     const { weapons, precision = 'float64' } = options;
-    check(['float32', 'float64'].includes(precision), 'precision', precision, "'float32' or 'float64'");
+    checkChoice('precision', precision, ['float32', 'float64']);
     this.armoury = new Armoury(weapons);
     this.pool = new Pool(this.armoury.types, precision === 'float32' ? Float32Array : Float64Array);
   }
@@ -89,8 +89,8 @@ export class Combat<W extends Weapon = Weapon> {
 
   /** Makes a body a ship until it is removed from the world. From now on combat sets its layers and `castMargin`. */
   addShip(body: BodyId, options: ShipOptions): Ship {
-    check(this.world.hasBody(body), 'body', body, 'in the world');
-    check(!this.ships.has(body), 'body', body, 'one that is not a ship yet');
+    checkThat(this.world.hasBody(body), 'body', body, 'in the world');
+    checkThat(!this.ships.has(body), 'body', body, 'one that is not a ship yet');
     const ship = createShip(body, options);
     const fault = faultOf(ship, this.shieldLayers);
     if (fault) throw fault;
@@ -111,7 +111,7 @@ export class Combat<W extends Weapon = Weapon> {
 
   /** Advances every projectile by `dt` and casts them all, in one call, against the bodies' motion. It doesn't wait. */
   step(dt: number): void {
-    checkAmount('dt', dt);
+    readAmount('dt', dt);
     const faults = new Faults();
     const shields = this.raiseShields(faults);
     const { sweep, query } = this.pool.advance(dt, faults);
@@ -136,7 +136,7 @@ export class Combat<W extends Weapon = Weapon> {
    * outcome doesn't depend on how fast the results come.
    */
   async resolve(lag = 0): Promise<ProjectileHit<W>[]> {
-    check(Number.isInteger(lag) && lag >= 0, 'lag', lag, 'a whole number, at least 0');
+    checkInteger('lag', lag, 0);
     const due = this.steps.slice(0, Math.max(0, this.steps.length - lag));
     await Promise.all(due.map((step) => step.arrival));
     return this.applyThrough(due.at(-1)?.sweep.step ?? 0);
@@ -226,7 +226,7 @@ export class Combat<W extends Weapon = Weapon> {
   private driftOf(body: BodyId): Vec3 | undefined {
     const ship = this.shipOf(body);
     try {
-      return ship && copyVector('velocity', ship.velocity);
+      return ship && readVector('velocity', ship.velocity);
     } catch (error) {
       this.faults.add(() => `the ship of body ${body} was taken to be at rest: ${(error as Error).message}`);
       return undefined;

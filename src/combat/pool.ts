@@ -1,15 +1,14 @@
+import { checkVector, isInRange, readId, readPositive } from '../base/checks.js';
+import { MAX_COORDINATE, MAX_QUERIES } from '../base/limits.js';
 import { NO_BODY } from '../index.js';
 import type { CastQuery, Vec3 } from '../index.js';
 import type { WeaponType } from './armoury.js';
-import { check, checkPositive, checkVector, isInRange, MAX_COORDINATE } from './checks.js';
 import { grown, type Floats } from './columns.js';
 import { dashShareOf, Expiries } from './expiries.js';
 import type { Faults } from './faults.js';
 import type { Projectiles, Shot } from './types.js';
 
 const FIRST_CAPACITY = 256;
-/** As many casts as a world takes in one call. */
-const MAX_SLOTS = 2 ** 24;
 const LARGEST_FLOAT32 = 3.4e38;
 const WEAPON_OPTIONS = ['radius', 'mask', 'marginMask'] as const;
 
@@ -111,8 +110,8 @@ export class Pool implements Projectiles {
     const { position, velocity, owner = NO_BODY, lifetime = this.types[weapon].lifetime } = shot;
     checkVector('position', position, MAX_COORDINATE);
     checkVector('velocity', velocity, this.largest);
-    check(owner === owner >>> 0, 'owner', owner, 'a body id');
-    checkPositive('lifetime', lifetime);
+    readId('owner', owner);
+    readPositive('lifetime', lifetime);
     const slot = this.takeSlot();
     for (let axis = 0; axis < 3; axis++) {
       this.position[3 * slot + axis] = this.reached[3 * slot + axis] = position[axis];
@@ -265,7 +264,7 @@ export class Pool implements Projectiles {
   private addDash(cast: number, share: number, start: Floats, dashes: Dash[]): boolean {
     const along = (i: number): number => start[i] + (this.end[i] - start[i]) / share;
     const end: Vec3 = [along(3 * cast), along(3 * cast + 1), along(3 * cast + 2)];
-    if (!isInRange(...end) || this.slotCount + dashes.length >= MAX_SLOTS) return false;
+    if (!isInRange(...end) || this.slotCount + dashes.length >= MAX_QUERIES) return false;
     dashes.push({ cast, end });
     return true;
   }
@@ -340,7 +339,7 @@ export class Pool implements Projectiles {
   private takeSlot(): number {
     let slot = this.searchFrom;
     while (slot < this.slotCount && !this.isFree(slot)) slot++;
-    if (slot === MAX_SLOTS) throw new RangeError(`the pool has reached the limit of ${MAX_SLOTS} projectiles`);
+    if (slot === MAX_QUERIES) throw new RangeError(`the pool has reached the limit of ${MAX_QUERIES} projectiles`);
     if (slot === this.life.length) this.grow(Math.max(FIRST_CAPACITY, 2 * slot));
     if (slot === this.slotCount) this.slotCount++;
     this.searchFrom = slot + 1;

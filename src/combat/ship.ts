@@ -1,27 +1,26 @@
 import { vec3n } from 'wgpu-matrix';
-import { isLength, outOfRange } from '../base/checks.js';
+import { isLength, outOfRange, readAmount, readBits, readPositive, readVector } from '../base/checks.js';
 import { MAX_COORDINATE } from '../base/limits.js';
 import type { BodyId, Contact, Vec3Like } from '../index.js';
 import { bounce, shareOf } from './bounce.js';
-import { checkAmount, checkBits, checkPositive, copyVector } from './checks.js';
 import type { Collision, CollisionOptions, Damage, Mover, Ship, ShipOptions, ShipSystem } from './types.js';
 
 export function createShip(body: BodyId, options: ShipOptions): Ship {
   return {
     body,
-    hull: checkPositive('hull', options.hull),
-    shield: checkAmount('shield', options.shield ?? 0),
-    shieldMargin: checkAmount('shieldMargin', options.shieldMargin ?? 0),
+    hull: readPositive('hull', options.hull),
+    shield: readAmount('shield', options.shield ?? 0),
+    shieldMargin: readAmount('shieldMargin', options.shieldMargin ?? 0),
     systems: (options.systems ?? []).map(({ name, position, health = 100 }, i) => ({
       name,
-      position: copyVector(`systems[${i}].position`, position),
-      health: checkAmount(`systems[${i}].health`, health),
+      position: readVector(`systems[${i}].position`, position),
+      health: readAmount(`systems[${i}].health`, health),
     })),
-    falloff: checkPositive('falloff', options.falloff ?? 1),
-    layers: checkBits('layers', options.layers ?? 1),
-    mass: checkPositive('mass', options.mass ?? 1),
-    position: copyVector('position', options.position ?? [0, 0, 0]),
-    velocity: copyVector('velocity', options.velocity ?? [0, 0, 0]),
+    falloff: readPositive('falloff', options.falloff ?? 1),
+    layers: readBits('layers', options.layers ?? 1),
+    mass: readPositive('mass', options.mass ?? 1),
+    position: readVector('position', options.position ?? [0, 0, 0]),
+    velocity: readVector('velocity', options.velocity ?? [0, 0, 0]),
   };
 }
 
@@ -42,8 +41,8 @@ export function faultOf({ body, shield, shieldMargin, layers }: Ship, shieldLaye
  * @param localPoint - Where the blow lands, in the space of the ship's mesh.
  */
 export function damageHull(ship: Ship, amount: number, localPoint: Vec3Like): Damage {
-  checkAmount('amount', amount);
-  const point = copyVector('localPoint', localPoint);
+  readAmount('amount', amount);
+  const point = readVector('localPoint', localPoint);
   const broken: ShipSystem[] = [];
   for (const system of ship.systems) {
     if (system.health <= 0) continue;
@@ -63,9 +62,9 @@ export function collideShips(
   contact: Contact,
   options: CollisionOptions,
 ): Collision | null {
-  const damagePerSpeed = checkAmount('damagePerSpeed', options.damagePerSpeed ?? 1);
-  const pointA = copyVector('contact.localPointA', contact.localPointA);
-  const pointB = copyVector('contact.localPointB', contact.localPointB);
+  const damagePerSpeed = readAmount('damagePerSpeed', options.damagePerSpeed ?? 1);
+  const pointA = readVector('contact.localPointA', contact.localPointA);
+  const pointB = readVector('contact.localPointB', contact.localPointB);
   const scenery: Mover = { position: contact.point, velocity: [0, 0, 0], mass: Infinity };
   const a = shipA ?? scenery;
   const b = shipB ?? scenery;

@@ -287,8 +287,8 @@ testBackends("a world that wasn't awaited and three's objects are refused with t
     (velocity) => bounce(ship, { ...ship, velocity }),
   ];
   for (const take of takers) {
-    expect(() => take(new Vector3())).to.throw(TypeError, '.toArray()');
-    expect(() => take(new Matrix4())).to.throw(TypeError, '.elements');
-    expect(() => take(new BufferAttribute(new Float32Array(3), 3))).to.throw(TypeError, '.array');
+    expect(() => take(new Vector3())).to.throw(RangeError, '.toArray()');
+    expect(() => take(new Matrix4())).to.throw(RangeError, '.elements');
+    expect(() => take(new BufferAttribute(new Float32Array(3), 3))).to.throw(RangeError, '.array');
   }
 });
