@@ -253,7 +253,7 @@ export class Pool implements Projectiles {
       y = end[3 * cast + 1] + velocity[3 * slot + 1] * (dt - left),
       z = end[3 * cast + 2] + velocity[3 * slot + 2] * (dt - left);
     // A place that the projectile never reaches is no reason to end it.
-    if (!isInRange(x, y, z)) return this.expiries.record(slot, steps, lifeShare, 1);
+    if (!isInRange(x, y, z)) return this.expiries.record(slot, steps, lifeShare, hasDash ? 0 : 1);
     end[3 * cast] = x;
     end[3 * cast + 1] = y;
     end[3 * cast + 2] = z;
