@@ -14,11 +14,11 @@ const LAYERS = {
   world: ['cpu', 'gpu'],
   visibility: ['world'],
 };
-/** Built on the public API alone: the sub-path entries, and what the scene adapters among them share. */
-const ADD_ONS = { combat: [], three: ['binding'], gltf: ['binding'], binding: [] };
-const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'shaders'];
+/** Each folder of src/addons, and what it may import besides the public API, as for a layer. */
+const ADD_ONS = { combat: ['base'], three: ['binding'], gltf: ['binding'], binding: ['base'] };
+const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders'];
 
-const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? []).flatMap(reachOf)];
+const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? ADD_ONS[layer] ?? []).flatMap(reachOf)];
 
 function forbidImports(folder, regex, message) {
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
@@ -52,8 +52,12 @@ export default defineConfig(
       `src/${layer} may import only these: ${[...new Set(reachOf(layer))].join(', ')}.`,
     ),
   ),
-  Object.entries(ADD_ONS).map(([addOn, shared]) =>
-    forbidImports(`src/${addOn}`, anyFolderBut([addOn, ...shared]), `src/${addOn} is built on the public API alone.`),
+  Object.keys(ADD_ONS).map((addOn) =>
+    forbidImports(
+      `src/addons/${addOn}`,
+      anyFolderBut(reachOf(addOn)),
+      `src/addons/${addOn} may import only the public API and these: ${[...new Set(reachOf(addOn))].join(', ')}.`,
+    ),
   ),
   forbidImports('demo', '^(\\.\\./)+(src|shaders)/', "The demo imports the package's entries by name."),
 );

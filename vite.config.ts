@@ -2,15 +2,16 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import type { Connect, Plugin } from 'vite';
 import { compactShaders } from './tools/compact-shaders.ts';
+import { entries } from './tools/entries.ts';
 import { inlineConstants } from './tools/inline-constants.ts';
 
 export const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /** The demo and the tests import the package by name, as its users do. */
-export const packageAliases = [
-  { find: /^octohit$/, replacement: fromRoot('src/index.ts') },
-  { find: /^octohit\/(\w+)$/, replacement: fromRoot('src/$1/index.ts') },
-];
+export const packageAliases = entries.map(({ specifier, source }) => ({
+  find: new RegExp(`^${specifier}$`),
+  replacement: fromRoot(source),
+}));
 
 /** Every build of the engine has these, so that the demo and the benchmark are as fast as the package. */
 export const enginePlugins = [compactShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];

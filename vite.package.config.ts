@@ -1,11 +1,10 @@
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
+import { entries } from './tools/entries.ts';
 import { enginePlugins, fromRoot, packageAliases } from './vite.config.ts';
 
 const externals = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
-const entries = Object.values(manifest.exports).flatMap((entry) =>
-  typeof entry === 'string' ? [] : fromRoot(entry.default.replace(/^\.\/dist\/(.*)\.js$/, 'src/$1.ts')),
-);
+const sourcesByOutput = Object.fromEntries(entries.map(({ source, output }) => [output, fromRoot(source)]));
 
 export default defineConfig({
   logLevel: 'warn',
@@ -15,7 +14,7 @@ export default defineConfig({
     target: 'es2022',
     minify: false,
     sourcemap: true,
-    lib: { entry: entries, formats: ['es'] },
+    lib: { entry: sourcesByOutput, formats: ['es'] },
     rolldownOptions: {
       checks: { bundlerTimings: false },
       external: (id) => externals.some((name) => id === name || id.startsWith(`${name}/`)),

@@ -1,7 +1,7 @@
 import { vec3n } from 'wgpu-matrix';
-import { isLength, outOfRange, readAmount, readBits, readPositive, readVector } from '../base/checks.js';
-import { MAX_COORDINATE } from '../base/limits.js';
-import type { BodyId, Contact, Vec3Like } from '../index.js';
+import { isLength, outOfRange, readAmount, readBits, readPositive, readVector } from '../../base/checks.js';
+import { MAX_COORDINATE } from '../../base/limits.js';
+import type { BodyId, Contact, Vec3Like } from '../../index.js';
 import { bounce, shareOf } from './bounce.js';
 import type { Collision, CollisionOptions, Damage, Mover, Ship, ShipOptions, ShipSystem } from './types.js';
 

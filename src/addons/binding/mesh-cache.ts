@@ -1,4 +1,4 @@
-import type { Mesh } from '../index.js';
+import type { Mesh } from '../../index.js';
 import { meshOf, type Shape } from './shape.js';
 
 interface Entry {

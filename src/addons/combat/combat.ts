@@ -1,6 +1,6 @@
-import { checkChoice, checkInteger, checkThat, isLength, readAmount, readVector } from '../base/checks.js';
-import type { BodyId, CastHit, CastHits, Contact, Vec3 } from '../index.js';
-import { notAWorld } from '../base/describe.js';
+import { checkChoice, checkInteger, checkThat, isLength, readAmount, readVector } from '../../base/checks.js';
+import type { BodyId, CastHit, CastHits, Contact, Vec3 } from '../../index.js';
+import { notAWorld } from '../../base/describe.js';
 import { Armoury } from './armoury.js';
 import { Faults } from './faults.js';
 import { Pool } from './pool.js';

@@ -1,7 +1,7 @@
-import { checkVector, isInRange, readId, readPositive } from '../base/checks.js';
-import { MAX_COORDINATE, MAX_QUERIES } from '../base/limits.js';
-import { NO_BODY } from '../index.js';
-import type { CastQuery, Vec3 } from '../index.js';
+import { checkVector, isInRange, readId, readPositive } from '../../base/checks.js';
+import { MAX_COORDINATE, MAX_QUERIES } from '../../base/limits.js';
+import { NO_BODY } from '../../index.js';
+import type { CastQuery, Vec3 } from '../../index.js';
 import type { WeaponType } from './armoury.js';
 import { grown, type Floats } from './columns.js';
 import { dashShareOf, Expiries } from './expiries.js';

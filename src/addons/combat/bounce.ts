@@ -1,5 +1,5 @@
 import { vec3n } from 'wgpu-matrix';
-import { checkThat, readPositive, readVector } from '../base/checks.js';
+import { checkThat, readPositive, readVector } from '../../base/checks.js';
 import type { BounceOptions, Mover } from './types.js';
 
 /** The part of a change in their relative velocity that falls to the first of two masses. */

@@ -1,4 +1,4 @@
-import type { BodyId, CastHit, Vec3, Vec3Like, World } from '../index.js';
+import type { BodyId, CastHit, Vec3, Vec3Like, World } from '../../index.js';
 
 /** The part of a `World` that combat uses. */
 export type CombatWorld = Pick<World, 'castSegments' | 'hasBody' | 'updateBody'>;

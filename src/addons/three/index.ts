@@ -5,7 +5,7 @@
 import type { BufferGeometry, Object3D } from 'three';
 import { SceneBinding } from '../binding/scene-binding.js';
 import type { Binding, BindingOptions } from '../binding/types.js';
-import { buildMesh, type Mesh, type MeshOptions, type World } from '../index.js';
+import { buildMesh, type Mesh, type MeshOptions, type World } from '../../index.js';
 import { geometryShape } from './shapes.js';
 import { walkObject } from './walk.js';
 

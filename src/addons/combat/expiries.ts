@@ -1,4 +1,4 @@
-import type { CastHit, CastHits } from '../index.js';
+import type { CastHit, CastHits } from '../../index.js';
 import { grown } from './columns.js';
 import type { Sweep } from './pool.js';
 

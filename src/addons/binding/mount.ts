@@ -1,5 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
-import type { Mat4Like } from '../index.js';
+import type { Mat4Like } from '../../index.js';
 
 export function sameTransform(a: Mat4Like, b: Mat4Like): boolean {
   for (let i = 0; i < 16; i++) if (a[i] !== b[i]) return false;

@@ -1,4 +1,4 @@
-import { buildMesh, type Mesh } from '../index.js';
+import { buildMesh, type Mesh } from '../../index.js';
 import { checksumOf } from './checksum.js';
 
 /** Triangles gathered from a scene, with only the vertices that they use. */

@@ -1,4 +1,4 @@
-import { checkThat, readAmount, readBits, readLength, readPositive } from '../base/checks.js';
+import { checkThat, readAmount, readBits, readLength, readPositive } from '../../base/checks.js';
 import type { Weapon } from './types.js';
 
 const MAX_SHIELD_LAYERS = 24;

@@ -1,6 +1,7 @@
 /**
  * Everything between "it hit" and "the ship is damaged": projectiles, shields, systems and bounces.
  *
+ * @module combat
  * @packageDocumentation
  */
 export { bounce } from './bounce.js';

@@ -5,7 +5,7 @@
 import type { Document, Node, Primitive, Scene } from '@gltf-transform/core';
 import { SceneBinding } from '../binding/scene-binding.js';
 import type { Binding, BindingOptions } from '../binding/types.js';
-import type { World } from '../index.js';
+import type { World } from '../../index.js';
 import { surfacesOf } from './shapes.js';
 import { triangleCountOf } from './topology.js';
 import { walkNodes } from './walk.js';

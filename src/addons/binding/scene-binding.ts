@@ -1,5 +1,5 @@
-import { notAWorld } from '../base/describe.js';
-import type { BodyId, BodyOptions, Mat4Like, Mesh, World } from '../index.js';
+import { notAWorld } from '../../base/describe.js';
+import type { BodyId, BodyOptions, Mat4Like, Mesh, World } from '../../index.js';
 import { handednessOf, isFlat } from './handedness.js';
 import { MeshCache } from './mesh-cache.js';
 import { Mount, sameTransform } from './mount.js';

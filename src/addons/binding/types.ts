@@ -1,4 +1,4 @@
-import type { BodyId, BodyOptions, Mesh } from '../index.js';
+import type { BodyId, BodyOptions, Mesh } from '../../index.js';
 
 /** The bodies that stand for a scene. */
 export interface Binding<Source> {

@@ -1,5 +1,5 @@
-import { notFinite } from '../base/checks.js';
-import type { Mat4Like } from '../index.js';
+import { notFinite } from '../../base/checks.js';
+import type { Mat4Like } from '../../index.js';
 
 /** A parent flattened to nothing leaves its rotated children's axes this nearly in one plane, by rounding. */
 const FLAT = 2 ** -32;
