@@ -7,15 +7,15 @@ import typescript from 'typescript-eslint';
 const LAYERS = {
   base: [],
   geometry: ['base'],
-  mesh: ['geometry'],
+  tree: ['geometry'],
+  mesh: ['tree'],
   scene: ['mesh'],
-  cpu: ['scene'],
-  gpu: ['scene', 'shaders'],
-  world: ['cpu', 'gpu'],
-  visibility: ['world'],
+  queries: ['scene', 'shaders'],
+  backends: ['queries'],
+  world: ['backends'],
 };
 /** Each folder of src/addons, and what it may import besides the public API, as for a layer. */
-const ADD_ONS = { combat: ['base'], three: ['binding'], gltf: ['binding'], binding: ['base'] };
+const ADD_ONS = { combat: ['base'], three: ['binding'], gltf: ['binding'], binding: ['base'], visibility: ['world'] };
 const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders'];
 
 const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? ADD_ONS[layer] ?? []).flatMap(reachOf)];

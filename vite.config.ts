@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import type { Connect, Plugin } from 'vite';
-import { compactShaders } from './tools/compact-shaders.ts';
 import { entries } from './tools/entries.ts';
 import { inlineConstants } from './tools/inline-constants.ts';
+import { linkShaders } from './tools/link-shaders.ts';
 
 export const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -14,7 +14,7 @@ export const packageAliases = entries.map(({ specifier, source }) => ({
 }));
 
 /** Every build of the engine has these, so that the demo and the benchmark are as fast as the package. */
-export const enginePlugins = [compactShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];
+export const enginePlugins = [linkShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];
 
 /** Static hosts send a folder's name on to the folder, where the page's relative links work. Vite does not. */
 const addSlashToBench: Connect.NextHandleFunction = (request, response, next) => {

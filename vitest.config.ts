@@ -1,7 +1,9 @@
 import { defineConfig } from 'vitest/config';
-import { packageAliases } from './vite.config.ts';
+import { linkShaders } from './tools/link-shaders.ts';
+import { fromRoot, packageAliases } from './vite.config.ts';
 
 export default defineConfig({
+  plugins: [linkShaders(fromRoot('shaders'))],
   resolve: { alias: packageAliases },
   test: { include: ['test/{unit,package}/**/*.test.ts'], testTimeout: 120_000 },
 });

@@ -3,10 +3,12 @@ import { dirname, resolve } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import ts from 'typescript';
 import type { Plugin } from 'vite';
+import { defineRecord } from '../src/base/record.ts';
 
 type Constants = Map<string, number>;
 
-const NAME = /\b[A-Z][A-Z\d_]+\b/g;
+const NAME = /\b[A-Z][A-Z\d_]+\b(?:\.\w+)?/g;
+const RECORD = /^defineRecord\(/;
 /** What is left of an expression of numbers once its names are replaced. */
 const ARITHMETIC = /^(?:0x[\da-f]+|Number\.EPSILON|[\d\s.e_+\-*/()<|])+$/;
 
@@ -57,7 +59,7 @@ function literal(value: number): string {
   return Math.abs(exponent) > 10 && 2 ** exponent === value ? `(2 ** ${exponent})` : `(${value})`;
 }
 
-/** Those that the file declares or imports. A field of a constant record goes by `RECORD.FIELD`. */
+/** Those that the file declares or imports. A field of a constant record, or an offset in a layout, goes by `RECORD.FIELD`. */
 function constantsOf(file: ts.SourceFile): Constants {
   const constants: Constants = new Map();
   const define = (name: string, expression: ts.Expression): void => {
@@ -69,6 +71,11 @@ function constantsOf(file: ts.SourceFile): Constants {
     const text = expression
       .getText()
       .replace(NAME, (used) => (constants.has(used) ? `(${constants.get(used)})` : used));
+    if (RECORD.test(text)) {
+      const record = runInNewContext(text, { defineRecord }) as Record<string, unknown>;
+      for (const [field, value] of Object.entries(record))
+        if (typeof value === 'number') constants.set(`${name}.${field}`, value);
+    }
     if (name.match(NAME) && ARITHMETIC.test(text)) constants.set(name, runInNewContext(text) as number);
   };
   for (const statement of file.statements) {

@@ -4,10 +4,10 @@ import { MAX_TRIANGLE_NUMBER } from '../base/limits.js';
 import { Warnings } from '../base/warnings.js';
 import { MeshData } from './mesh-data.js';
 import { publishMesh } from './public-mesh.js';
-import { MAX_DEPTH, MAX_LEAF_SIZE } from './node-layout.js';
-import { TRIANGLE_FLOATS } from './octree.js';
+import { MAX_DEPTH, MAX_LEAF_SIZE } from '../tree/node-layout.js';
+import { CORNER_STEP, TRIANGLE } from '../tree/octree.js';
 import { readGeometry, type Soup } from './read-geometry.js';
-import { shapeTree } from './shape-tree.js';
+import { shapeTree } from '../tree/shape-tree.js';
 import type { Geometry, Mesh, MeshOptions } from './types.js';
 
 const warnings = /* @__PURE__ */ new Warnings();
@@ -40,9 +40,9 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
 }
 
 function inOrder(corners: Float32Array, numbers: Uint32Array): Float32Array<ArrayBuffer> {
-  const triangles = new Float32Array(numbers.length * TRIANGLE_FLOATS);
+  const triangles = new Float32Array(numbers.length * TRIANGLE.size);
   for (let i = 0, at = 0; i < numbers.length; i++) {
-    for (let from = 9 * numbers[i], end = from + 9; from < end; from += 3, at += 4) {
+    for (let from = 9 * numbers[i], end = from + 9; from < end; from += 3, at += CORNER_STEP) {
       triangles[at] = corners[from];
       triangles[at + 1] = corners[from + 1];
       triangles[at + 2] = corners[from + 2];

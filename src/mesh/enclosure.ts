@@ -1,6 +1,6 @@
 // Which of a mesh's triangles enclose something, and which way they face. It is worked out at the first need.
 
-import { boxArea } from './box.js';
+import { boxArea } from '../tree/box.js';
 import type { MeshData } from './mesh-data.js';
 import { openingArea } from './opening-area.js';
 import { excessAlong, Patches } from './patches.js';

@@ -1,7 +1,7 @@
 import { triangleNormal } from '../geometry/normal.js';
 import type { Vec3 } from '../geometry/types.js';
-import type { Nodes } from './node-layout.js';
-import { boundTriangles, fitOctree, TRIANGLE_FLOATS } from './octree.js';
+import type { Nodes } from '../tree/node-layout.js';
+import { boundTriangles, CORNER_STEP, fitOctree, TRIANGLE } from '../tree/octree.js';
 
 /**
  * What is behind a `Mesh`. Its arrays are in stored space: the mesh's own space less `offset`.
@@ -20,6 +20,8 @@ export class MeshData {
   readonly radius: number;
   /** Distance from the stored origin to the farthest corner of the box: what rounding errors scale with. */
   readonly reach: number;
+  /** The same from the mesh's own origin, as a bound. */
+  readonly arm: number;
 
   /** `triangles` has its corners in place, in the order of the tree shape `slots`, and gets its planes here. */
   constructor(
@@ -40,8 +42,9 @@ export class MeshData {
     if (numbers.length > 0) boundTriangles(triangles, 0, numbers.length, box, 0);
     for (let axis = 0; axis < 3; axis++) centre[axis] = (box[axis] + box[3 + axis]) / 2;
     this.reach = Math.hypot(...[0, 1, 2].map((axis) => Math.max(-box[axis], box[3 + axis])));
+    this.arm = this.reach + Math.abs(offset[0]) + Math.abs(offset[1]) + Math.abs(offset[2]);
     let squared = 0;
-    for (let at = 0; at < triangles.length; at += 4) {
+    for (let at = 0; at < triangles.length; at += CORNER_STEP) {
       const x = triangles[at] - centre[0],
         y = triangles[at + 1] - centre[1],
         z = triangles[at + 2] - centre[2];
@@ -53,19 +56,19 @@ export class MeshData {
   /** Writes a triangle's nine numbers in the mesh's own space. */
   corners(triangle: number, out: Float64Array, into: number): void {
     const { triangles, offset } = this;
-    const at = triangle * TRIANGLE_FLOATS;
+    const at = triangle * TRIANGLE.size;
     const x = offset[0],
       y = offset[1],
       z = offset[2];
     out[into] = triangles[at] + x;
     out[into + 1] = triangles[at + 1] + y;
     out[into + 2] = triangles[at + 2] + z;
-    out[into + 3] = triangles[at + 4] + x;
-    out[into + 4] = triangles[at + 5] + y;
-    out[into + 5] = triangles[at + 6] + z;
-    out[into + 6] = triangles[at + 8] + x;
-    out[into + 7] = triangles[at + 9] + y;
-    out[into + 8] = triangles[at + 10] + z;
+    out[into + 3] = triangles[at + TRIANGLE.b] + x;
+    out[into + 4] = triangles[at + TRIANGLE.b + 1] + y;
+    out[into + 5] = triangles[at + TRIANGLE.b + 2] + z;
+    out[into + 6] = triangles[at + TRIANGLE.c] + x;
+    out[into + 7] = triangles[at + TRIANGLE.c + 1] + y;
+    out[into + 8] = triangles[at + TRIANGLE.c + 2] + z;
   }
 
   private addPlanes(): void {
@@ -76,7 +79,8 @@ export class MeshData {
       const hasArea = triangleNormal(corners, 0, normal);
       if (hasArea !== triangle < this.solidCount) throw new RangeError('its octree holds the wrong triangles');
       if (hasArea)
-        for (let axis = 0; axis < 3; axis++) this.triangles[triangle * TRIANGLE_FLOATS + 4 * axis + 3] = normal[axis];
+        for (let axis = 0; axis < 3; axis++)
+          this.triangles[triangle * TRIANGLE.size + TRIANGLE.normalX + CORNER_STEP * axis] = normal[axis];
     }
   }
 }

@@ -1,12 +1,13 @@
 // The saved form of a mesh: see docs/mesh-format.md. Only what can't be derived is stored, so a file that passes the
 // checks here can't hold a wrong box or plane.
 
+import crc32 from 'crc-32';
 import type { Vec3 } from '../geometry/types.js';
 import { describe } from '../base/describe.js';
 import { MAX_COORDINATE, MAX_TRIANGLE_NUMBER, MAX_TRIANGLES } from '../base/limits.js';
 import { MeshData } from './mesh-data.js';
 import { meshData, publishMesh } from './public-mesh.js';
-import { octreeShape, TRIANGLE_FLOATS } from './octree.js';
+import { octreeShape, TRIANGLE } from '../tree/octree.js';
 import type { Mesh } from './types.js';
 
 /** "OCTH", read as a little-endian word. */
@@ -58,18 +59,12 @@ export function deserializeMesh(bytes: ArrayBuffer | ArrayBufferView): Mesh {
 }
 
 function placeOf(triangle: number, coordinate: number): number {
-  return triangle * TRIANGLE_FLOATS + coordinate + ((coordinate / 3) | 0);
+  return triangle * TRIANGLE.size + coordinate + ((coordinate / 3) | 0);
 }
 
 /** CRC-32 as in zlib, of all that follows it. */
 function checksum(bytes: Uint8Array): number {
-  const table = new Int32Array(256).map((_, remainder) => {
-    for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 ? 0xedb88320 : 0);
-    return remainder;
-  });
-  let crc = -1;
-  for (let i = AT_LENGTH; i < bytes.length; i++) crc = table[(crc ^ bytes[i]) & 255] ^ (crc >>> 8);
-  return ~crc >>> 0;
+  return crc32.buf(bytes.subarray(AT_LENGTH)) >>> 0;
 }
 
 function viewOf(bytes: ArrayBuffer | ArrayBufferView): DataView {
@@ -106,7 +101,7 @@ function readMesh(view: DataView): MeshData {
     throw new RangeError('its counts do not match its length');
   }
   const offset = [0, 1, 2].map((axis) => checked(view.getFloat64(AT_OFFSET + 8 * axis, true))) as Vec3;
-  const triangles = new Float32Array(count * TRIANGLE_FLOATS);
+  const triangles = new Float32Array(count * TRIANGLE.size);
   const numbers = new Uint32Array(count);
   for (let triangle = 0, at = HEADER_BYTES; triangle < count; triangle++, at += TRIANGLE_BYTES) {
     for (let i = 0; i < 9; i++) triangles[placeOf(triangle, i)] = checked(view.getFloat32(at + 4 * i, true));

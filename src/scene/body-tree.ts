@@ -1,126 +1,169 @@
-import { boxArea, growBox } from '../mesh/box.js';
-import { BODY_NODE_WORDS, MAX_DEPTH, NODE_LINKS, NODE_SLOTS, Nodes } from '../mesh/node-layout.js';
-import { EMPTY_SLOT, INNER_SLOT, shapeTree } from '../mesh/shape-tree.js';
-import type { Body } from './body.js';
-import type { BodyTable } from './body-table.js';
-import { IndexSet } from './index-set.js';
+import { copyDoubles, fitted } from '../base/arrays.js';
+import { IndexSet } from '../base/index-set.js';
+import { defineRecord } from '../base/record.js';
+import { boxArea, growBox } from '../tree/box.js';
+import { BODY_DETAILS, lowestBit, MAX_DEPTH, NODE, Nodes } from '../tree/node-layout.js';
+import { EMPTY_SLOT, INNER_SLOT } from '../tree/shape-tree.js';
+import { BODY, type Bodies } from './bodies.js';
+import { writeBounds } from './body-bounds.js';
+import { shapeBodyTree } from './body-tree-shape.js';
+import { LINKS, type BodyTreeView } from './body-walk.js';
+import type { Table } from './table.js';
+import { VersionedTable } from './versioned-table.js';
+import type { Versions } from './versions.js';
 
 const NOWHERE = -1;
-/** Levels left free by a build, for bodies that are put in afterwards. */
-const SPARE_LEVELS = 2;
 /** When more than this share of the bodies changed, they keep their slots and the boxes follow. */
 const MANY = 1 / 4;
 /** The tree is built again once its boxes have grown by this factor, or its bodies have all changed this often. */
 const WORN_AREA = 1.25;
 const WORN_CHANGES = 64;
-const SAMPLES = 15;
+
+/** What only editing needs of a node. `slots` is as in the node itself, which is written from this at a refit. */
+const DRAFT = defineRecord({ place: 1, level: 1, slots: 1, layers: 8, masks: 8 });
+const HOLDS_BODY = 0x100;
+const HOLDS_NODE = 0x101;
 
 /**
- * The broad phase's tree. An update costs in proportion to the bodies that changed.
+ * The broad phase's tree. An update costs in proportion to the bodies that changed, and allocates nothing.
  * A "place" is a node's index times eight plus a slot.
  */
-export class BodyTree {
-  nodes = new Nodes(1, BODY_NODE_WORDS);
-  nodeCount = 1;
-  bodyCount = 0;
-  /** The nodes written since the GPU's copy last took this list. */
-  readonly changedNodes = new IndexSet();
-  /** The box round all bodies. */
+export class BodyTree implements BodyTreeView {
+  readonly nodes: Table<Nodes>;
+  readonly links: Table<Int32Array>;
   readonly box = new Float64Array(6);
-  /** The exact box of each place. */
-  private boxes = new Float64Array(48);
-  private placeOfNode: number[] = [NOWHERE];
-  private levelOfNode: number[] = [0];
-  private areaOfNode: number[] = [0];
-  private readonly placeOfBody: number[] = [];
+  bodyCount = 0;
+  readonly nodeTable: VersionedTable<Nodes>;
+  readonly linkTable: VersionedTable<Int32Array>;
+  private drafts = new Int32Array(0);
+  /** The exact box of each place, and the area of each node. */
+  private boxes = new Float64Array(0);
+  private areas = new Float64Array(0);
+  private placeOfBody = new Int32Array(0);
   private freeNodes: number[] = [];
+  private readonly changed = new IndexSet();
+  private readonly homeless = new IndexSet();
   private readonly staleByLevel = Array.from({ length: MAX_DEPTH }, () => new IndexSet());
-  private area = 0;
-  private builtArea = 0;
+  private area = 0.5;
+  private builtArea = 0.5;
   private changes = 0;
   private readonly scratch = new Float64Array(12);
 
-  update(bodies: BodyTable, changed: readonly number[]): void {
-    while (this.placeOfBody.length < bodies.length) this.placeOfBody.push(NOWHERE);
-    const keepSlots = changed.length > MANY * this.bodyCount;
-    const homeless: Body[] = [];
-    for (const index of changed) {
-      const body = solid(bodies.get(index));
+  constructor(
+    private readonly bodies: Bodies,
+    versions: Versions,
+  ) {
+    this.nodeTable = new VersionedTable(4 * NODE.size, (buffer) => new Nodes(buffer), versions);
+    this.linkTable = new VersionedTable(4 * LINKS, (buffer) => new Int32Array(buffer), versions);
+    this.nodes = this.nodeTable.live;
+    this.links = this.linkTable.live;
+    this.build();
+  }
+
+  noteAdded(index: number): void {
+    this.placeOfBody = fitted(this.placeOfBody, index + 1);
+    this.placeOfBody[index] = NOWHERE;
+    this.changed.add(index);
+  }
+
+  noteChanged(index: number): void {
+    this.changed.add(index);
+  }
+
+  /** The body at `index` is gone, and the one at `last` has taken over that index. */
+  noteRemoved(index: number, last: number): void {
+    if (this.placeOfBody[index] !== NOWHERE) this.takeOut(index);
+    this.changes++;
+    if (index === last) return;
+    const place = (this.placeOfBody[index] = this.placeOfBody[last]);
+    if (place !== NOWHERE) this.link(place, ~index, HOLDS_BODY);
+    this.changed.add(index);
+  }
+
+  update(): void {
+    const { bodies, changed, homeless } = this;
+    const keepsSlots = changed.size > MANY * this.bodyCount;
+    for (let i = 0; i < changed.size; i++) {
+      const index = changed.members[i];
+      if (index >= bodies.count) continue;
+      const hasArea = bodies.meshOf(index).solidCount > 0;
       const place = this.placeOfBody[index];
       if (place !== NOWHERE) {
-        body?.writeBounds(this.boxes, 6 * place);
-        this.markStale(place >> 3);
-        if (body && (keepSlots || this.staysNear(place))) continue;
-        this.vacate(place);
-        this.placeOfBody[index] = NOWHERE;
-        this.bodyCount--;
+        this.describe(place, index);
+        if (hasArea && (keepsSlots || this.staysNear(place))) continue;
+        this.takeOut(index);
       }
-      if (body) homeless.push(body);
+      if (hasArea) homeless.add(index);
     }
-    this.changes += changed.length;
-    const fitted = homeless.length <= MANY * this.bodyCount && homeless.every((body) => this.insert(body));
-    if (fitted) this.refit();
-    if (!fitted || this.isWorn()) this.build(bodies);
+    this.changes += changed.size;
+    let isWhole = homeless.size <= MANY * this.bodyCount;
+    for (let i = 0; isWhole && i < homeless.size; i++) isWhole = this.insert(homeless.members[i]);
+    changed.clear(bodies.count);
+    homeless.clear(bodies.count);
+    if (isWhole) this.refit();
+    if (!isWhole || this.isWorn()) this.build();
+  }
+
+  snapshot(): BodyTreeView {
+    const { nodeTable, linkTable, box, bodyCount } = this;
+    return { nodes: nodeTable.snapshot(), links: linkTable.snapshot(), box: box.slice(), bodyCount };
   }
 
   private isWorn(): boolean {
     if (this.changes <= MANY * this.bodyCount) return false;
-    return !(this.area <= WORN_AREA * this.builtArea) || this.changes > WORN_CHANGES * this.bodyCount;
+    const isSparse = this.nodes.length > this.bodyCount + 8;
+    return isSparse || !(this.area <= WORN_AREA * this.builtArea) || this.changes > WORN_CHANGES * this.bodyCount;
   }
 
-  private build(table: BodyTable): void {
-    const bodies = [...table].filter(solid);
-    const exact = new Float64Array(6 * bodies.length);
-    bodies.forEach((body, i) => {
-      body.writeBounds(exact, 6 * i);
-    });
-    // Relative to a typical place, so that float32 tells the bodies apart far from the origin too.
-    const middle = [0, 1, 2].map((axis) => sampledMedian(exact, axis));
-    const rough = new Float32Array(exact.length);
-    for (let i = 0; i < exact.length; i++) rough[i] = exact[i] - middle[i % 3];
-    const items = new Uint32Array(bodies.length).map((_, i) => i);
-    const { slots, order } = shapeTree(rough, items, 1, MAX_DEPTH - SPARE_LEVELS);
-
-    for (const stale of this.staleByLevel) stale.drain();
-    this.placeOfBody.fill(NOWHERE);
+  private build(): void {
+    const { slots, order } = shapeBodyTree(this.bodies);
+    for (const stale of this.staleByLevel) stale.clear(0);
+    this.placeOfBody = fitted(this.placeOfBody, this.bodies.count).fill(NOWHERE);
     this.freeNodes = [];
-    this.nodeCount = this.area = this.changes = this.bodyCount = 0;
-    let placed = 0;
-    const addNode = (parentPlace: number): void => {
-      const node = this.addNode(parentPlace);
+    this.area = this.changes = this.bodyCount = 0;
+    this.resize(slots.length / 8);
+    let nodeCount = 0;
+    const addBranch = (above: number): void => {
+      const node = nodeCount++;
+      this.openNode(node, above);
       for (let place = 8 * node; place < 8 * node + 8; place++) {
-        if (slots[place] === EMPTY_SLOT || slots[place] === INNER_SLOT) continue;
-        const item = order[placed++];
-        for (let i = 0; i < 6; i++) this.boxes[6 * place + i] = exact[6 * item + i];
-        this.putBody(place, bodies[item].index);
+        if (slots[place] !== EMPTY_SLOT && slots[place] !== INNER_SLOT) this.put(place, order[this.bodyCount]);
       }
-      for (let place = 8 * node; place < 8 * node + 8; place++) if (slots[place] === INNER_SLOT) addNode(place);
+      for (let place = 8 * node; place < 8 * node + 8; place++) if (slots[place] === INNER_SLOT) addBranch(place);
     };
-    addNode(NOWHERE);
+    addBranch(NOWHERE);
     this.refit();
     this.builtArea = this.area;
   }
 
+  private resize(nodeCount: number): void {
+    this.nodeTable.resize(nodeCount);
+    this.linkTable.resize(nodeCount);
+    this.drafts = fitted(this.drafts, DRAFT.size * nodeCount);
+    this.boxes = fitted(this.boxes, 48 * nodeCount);
+    this.areas = fitted(this.areas, nodeCount);
+  }
+
   /** Whether a place's new box leaves its node about as large as it was. */
   private staysNear(place: number): boolean {
-    const above = this.placeOfNode[place >> 3];
+    const above = this.drafts[(place >> 3) * DRAFT.size + DRAFT.place];
     return (
       above === NOWHERE || this.unionArea(above, this.boxes, 6 * place) <= WORN_AREA * boxArea(this.boxes, 6 * above)
     );
   }
 
   private unionArea(place: number, boxes: Float64Array, at: number): number {
-    for (let i = 0; i < 6; i++) this.scratch[6 + i] = boxes[at + i];
+    copyDoubles(boxes, at, this.scratch, 6, 6);
     growBox(this.scratch, 6, this.boxes, 6 * place);
     return boxArea(this.scratch, 6);
   }
 
   /** Goes down by least growth. Returns false if the tree would get too deep. */
-  private insert(body: Body): boolean {
-    const { scratch } = this;
-    body.writeBounds(scratch, 0);
+  private insert(index: number): boolean {
+    const { scratch, links } = this;
+    writeBounds(this.bodies, index, scratch, 0);
     for (let node = 0; ;) {
-      const slots = this.nodes.words[node * BODY_NODE_WORDS + NODE_SLOTS];
+      const slots = this.drafts[node * DRAFT.size + DRAFT.slots];
       let free = NOWHERE,
         best = NOWHERE,
         least = Infinity;
@@ -130,15 +173,16 @@ export class BodyTree {
           continue;
         }
         const growth = this.unionArea(place, scratch, 0) - ((slots >> slot) & 1 ? boxArea(this.boxes, 6 * place) : 0);
-        if (growth < least) [least, best] = [growth, place];
+        if (growth >= least) continue;
+        least = growth;
+        best = place;
       }
-      const child = best === NOWHERE ? NOWHERE : this.nodes.child(node, best & 7);
+      const child = best === NOWHERE ? NOWHERE : links.store[links.placeOf(node) * LINKS + (best & 7)];
       if (free !== NOWHERE && (child < 0 || least > boxArea(this.boxes, 6 * best))) {
-        for (let i = 0; i < 6; i++) this.boxes[6 * free + i] = scratch[i];
-        this.putBody(free, body.index);
+        this.put(free, index);
         return true;
       }
-      if (child < 0 && this.levelOfNode[node] + 1 === MAX_DEPTH) return false;
+      if (child < 0 && this.drafts[node * DRAFT.size + DRAFT.level] + 1 === MAX_DEPTH) return false;
       node = child >= 0 ? child : this.pushDown(best, ~child);
       growBox(this.boxes, 6 * best, scratch, 0);
     }
@@ -146,83 +190,103 @@ export class BodyTree {
 
   /** Moves the body at `place` into a new node there. */
   private pushDown(place: number, index: number): number {
-    const node = this.addNode(place);
-    this.boxes.copyWithin(48 * node, 6 * place, 6 * place + 6);
-    this.bodyCount--;
-    this.putBody(8 * node, index);
+    const node = this.freeNodes.pop() ?? this.nodes.length;
+    if (node === this.nodes.length) this.resize(node + 1);
+    this.takeOut(index);
+    this.openNode(node, place);
+    this.put(8 * node, index);
     return node;
   }
 
-  private addNode(place: number): number {
-    const node = this.freeNodes.pop() ?? this.nodeCount++;
-    if (48 * this.nodeCount > this.boxes.length) this.grow();
-    this.nodes.words[node * BODY_NODE_WORDS + NODE_SLOTS] = 0;
-    this.placeOfNode[node] = place;
-    this.levelOfNode[node] = place === NOWHERE ? 0 : this.levelOfNode[place >> 3] + 1;
-    this.areaOfNode[node] = 0;
+  private openNode(node: number, place: number): void {
+    const { drafts } = this;
+    const at = node * DRAFT.size;
+    drafts[at + DRAFT.place] = place;
+    drafts[at + DRAFT.level] = place === NOWHERE ? 0 : drafts[(place >> 3) * DRAFT.size + DRAFT.level] + 1;
+    drafts[at + DRAFT.slots] = this.areas[node] = 0;
+    this.linkTable.edit(node);
     this.markStale(node);
-    if (place !== NOWHERE) this.link(place, node, 0x101);
-    return node;
+    if (place !== NOWHERE) this.link(place, node, HOLDS_NODE);
   }
 
-  private grow(): void {
-    const { nodes, boxes } = this;
-    this.nodes = new Nodes(2 * this.nodeCount, BODY_NODE_WORDS);
-    this.nodes.words.set(nodes.words);
-    this.boxes = new Float64Array(96 * this.nodeCount);
-    this.boxes.set(boxes);
-  }
-
-  private putBody(place: number, index: number): void {
-    this.link(place, index, 0x100);
+  private put(place: number, index: number): void {
+    this.link(place, ~index, HOLDS_BODY);
+    this.describe(place, index);
     this.placeOfBody[index] = place;
     this.bodyCount++;
   }
 
-  private link(place: number, target: number, slotBits: number): void {
-    const at = (place >> 3) * BODY_NODE_WORDS;
-    this.nodes.words[at + NODE_SLOTS] |= slotBits << (place & 7);
-    this.nodes.words[at + NODE_LINKS + (place & 7)] = target;
+  private takeOut(index: number): void {
+    this.vacate(this.placeOfBody[index]);
+    this.placeOfBody[index] = NOWHERE;
+    this.bodyCount--;
+  }
+
+  /** Takes down what the nodes above must know of the body at a place. */
+  private describe(place: number, index: number): void {
+    const { bodies, drafts } = this;
+    const at = (place >> 3) * DRAFT.size + (place & 7);
+    const row = bodies.rowOf(index);
+    writeBounds(bodies, index, this.boxes, 6 * place);
+    drafts[at + DRAFT.layers] = bodies.rows.store[row + BODY.layers];
+    drafts[at + DRAFT.masks] = bodies.rows.store[row + BODY.mask];
     this.markStale(place >> 3);
   }
 
+  private link(place: number, target: number, slotBits: number): void {
+    const at = this.linkTable.edit(place >> 3) * LINKS;
+    this.links.store[at + (place & 7)] = target;
+    this.drafts[(place >> 3) * DRAFT.size + DRAFT.slots] |= slotBits << (place & 7);
+  }
+
   private vacate(place: number): void {
-    this.nodes.words[(place >> 3) * BODY_NODE_WORDS + NODE_SLOTS] &= ~(0x101 << (place & 7));
+    this.drafts[(place >> 3) * DRAFT.size + DRAFT.slots] &= ~(HOLDS_NODE << (place & 7));
+    this.markStale(place >> 3);
   }
 
   private markStale(node: number): void {
-    this.staleByLevel[this.levelOfNode[node]].add(node);
+    this.staleByLevel[this.drafts[node * DRAFT.size + DRAFT.level]].add(node);
   }
 
   private refit(): void {
     for (let level = MAX_DEPTH - 1; level >= 0; level--) {
-      for (const node of this.staleByLevel[level].drain()) {
-        const place = this.placeOfNode[node];
-        const [out, into] = place === NOWHERE ? [this.box, 0] : [this.boxes, 6 * place];
-        const isEmpty = this.nodes.filledSlots(node) === 0;
-        this.nodes.fit(node, this.boxes, 48 * node, out, into);
-        this.changedNodes.add(node);
-        if (isEmpty) out.fill(0, into, into + 6);
-        this.area += boxArea(out, into) - this.areaOfNode[node];
-        this.areaOfNode[node] = boxArea(out, into);
-        if (place === NOWHERE) continue;
-        this.markStale(place >> 3);
-        if (!isEmpty) continue;
-        this.vacate(place);
-        this.freeNodes.push(node);
-      }
+      const stale = this.staleByLevel[level];
+      for (let i = 0; i < stale.size; i++) this.refitNode(stale.members[i]);
+      if (stale.size > 0) stale.clear(this.nodes.length);
     }
   }
-}
 
-function sampledMedian(boxes: Float64Array, axis: number): number {
-  const count = boxes.length / 6;
-  return new Float64Array(SAMPLES).map((_, i) => boxes[6 * Math.floor((i * count) / SAMPLES) + axis]).sort()[
-    SAMPLES >> 1
-  ];
-}
+  private refitNode(node: number): void {
+    const { drafts, boxes } = this;
+    const draft = node * DRAFT.size;
+    const place = drafts[draft + DRAFT.place];
+    const slots = drafts[draft + DRAFT.slots];
+    let layers = 0,
+      masks = 0;
+    for (let filled = slots >> 8; filled !== 0; filled &= filled - 1) {
+      layers |= drafts[draft + DRAFT.layers + lowestBit(filled)];
+      masks |= drafts[draft + DRAFT.masks + lowestBit(filled)];
+    }
+    const record = this.nodeTable.edit(node);
+    const { store } = this.nodes;
+    store.integers[record * NODE.size + NODE.slots] = slots;
+    store.integers[record * NODE.size + NODE.details + BODY_DETAILS.layers] = layers;
+    store.integers[record * NODE.size + NODE.details + BODY_DETAILS.masks] = masks;
 
-/** Only bodies with some area can be found. */
-function solid(body: Body | undefined): Body | undefined {
-  return body && body.mesh.solidCount > 0 ? body : undefined;
+    const out = place === NOWHERE ? this.box : boxes;
+    const into = place === NOWHERE ? 0 : 6 * place;
+    if (slots === 0) out.fill(0, into, into + 6);
+    else store.fit(record, boxes, 48 * node, out, into);
+    this.area += boxArea(out, into) - this.areas[node];
+    this.areas[node] = boxArea(out, into);
+    if (place === NOWHERE) return;
+
+    const above = (place >> 3) * DRAFT.size + (place & 7);
+    drafts[above + DRAFT.layers] = layers;
+    drafts[above + DRAFT.masks] = masks;
+    this.markStale(place >> 3);
+    if (slots !== 0) return;
+    this.vacate(place);
+    this.freeNodes.push(node);
+  }
 }

@@ -1,106 +1,88 @@
+import { copyDoubles } from '../base/arrays.js';
+import { Motion, MOTION } from '../geometry/motion.js';
+import { POSE_SIZE, STRETCH, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
-import { motionBetween, type Motion } from './motion.js';
-import { LOOSENESS, STRETCH, TRANSLATION, type Pose } from './pose.js';
-import type { BodyId } from './query-types.js';
+import { BODY, NO_BODIES, type Bodies } from './bodies.js';
+import { writeCentre } from './body-bounds.js';
+import type { BodyId } from './types.js';
 
-/** What stays when a body moves. */
-export interface BodyTraits {
-  readonly id: BodyId;
-  /** Its place in the scene's table, which a later body may take over. */
-  readonly index: number;
-  readonly mesh: MeshData;
-  readonly layers: number;
-  readonly mask: number;
-  readonly margin: number;
-}
-
-/** Covers the rounding of a few float64 operations many times over. */
-export const FLOAT64_SLACK = 2 ** -46;
-
-const scratch = /* @__PURE__ */ new Float64Array(6);
-
-/** A body at one moment. Every change makes a new one, so a pending query keeps the one that it saw. */
-export class Body implements BodyTraits {
-  readonly id: BodyId;
-  readonly index: number;
-  readonly mesh: MeshData;
-  readonly layers: number;
-  readonly mask: number;
-  readonly margin: number;
-  readonly pose: Pose;
-  /** Only for a body that moves. */
-  readonly previous: Pose | undefined;
-  /** How far float64 rounding may misplace its surface in the world. */
-  readonly slack: number;
+/** A reader for one body at a time. The scene holds no object for a body: whoever needs one loads it into its own. */
+export class Body {
+  index = -1;
+  id: BodyId = 0;
+  /** As signed words, which V8 keeps unboxed. */
+  layers = 0;
+  mask = 0;
+  /** These start as fractions so that V8 stores them as doubles. */
+  margin = 0.5;
+  slack = 0.5;
+  moves = false;
+  mesh = undefined as unknown as MeshData;
   /** Its bounding sphere at `pose`, in the world: centre, then radius. */
-  readonly sphere: readonly number[];
-  private knownMotion: Motion | undefined = undefined;
+  readonly sphere = new Float64Array(4);
+  private bodies = NO_BODIES;
+  private row = 0;
+  // The broad phase turns most bodies down, so these are read at the first need.
+  private readonly ownPose = new Float64Array(POSE_SIZE);
+  private readonly ownMotion = new Motion();
+  private hasPose = false;
+  private hasMotion = false;
 
-  constructor(traits: BodyTraits, pose: Pose, previous?: Pose) {
-    const { mesh } = traits;
-    this.id = traits.id;
-    this.index = traits.index;
-    this.mesh = mesh;
-    this.layers = traits.layers;
-    this.mask = traits.mask;
-    this.margin = traits.margin;
-    this.pose = pose;
-    this.previous = previous?.some((value, i) => value !== pose[i]) ? previous : undefined;
-    this.slack = Math.max(slackAt(pose, mesh), this.previous ? slackAt(this.previous, mesh) : 0);
-    writeCentre(pose, mesh, scratch, 0);
-    this.sphere = [scratch[0], scratch[1], scratch[2], mesh.radius * pose[STRETCH] + this.slack];
+  /** Does nothing if that body is at hand, so call `clear` once the bodies may have been edited. */
+  load(bodies: Bodies, index: number): this {
+    if (index === this.index && bodies === this.bodies) return this;
+    const { store } = bodies.rows;
+    const row = (this.row = bodies.rowOf(index));
+    this.bodies = bodies;
+    this.index = index;
+    this.id = store[row + BODY.id] >>> 0;
+    this.layers = store[row + BODY.layers] | 0;
+    this.mask = store[row + BODY.mask] | 0;
+    this.margin = store[row + BODY.margin];
+    this.slack = store[row + BODY.slack];
+    this.moves = store[row + BODY.moves] !== 0;
+    this.mesh = bodies.meshes[store[row + BODY.meshSlot] | 0] as MeshData;
+    for (let i = 0; i < 4; i++) this.sphere[i] = store[row + BODY.sphere + i];
+    this.hasPose = this.hasMotion = false;
+    return this;
+  }
+
+  /** Lets go of the scene and the mesh. */
+  clear(): void {
+    this.bodies = NO_BODIES;
+    this.index = -1;
+    this.mesh = undefined as unknown as MeshData;
+  }
+
+  /** Where it ends the step. */
+  get pose(): Pose {
+    if (!this.hasPose) copyDoubles(this.bodies.rows.store, this.row + BODY.pose, this.ownPose, 0, POSE_SIZE);
+    this.hasPose = true;
+    return this.ownPose;
   }
 
   get motion(): Motion {
-    return (this.knownMotion ??= motionBetween(this.previous ?? this.pose, this.pose, this.mesh));
+    if (!this.hasMotion) this.loadMotion();
+    return this.ownMotion;
   }
 
   /** Writes a sphere that holds the body throughout its motion: its centre at both ends, then its radius. */
   writeSweptSphere(out: Float64Array): void {
-    writeCentre(this.previous ?? this.pose, this.mesh, out, 0);
-    writeCentre(this.pose, this.mesh, out, 3);
-    const { angle, arm, radius, growth } = this.motion;
+    const { numbers, angle, arm, radius, growth } = this.motion;
+    writeCentre(numbers, 0, this.mesh, out, 0);
+    copyDoubles(this.sphere, 0, out, 3, 3);
     out[6] = radius + (angle * (angle * (arm - radius) + 2 * growth)) / 8 + this.slack;
   }
 
-  /** Writes the world box round everything that a query could find of this body: its motion and margin too. */
-  writeBounds(out: Float64Array, into: number): void {
-    const { mesh, previous } = this;
-    // A path strays from its chord by at most an eighth of its acceleration.
-    const pad = this.margin + this.slack + (previous ? this.motion.acceleration / 8 : 0);
-    writeBox(this.pose, mesh, out, into);
-    if (previous) writeBox(previous, mesh, scratch, 0);
-    for (let i = 0; i < 3; i++) {
-      out[into + i] = (previous ? Math.min(out[into + i], scratch[i]) : out[into + i]) - pad;
-      out[into + 3 + i] = (previous ? Math.max(out[into + 3 + i], scratch[3 + i]) : out[into + 3 + i]) + pad;
-    }
+  /** How much its mesh is scaled, at most. */
+  get stretch(): number {
+    return this.bodies.rows.store[this.row + BODY.pose + STRETCH];
   }
-}
 
-function slackAt(pose: Pose, { offset, reach }: MeshData): number {
-  const arm = pose[STRETCH] * (reach + Math.abs(offset[0]) + Math.abs(offset[1]) + Math.abs(offset[2]));
-  const distance = Math.abs(pose[TRANSLATION]) + Math.abs(pose[TRANSLATION + 1]) + Math.abs(pose[TRANSLATION + 2]);
-  return (pose[LOOSENESS] + FLOAT64_SLACK) * arm + FLOAT64_SLACK * distance;
-}
-
-function writeCentre(pose: Pose, { centre, offset }: MeshData, out: Float64Array, into: number): void {
-  const x = centre[0] + offset[0],
-    y = centre[1] + offset[1],
-    z = centre[2] + offset[2];
-  for (let i = 0; i < 3; i++)
-    out[into + i] = pose[3 * i] * x + pose[3 * i + 1] * y + pose[3 * i + 2] * z + pose[TRANSLATION + i];
-}
-
-function writeBox(pose: Pose, mesh: MeshData, out: Float64Array, into: number): void {
-  const { box } = mesh;
-  writeCentre(pose, mesh, out, into);
-  for (let i = 0; i < 3; i++) {
-    const across =
-      Math.abs(pose[3 * i]) * (box[3] - box[0]) +
-      Math.abs(pose[3 * i + 1]) * (box[4] - box[1]) +
-      Math.abs(pose[3 * i + 2]) * (box[5] - box[2]);
-    const half = Math.min(across / 2, mesh.radius * pose[STRETCH]);
-    out[into + 3 + i] = out[into + i] + half;
-    out[into + i] -= half;
+  private loadMotion(): void {
+    const { motions } = this.bodies;
+    if (this.moves) this.ownMotion.load(motions.store, motions.placeOf(this.index) * MOTION.size);
+    else this.ownMotion.setBetween(this.pose, this.pose, this.mesh);
+    this.hasMotion = true;
   }
 }

@@ -1,73 +1,176 @@
+import { copyDoubles } from '../base/arrays.js';
+import { Motion, MOTION } from '../geometry/motion.js';
+import { POSE_SIZE, STRETCH, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
-import type { Body } from './body.js';
-import { BodyTable } from './body-table.js';
+import { Bodies, BODY } from './bodies.js';
+import { slackAt, writeCentre } from './body-bounds.js';
 import { BodyTree } from './body-tree.js';
-import { IndexSet } from './index-set.js';
+import type { BodyTreeView } from './body-walk.js';
+import { MeshSlots } from './mesh-slots.js';
+import type { BodyId } from './types.js';
+import { VersionedTable } from './versioned-table.js';
+import { Versions } from './versions.js';
 
-/** The world as one query saw it. */
-export interface Snapshot {
-  readonly bodies: BodyTable;
-  /** A scene of those bodies: the live one if nothing has changed since, else one made for the purpose. */
-  scene(): Scene;
+/** The world as a query sees it. */
+export interface SceneView {
+  readonly bodies: Bodies;
+  readonly tree: BodyTreeView;
+  /** How many bodies have a margin, and how many move: without any, the kernels can be simpler. */
+  readonly marginCount: number;
+  readonly movingCount: number;
 }
 
-/** The bodies, the meshes that they use and the tree over them. */
-export class Scene {
-  readonly bodies = new BodyTable();
-  /** How many bodies use each mesh. */
-  readonly meshUses = new Map<MeshData, number>();
-  /** Rises whenever a mesh comes or goes. */
-  meshVersion = 0;
-  /** How many bodies have a margin, and how many move: without any, the kernels can be simpler. */
+/** A view that stays as it is from `pin` until `unpin`, whatever becomes of the scene. */
+export interface SceneVersion extends SceneView {
+  readonly number: number;
+}
+
+export interface Traits {
+  layers: number;
+  mask: number;
+  margin: number;
+}
+
+/** Where a body ends the step and, if it moves, where it starts. */
+export interface Placement {
+  readonly pose: Pose;
+  readonly previous: Pose;
+  moves: boolean;
+}
+
+const motion = /* @__PURE__ */ new Motion();
+const doubles = (buffer: ArrayBuffer): Float64Array => new Float64Array(buffer);
+
+/** The bodies, their meshes and the tree over them, as flat versioned tables. Its input is already checked. */
+export class Scene implements SceneView {
+  private readonly versions = new Versions();
+  private readonly rows = new VersionedTable(8 * BODY.size, doubles, this.versions);
+  private readonly motions = new VersionedTable(8 * MOTION.size, doubles, this.versions);
+  readonly meshes = new MeshSlots(this.versions);
+  readonly bodies = new Bodies(this.rows.live, this.motions.live, this.meshes.bySlot);
+  /** Out of date between an edit and the next `view` or `pin`. */
+  readonly tree = new BodyTree(this.bodies, this.versions);
   marginCount = 0;
   movingCount = 0;
-  /** The bodies changed since the GPU's copy last took this list. */
-  readonly changedBodies = new IndexSet();
-  private readonly unplaced = new IndexSet();
-  private readonly bodyTree = new BodyTree();
-  private latest: Snapshot | undefined;
+  private readonly tables = [this.rows, this.motions, this.tree.nodeTable, this.tree.linkTable];
+  private readonly indices = new Map<BodyId, number>();
+  private isEdited = false;
+  private latest: SceneVersion | undefined;
 
-  set(index: number, body: Body | undefined): void {
-    const old = this.bodies.get(index);
-    if (body?.mesh !== old?.mesh) {
-      if (body) this.countUse(body.mesh, 1);
-      if (old) this.countUse(old.mesh, -1);
+  indexOf(id: BodyId): number | undefined {
+    return this.indices.get(id);
+  }
+
+  add(id: BodyId, mesh: MeshData, traits: Traits, placement: Placement): void {
+    const index = this.bodies.count;
+    this.rows.resize(index + 1);
+    const row = this.edit(index);
+    const { store } = this.rows.live;
+    store[row + BODY.id] = id;
+    store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
+    store[row + BODY.margin] = store[row + BODY.moves] = 0;
+    this.indices.set(id, index);
+    this.tree.noteAdded(index);
+    this.setTraits(index, traits);
+    this.place(index, placement);
+  }
+
+  /** The last body takes the index, so that the tables have no holes and shrink with the world. */
+  remove(index: number): void {
+    const { bodies, rows, motions } = this;
+    const last = bodies.count - 1;
+    const row = this.edit(index);
+    const { store } = rows.live;
+    this.marginCount -= +(store[row + BODY.margin] > 0);
+    this.movingCount -= store[row + BODY.moves];
+    this.meshes.drop(bodies.meshOf(index));
+    this.indices.delete(bodies.idOf(index));
+    if (index !== last) {
+      copyDoubles(store, bodies.rowOf(last), store, row, BODY.size);
+      this.indices.set(bodies.idOf(index), index);
+      if (store[row + BODY.moves] !== 0) {
+        motion.load(motions.live.store, motions.live.placeOf(last) * MOTION.size);
+        this.storeMotion(index);
+      }
     }
-    this.marginCount += +!!body?.margin - +!!old?.margin;
-    this.movingCount += +!!body?.previous - +!!old?.previous;
-    this.bodies.set(index, body);
-    this.changedBodies.add(index);
-    this.unplaced.add(index);
-    this.latest = undefined;
+    rows.resize(last);
+    motions.resize(Math.min(last, motions.live.length));
+    this.tree.noteRemoved(index, last);
   }
 
-  /** The tree, brought up to date. */
-  get tree(): BodyTree {
-    if (this.unplaced.size > 0) this.bodyTree.update(this.bodies, this.unplaced.drain());
-    return this.bodyTree;
+  setTraits(index: number, { layers, mask, margin }: Traits): void {
+    const row = this.edit(index);
+    const { store } = this.rows.live;
+    this.marginCount += +(margin > 0) - +(store[row + BODY.margin] > 0);
+    store[row + BODY.layers] = layers;
+    store[row + BODY.mask] = mask;
+    store[row + BODY.margin] = margin;
+    this.tree.noteChanged(index);
   }
 
-  snapshot(): Snapshot {
-    if (this.latest) return this.latest;
-    const bodies = this.bodies.copy();
-    let remade: Scene | undefined;
-    const snapshot: Snapshot = {
-      bodies,
-      scene: () => (this.latest === snapshot ? this : (remade ??= sceneOf(bodies))),
+  setMesh(index: number, mesh: MeshData, placement: Placement): void {
+    const old = this.bodies.meshOf(index);
+    const row = this.edit(index);
+    this.rows.live.store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
+    this.meshes.drop(old);
+    this.place(index, placement);
+  }
+
+  place(index: number, { pose, previous, moves }: Placement): void {
+    const row = this.edit(index);
+    const { store } = this.rows.live;
+    const mesh = this.bodies.meshOf(index);
+    const slack = moves ? Math.max(slackAt(pose, mesh), slackAt(previous, mesh)) : slackAt(pose, mesh);
+    this.movingCount += +moves - (store[row + BODY.moves] | 0);
+    store[row + BODY.moves] = +moves;
+    store[row + BODY.slack] = slack;
+    writeCentre(pose, 0, mesh, store, row + BODY.sphere);
+    store[row + BODY.sphere + 3] = mesh.radius * pose[STRETCH] + slack;
+    copyDoubles(pose, 0, store, row + BODY.pose, POSE_SIZE);
+    this.tree.noteChanged(index);
+    if (!moves) return;
+    motion.setBetween(previous, pose, mesh);
+    this.storeMotion(index);
+  }
+
+  /** The scene itself, for work that ends before the next edit. */
+  view(): SceneView {
+    if (!this.isEdited) return this;
+    this.isEdited = false;
+    this.tree.update();
+    for (const table of this.tables) table.trim();
+    return this;
+  }
+
+  pin(): SceneVersion {
+    this.view();
+    this.latest ??= {
+      bodies: new Bodies(this.rows.snapshot(), this.motions.snapshot(), this.meshes.bySlot),
+      tree: this.tree.snapshot(),
+      marginCount: this.marginCount,
+      movingCount: this.movingCount,
+      number: this.versions.seal(),
     };
-    return (this.latest = snapshot);
+    this.versions.pin(this.latest.number);
+    return this.latest;
   }
 
-  private countUse(mesh: MeshData, change: number): void {
-    const before = this.meshUses.get(mesh) ?? 0;
-    if (before + change > 0) this.meshUses.set(mesh, before + change);
-    else this.meshUses.delete(mesh);
-    if (before === 0 || before + change === 0) this.meshVersion++;
+  unpin(version: SceneVersion): void {
+    if (!this.versions.unpin(version.number)) return;
+    for (const table of this.tables) table.reclaim();
+    this.meshes.reclaim();
   }
-}
 
-function sceneOf(bodies: BodyTable): Scene {
-  const scene = new Scene();
-  for (const body of bodies) scene.set(body.index, body);
-  return scene;
+  private edit(index: number): number {
+    this.isEdited = true;
+    this.latest = undefined;
+    return this.rows.edit(index) * BODY.size;
+  }
+
+  private storeMotion(index: number): void {
+    const { motions } = this;
+    if (index >= motions.live.length) motions.resize(index + 1);
+    const at = motions.edit(index) * MOTION.size;
+    motion.store(motions.live.store, at);
+  }
 }

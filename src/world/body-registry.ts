@@ -1,107 +1,137 @@
-import type { Mat4Like } from '../geometry/types.js';
+import { copyDoubles } from '../base/arrays.js';
 import { ALL_LAYERS, checkArray, checkObject, readBits, readId, readLength } from '../base/checks.js';
-import { MAX_BODIES, MAX_COORDINATE } from '../base/limits.js';
+import { MAX_BODIES } from '../base/limits.js';
+import { derive, POSE_SIZE, TRANSLATION } from '../geometry/pose.js';
+import type { Mat4Like } from '../geometry/types.js';
 import type { MeshData } from '../mesh/mesh-data.js';
-import { Body, type BodyTraits } from '../scene/body.js';
-import { determinant, IDENTITY, readPose, readSinglePose, STRETCH, type Pose } from '../scene/pose.js';
-import type { BodyId } from '../scene/query-types.js';
-import { Scene } from '../scene/scene.js';
+import { Body } from '../scene/body.js';
+import { ALONE, PlacementReader, type Matrices } from '../scene/read-placement.js';
+import { Scene, type Traits } from '../scene/scene.js';
+import type { BodyId } from '../scene/types.js';
 import type { BodyOptions } from './types.js';
 
 const LAST_ID = 0xffffffff;
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+const USUAL_TRAITS: Traits = { layers: 1, mask: ALL_LAYERS, margin: 0 };
+
+/** Called once a change is known to be good, before a mesh joins the scene or takes another's place. It may throw. */
+export type Admission = (mesh: MeshData, replaced: MeshData | undefined) => void;
 
 /** Gives bodies their ids, and checks every change in full before it makes any. */
 export class BodyRegistry {
   readonly scene = new Scene();
-  readonly indexOfId = new Map<BodyId, number>();
-  private readonly freeIndices: number[] = [];
+  private readonly placement = new PlacementReader();
+  private readonly body = new Body();
   private lastId = 0;
 
+  constructor(private readonly admit: Admission) {}
+
+  add(mesh: MeshData, options: BodyOptions & { transform?: Mat4Like | undefined }): BodyId {
+    const { scene, placement } = this;
+    if (scene.bodies.count === MAX_BODIES)
+      throw new RangeError(`the world has reached the limit of ${MAX_BODIES} bodies`);
+    if (this.lastId === LAST_ID) throw new RangeError(`the world has reached the limit of ${LAST_ID} body ids`);
+    const traits = withOptions(USUAL_TRAITS, options);
+    const transform = matrices('transform', options.transform ?? IDENTITY, 1);
+    placement.check(mesh, transform, undefined, ALONE);
+    this.admit(mesh, undefined);
+    scene.add(++this.lastId, mesh, traits, placement.read(transform.values, undefined, ALONE));
+    return this.lastId;
+  }
+
+  update(id: BodyId, options: BodyOptions): void {
+    this.withBody(id, (body) => this.scene.setTraits(body.index, withOptions(body, options)));
+  }
+
+  remove(id: BodyId): void {
+    this.scene.remove(this.find('body', id, ALONE));
+  }
+
+  setMesh(id: BodyId, mesh: MeshData): void {
+    const { placement } = this;
+    this.withBody(id, (body) => {
+      copyDoubles(body.pose, 0, placement.pose, 0, POSE_SIZE);
+      copyDoubles(body.motion.numbers, 0, placement.previous, 0, TRANSLATION + 3);
+      derive(placement.previous);
+      placement.moves = body.moves;
+      placement.checkSize(mesh, "the body's transform");
+      this.admit(mesh, body.mesh);
+      this.scene.setMesh(body.index, mesh, placement);
+    });
+  }
+
+  transformOf(id: BodyId): Float64Array {
+    return this.withBody(id, ({ pose }) =>
+      Float64Array.from(IDENTITY, (last, i) => {
+        const [row, column] = [i & 3, i >> 2];
+        return row === 3 ? last : pose[column === 3 ? TRANSLATION + row : 3 * row + column];
+      }),
+    );
+  }
+
+  move(id: BodyId, transform: Mat4Like, previous: Mat4Like | undefined): void {
+    const { scene, placement } = this;
+    const index = this.find('body', id, ALONE);
+    const to = matrices('transform', transform, 1);
+    placement.check(
+      scene.bodies.meshOf(index),
+      to,
+      previous === undefined ? undefined : matrices('previous', previous, 1),
+      ALONE,
+    );
+    scene.place(index, placement.read(transform, previous, ALONE));
+  }
+
+  moveAll(ids: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous: ArrayLike<number> | undefined): void {
+    const { scene, placement } = this;
+    checkArray('bodies', ids);
+    const to = matrices('transforms', transforms, ids.length);
+    const from = previous === undefined ? undefined : matrices('previous', previous, ids.length);
+    for (let i = 0, index = -1; i < ids.length; i++) {
+      index = this.findAfter(index, ids, i);
+      placement.check(scene.bodies.meshOf(index), to, from, i);
+    }
+    for (let i = 0, index = -1; i < ids.length; i++) {
+      index = this.findAfter(index, ids, i);
+      scene.place(index, placement.read(transforms, previous, i));
+    }
+  }
+
+  /** Lists mostly keep the order in which their bodies were added, and then need no lookup. */
+  private findAfter(index: number, ids: ArrayLike<BodyId>, position: number): number {
+    const { bodies } = this.scene;
+    if (index + 1 < bodies.count && bodies.idOf(index + 1) === ids[position]) return index + 1;
+    return this.find('bodies', ids[position], position);
+  }
+
   /** `position` is the id's place in a list, for errors. */
-  find(name: string, id: BodyId, position?: number): Body {
-    const index = this.indexOfId.get(id);
-    if (index !== undefined) return this.scene.bodies.at(index);
-    const label = position === undefined ? name : `${name}[${position}]`;
+  private find(name: string, id: BodyId, position: number): number {
+    const index = this.scene.indexOf(id);
+    if (index !== undefined) return index;
+    const label = position === ALONE ? name : `${name}[${position}]`;
     const why = readId(label, id) > 0 && id <= this.lastId ? 'has been removed' : 'does not exist';
     throw new RangeError(`${label} is ${id}, but that body ${why}`);
   }
 
-  /** The body that `add` would add. */
-  prepare(mesh: MeshData, options: BodyOptions & { transform?: Mat4Like | undefined }): Body {
-    if (this.indexOfId.size === MAX_BODIES)
-      throw new RangeError(`the world has reached the limit of ${MAX_BODIES} bodies`);
-    if (this.lastId === LAST_ID) throw new RangeError(`the world has reached the limit of ${LAST_ID} body ids`);
-    const index = this.freeIndices.at(-1) ?? this.scene.bodies.length;
-    const traits = withOptions({ id: this.lastId + 1, index, mesh, layers: 1, mask: ALL_LAYERS, margin: 0 }, options);
-    return placed(traits, readSinglePose('transform', options.transform ?? IDENTITY), undefined, 'transform');
-  }
-
-  add(body: Body): void {
-    this.freeIndices.pop();
-    this.lastId = body.id;
-    this.indexOfId.set(body.id, body.index);
-    this.scene.set(body.index, body);
-  }
-
-  update(id: BodyId, options: BodyOptions): void {
-    const body = this.find('body', id);
-    this.scene.set(body.index, new Body(withOptions(body, options), body.pose, body.previous));
-  }
-
-  remove(id: BodyId): void {
-    const { index } = this.find('body', id);
-    this.indexOfId.delete(id);
-    this.freeIndices.push(index);
-    this.scene.set(index, undefined);
-  }
-
-  move(id: BodyId, transform: Mat4Like, previous: Mat4Like | undefined): void {
-    const body = this.find('body', id);
-    const pose = readSinglePose('transform', transform);
-    this.scene.set(
-      body.index,
-      placed(body, pose, previous === undefined ? undefined : readSinglePose('previous', previous), 'transform'),
-    );
-  }
-
-  moveAll(ids: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous: ArrayLike<number> | undefined): void {
-    checkArray('bodies', ids);
-    checkArray('transforms', transforms, 16 * ids.length);
-    if (previous !== undefined) checkArray('previous', previous, 16 * ids.length);
-    const moved: Body[] = [];
-    for (let i = 0; i < ids.length; i++) {
-      const body = this.find('bodies', ids[i], i);
-      const pose = readPose('transforms', transforms, 16 * i, i);
-      moved.push(placed(body, pose, previous && readPose('previous', previous, 16 * i, i), 'transforms', i));
+  private withBody<Result>(id: BodyId, use: (body: Body) => Result): Result {
+    try {
+      return use(this.body.load(this.scene.bodies, this.find('body', id, ALONE)));
+    } finally {
+      this.body.clear();
     }
-    for (const body of moved) this.scene.set(body.index, body);
   }
 }
 
-function withOptions({ id, index, mesh, layers, mask, margin }: BodyTraits, options: BodyOptions): BodyTraits {
+function matrices(name: string, values: unknown, count: number): Matrices {
+  checkArray(name, values, 16 * count);
+  return { name, values };
+}
+
+function withOptions({ layers, mask, margin }: Traits, options: BodyOptions): Traits {
   checkObject('options', options);
   return {
-    id,
-    index,
-    mesh,
     layers: options.layers === undefined ? layers : readBits('layers', options.layers),
     mask: options.mask === undefined ? mask : readBits('mask', options.mask),
     margin: options.castMargin === undefined ? margin : readLength('castMargin', options.castMargin),
   };
-}
-
-function placed(traits: BodyTraits, pose: Pose, previous: Pose | undefined, name: string, position?: number): Body {
-  const { reach, offset } = traits.mesh;
-  const arm = reach + Math.abs(offset[0]) + Math.abs(offset[1]) + Math.abs(offset[2]);
-  let fault: string | undefined;
-  if (previous && determinant(previous) > 0 !== determinant(pose) > 0) {
-    fault = 'and previous have determinants of opposite sign: no motion leads from a shape to its mirror image';
-  } else if (arm * Math.max(pose[STRETCH], previous?.[STRETCH] ?? 0) > 4 * MAX_COORDINATE) {
-    fault = `scales the mesh past the limit of ±${MAX_COORDINATE.toExponential()}`;
-  }
-  if (fault)
-    throw new RangeError(
-      `${position === undefined ? name : `${name}[${16 * position}..${16 * position + 15}] (matrix ${position})`} ${fault}`,
-    );
-  return new Body(traits, pose, previous);
 }

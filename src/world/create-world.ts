@@ -1,25 +1,20 @@
-import { openDevice, type OpenedDevice } from '../gpu/open-device.js';
+import { borrowDevice, openDevice } from '../backends/gpu/open-device.js';
 import { checkChoice, checkObject } from '../base/checks.js';
 import { describe } from '../base/describe.js';
-import { GpuSession } from './gpu-session.js';
-import { QueryRunner } from './query-runner.js';
 import type { World, WorldOptions } from './types.js';
-import { CollisionWorld } from './world.js';
+import { openWorld } from './world.js';
 
 /** Makes an empty world, on the GPU where there is one. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   checkOptions(options);
   const { backend = 'auto' } = options;
-  let opened: OpenedDevice | undefined;
-  if (backend !== 'cpu' && !options.device) {
-    opened = await openDevice(options.gpu, backend === 'gpu').catch((error: unknown) => {
-      if (backend === 'gpu') throw error;
-      return undefined;
-    });
-  }
-  const device = backend === 'cpu' ? undefined : (options.device ?? opened?.device);
-  const runner = new QueryRunner();
-  return new CollisionWorld(runner, device && new GpuSession(runner, device, opened, options));
+  if (backend === 'cpu') return openWorld(undefined, options);
+  if (options.device) return openWorld(borrowDevice(options.device), options);
+  const site = await openDevice(options.gpu, backend === 'gpu').catch((error: unknown) => {
+    if (backend === 'gpu') throw error;
+    return undefined;
+  });
+  return openWorld(site, options);
 }
 
 function checkOptions(options: WorldOptions): void {

@@ -1,21 +1,16 @@
 import type { Mat4Like, Vec3Like } from '../geometry/types.js';
 import type { Mesh } from '../mesh/types.js';
-import type {
-  BodyId,
-  CastHit,
-  CastHits,
-  CastOptions,
-  CastQuery,
-  Clearance,
-  Contact,
-  Containers,
-  GpuCastQuery,
-  Impact,
-  Intersection,
-  PairFilter,
-  PointHits,
-  PointQuery,
-} from '../scene/query-types.js';
+import type { BodyId } from '../scene/types.js';
+import type { GpuCastQuery } from '../queries/cast-buffers/types.js';
+import type { CastHit, CastHits, CastOptions, CastQuery } from '../queries/cast-segments/types.js';
+import type { Clearance } from '../queries/clearances/types.js';
+import type { PointHits } from '../queries/closest-points/types.js';
+import type { Contact } from '../queries/contacts/types.js';
+import type { Containers } from '../queries/containers/types.js';
+import type { Impact } from '../queries/impacts/types.js';
+import type { Intersection } from '../queries/intersections/types.js';
+import type { PointQuery } from '../queries/items/types.js';
+import type { PairFilter } from '../queries/pairs/types.js';
 
 /** Where a world runs its batch queries. */
 export interface WorldOptions {
@@ -31,6 +26,16 @@ export interface WorldOptions {
   /** After a loss (`device.destroy()` is one), pending and later queries run on the CPU, whatever `backend` was asked for. */
   onDeviceLost?: ((info: GPUDeviceLostInfo) => void) | undefined;
 }
+
+/** The queries that every backend answers. */
+export type QueryName =
+  | 'castSegments'
+  | 'findClosestPoints'
+  | 'findContainers'
+  | 'findContacts'
+  | 'findIntersections'
+  | 'findImpacts'
+  | 'findClearances';
 
 /** What a body is hit by, and what it meets. */
 export interface BodyOptions {
@@ -55,6 +60,14 @@ export interface World {
   readonly adapterInfo: GPUAdapterInfo | undefined;
   /** Running totals since the world was made. Each read gives a new record: subtract two to measure a frame. */
   readonly stats: WorldStats;
+  /** The same queries with the same answers, at once, on the CPU. They throw where the others reject. */
+  readonly immediate: { [Name in QueryName]: (...args: Parameters<World[Name]>) => Awaited<ReturnType<World[Name]>> };
+
+  /**
+   * Compiles, without blocking, every kernel that these methods could need. Default: all. Without it, a call that is
+   * the first to need a kernel waits for it.
+   */
+  prepare(queries?: Iterable<QueryName | 'castBuffers'>): Promise<void>;
 
   /** Places a mesh in the world, at rest. */
   addBody(mesh: Mesh, options?: BodyOptions & { transform?: Mat4Like | undefined }): BodyId;
@@ -73,6 +86,10 @@ export interface World {
   setTransform(body: BodyId, transform: Mat4Like, previous?: Mat4Like): void;
   /** The same for many bodies, 16 numbers each. */
   setTransforms(bodies: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous?: ArrayLike<number>): void;
+  /** A copy. For a moving body, where it ends. */
+  getTransform(body: BodyId): Float64Array;
+  /** The body keeps its id, its options and its motion. */
+  setMesh(body: BodyId, mesh: Mesh): void;
 
   /** Casts a batch of segments, or of spheres swept along them. */
   castSegments(query: CastQuery): Promise<CastHits>;

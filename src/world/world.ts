@@ -1,220 +1,149 @@
-import { publishCastHit, publishCastHits } from '../cpu/cast-hits.js';
-import { CastSolver } from '../cpu/cast-segments.js';
-import { ClearanceSolver } from '../cpu/find-clearances.js';
-import { ClosestPointSolver } from '../cpu/find-closest-points.js';
-import { ContactSolver, IntersectionSolver } from '../cpu/find-contacts.js';
-import { ContainerSolver } from '../cpu/find-containers.js';
-import { ImpactSolver } from '../cpu/find-impacts.js';
-import { HitList } from '../cpu/hit-list.js';
-import type { PairSolver } from '../cpu/solver.js';
-import type { Mat4Like, Vec3Like } from '../geometry/types.js';
-import { checkObject } from '../base/checks.js';
+import type { Backend } from '../backends/backend.js';
+import type { GpuSite } from '../backends/gpu/open-device.js';
+import { Meter } from '../backends/meter.js';
+import { checkChoice, readList } from '../base/checks.js';
 import { notAWorld } from '../base/describe.js';
-import { Warnings } from '../base/warnings.js';
+import type { Mat4Like, Vec3Like } from '../geometry/types.js';
 import { meshData } from '../mesh/public-mesh.js';
 import type { Mesh } from '../mesh/types.js';
-import type { PairBatch, PairKind } from '../scene/batches.js';
-import type {
-  BodyId,
-  CastHit,
-  CastHits,
-  CastOptions,
-  CastQuery,
-  Clearance,
-  Contact,
-  Containers,
-  GpuCastQuery,
-  Impact,
-  Intersection,
-  PairFilter,
-  PointHits,
-  PointQuery,
-} from '../scene/query-types.js';
-import type { Snapshot } from '../scene/scene.js';
-import { BodyRegistry } from './body-registry.js';
-import type { GpuSession } from './gpu-session.js';
-import type { QueryRunner } from './query-runner.js';
-import { readBufferCasts } from './read-buffers.js';
-import { readCast, readCasts, readPairs, readPoints } from './read-queries.js';
-import type { BodyOptions, World, WorldStats } from './types.js';
+import { castSegment } from '../queries/cast-segments/query.js';
+import type { CastHit, CastOptions } from '../queries/cast-segments/types.js';
+import { ALL_QUERIES, QUERIES } from '../queries/index.js';
+import type { Query } from '../queries/query.js';
+import type { Scene } from '../scene/scene.js';
+import type { BodyId } from '../scene/types.js';
+import { CallOrder } from './call-order.js';
+import { Engine } from './engine.js';
+import type { BodyOptions, QueryName, World, WorldOptions, WorldStats } from './types.js';
+
+type MethodName = QueryName | 'castBuffers';
+
+/** Holds each descriptor to its method's declaration in `World`. */
+const DESCRIPTORS: {
+  [Name in MethodName]: Query<Parameters<World[Name]>[0], unknown, Awaited<ReturnType<World[Name]>>>;
+} = ALL_QUERIES;
+const METHOD_NAMES = Object.keys(DESCRIPTORS) as MethodName[];
+
+const MEANT_TRANSFORM = { matrix: 'pass a transform', position: 'pass a transform' };
+const MEANT_ANOTHER_METHOD = { transform: 'call setTransform', mesh: 'call setMesh' };
 
 /** For the entries that look inside a world. */
-export let bodiesOf: (world: World) => BodyRegistry;
+export let sceneOf: (world: World) => Scene;
 
-export class CollisionWorld implements World {
-  #registry: BodyRegistry | undefined = new BodyRegistry();
-  readonly #runner: QueryRunner;
-  readonly #session: GpuSession | undefined;
-  /** Kept between calls, since it is costly to make for a single cast. */
-  #castSolver = new CastSolver();
-  readonly #warnings = new Warnings();
-  readonly #singleHit = new HitList(1);
+/** It gets a method for each query from its descriptor. */
+class CollisionWorld implements Omit<World, MethodName> {
+  #living: Engine | undefined;
+  /** For reading what it ran on, after it is destroyed. */
+  #lastBackend: Pick<Backend, 'kind' | 'adapterInfo'> | undefined;
+  readonly #meter = new Meter();
+  readonly #order = new CallOrder();
+  #immediate: World['immediate'] | undefined;
 
   static {
-    bodiesOf = (world) => {
-      if (world instanceof CollisionWorld) return world.#bodies;
+    sceneOf = (world) => {
+      if (world instanceof CollisionWorld) return world.#engine.bodies.scene;
       throw notAWorld(world);
     };
+    for (const name of METHOD_NAMES) {
+      function value(this: CollisionWorld, input: unknown): Promise<unknown> {
+        return this.#order.run(name, () => this.#ask(name, input, this.#engine.backend));
+      }
+      Object.defineProperty(this.prototype, name, { value, writable: true, configurable: true });
+    }
   }
 
-  constructor(runner: QueryRunner, session: GpuSession | undefined) {
-    this.#runner = runner;
-    this.#session = session;
+  constructor(site: GpuSite | undefined, options: WorldOptions) {
+    this.#living = new Engine(site, this.#meter, options);
   }
 
   get backend(): 'gpu' | 'cpu' {
-    return this.#runner.gpu ? 'gpu' : 'cpu';
+    return (this.#lastBackend ?? this.#engine.backend).kind;
   }
 
   get adapterInfo(): GPUAdapterInfo | undefined {
-    return this.#runner.gpu && this.#session?.info;
+    return (this.#lastBackend ?? this.#engine.backend).adapterInfo;
   }
 
   get stats(): WorldStats {
-    return { ...this.#runner.totals };
+    return { ...this.#meter.totals };
+  }
+
+  get immediate(): World['immediate'] {
+    const method = (name: MethodName) => (input: unknown) => this.#ask(name, input, this.#engine.cpu);
+    const names = Object.keys(QUERIES) as QueryName[];
+    return (this.#immediate ??= Object.fromEntries(names.map((name) => [name, method(name)])) as World['immediate']);
+  }
+
+  async prepare(queries: Iterable<MethodName> = METHOD_NAMES): Promise<void> {
+    const { backend } = this.#engine;
+    const names = readList('queries', queries);
+    names.forEach((name, i) => checkChoice(`queries[${i}]`, name, METHOD_NAMES));
+    await backend.prepare(names.flatMap((name) => DESCRIPTORS[name].kernels));
   }
 
   addBody(mesh: Mesh, options: BodyOptions & { transform?: Mat4Like | undefined } = {}): BodyId {
-    const bodies = this.#bodies;
-    const body = bodies.prepare(meshData(mesh), options);
-    this.#session?.admit(bodies.scene, body);
-    bodies.add(body);
-    this.#warnings.expectOptions('addBody', options, 'transform');
-    if (!options.transform)
-      this.#warnings.expectNone('addBody', options, { matrix: 'pass a transform', position: 'pass a transform' });
-    return body.id;
+    const { bodies, warnings } = this.#engine;
+    const body = bodies.add(meshData(mesh), options);
+    if (options.transform) return body;
+    warnings.expectOptions('addBody', options, 'transform');
+    warnings.expectNone('addBody', options, MEANT_TRANSFORM);
+    return body;
   }
 
   updateBody(body: BodyId, options: BodyOptions): void {
-    this.#bodies.update(body, options);
-    this.#warnings.expectNone('updateBody', options, { transform: 'call setTransform' });
+    this.#engine.bodies.update(body, options);
+    this.#engine.warnings.expectNone('updateBody', options, MEANT_ANOTHER_METHOD);
   }
 
   removeBody(body: BodyId): void {
-    const bodies = this.#bodies;
-    const { meshVersion } = bodies.scene;
-    bodies.remove(body);
-    if (bodies.scene.meshVersion !== meshVersion) this.#session?.freeMeshesSoon(bodies.scene);
+    this.#engine.bodies.remove(body);
   }
 
   hasBody(body: BodyId): boolean {
-    return this.#registry?.indexOfId.has(body) ?? false;
+    return this.#living?.bodies.scene.indexOf(body) !== undefined;
   }
 
   setTransform(body: BodyId, transform: Mat4Like, previous?: Mat4Like): void {
-    this.#bodies.move(body, transform, previous);
+    this.#engine.bodies.move(body, transform, previous);
   }
 
   setTransforms(bodies: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous?: ArrayLike<number>): void {
-    this.#bodies.moveAll(bodies, transforms, previous);
+    this.#engine.bodies.moveAll(bodies, transforms, previous);
   }
 
-  castSegments(query: CastQuery): Promise<CastHits> {
-    return this.#call('castSegments', (snapshot) => {
-      const batch = readCasts(query);
-      return this.#runner.runQueries(snapshot, {
-        count: batch.count,
-        mode: batch.mode,
-        onGpu: (gpu) => gpu.castSegments(snapshot, batch),
-        createSolver: () => this.#castSolver.open(batch, snapshot.bodies, new HitList(0)),
-        publish: (solver, rechecked) => publishCastHits(solver.close(), batch, snapshot.bodies, rechecked),
-      });
-    });
+  getTransform(body: BodyId): Float64Array {
+    return this.#engine.bodies.transformOf(body);
+  }
+
+  setMesh(body: BodyId, mesh: Mesh): void {
+    this.#engine.bodies.setMesh(body, meshData(mesh));
   }
 
   castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions = {}): CastHit | null {
-    const { scene } = this.#bodies;
-    const batch = readCast(start, end, options);
-    this.#singleHit.count = 0;
-    const solver = this.#castSolver.open(batch, scene.bodies, this.#singleHit);
-    solver.begin(0);
-    solver.search(scene);
-    solver.finish();
-    const hits = solver.close();
-    return hits.count > 0 ? publishCastHit(hits, batch, scene.bodies) : null;
-  }
-
-  castBuffers(query: GpuCastQuery): Promise<void> {
-    return this.#runner.inOrder('castBuffers', () => {
-      const { scene } = this.#bodies;
-      const { gpu } = this.#runner;
-      if (!gpu || !this.#session?.isShared) {
-        throw new Error("castBuffers needs a world that runs on the caller's device: pass `device` to createWorld");
-      }
-      return gpu.castBuffers(scene, readBufferCasts(query));
-    });
-  }
-
-  findContacts(options: PairFilter = {}): Promise<Contact[]> {
-    return this.#findPairs('contacts', options, () => new ContactSolver());
-  }
-
-  findIntersections(options: PairFilter = {}): Promise<Intersection[]> {
-    return this.#findPairs<Intersection>('intersections', options, () => new IntersectionSolver());
-  }
-
-  findImpacts(options: PairFilter = {}): Promise<Impact[]> {
-    return this.#findPairs('impacts', options, () => new ImpactSolver());
-  }
-
-  findClearances(options: PairFilter & { within: number }): Promise<Clearance[]> {
-    return this.#findPairs('clearances', options, ({ within }) => new ClearanceSolver(within));
-  }
-
-  findClosestPoints(query: PointQuery & { maxDistance?: number | undefined }): Promise<PointHits> {
-    return this.#call('findClosestPoints', (snapshot) => {
-      checkObject('query', query);
-      const batch = readPoints(query, query.maxDistance ?? Infinity);
-      return this.#runner.runQueries(snapshot, {
-        count: batch.count,
-        mode: 'closest',
-        onGpu: (gpu) => gpu.findNear('findClosestPoints', snapshot, batch),
-        createSolver: () => new ClosestPointSolver(batch, snapshot.bodies),
-        publish: (solver) => solver.publish(),
-      });
-    });
-  }
-
-  findContainers(query: PointQuery): Promise<Containers> {
-    return this.#call('findContainers', (snapshot) => {
-      checkObject('query', query);
-      const batch = readPoints(query, 0);
-      return this.#runner.runQueries(snapshot, {
-        count: batch.count,
-        mode: 'all',
-        onGpu: (gpu) => gpu.findNear('findContainers', snapshot, batch),
-        createSolver: () => new ContainerSolver(batch, snapshot.bodies),
-        publish: (solver) => solver.publish(),
-      });
-    });
+    return castSegment(start, end, options, this.#engine.bodies.scene.view());
   }
 
   destroy(): void {
-    if (!this.#registry) return;
-    this.#registry = undefined;
-    this.#session?.close();
-    // The solver holds on to the bodies that it saw last.
-    this.#runner.whenIdle(() => (this.#castSolver = new CastSolver()));
+    if (!this.#living) return;
+    const { backend } = this.#living;
+    this.#lastBackend = { kind: backend.kind, adapterInfo: backend.adapterInfo };
+    this.#living = undefined;
+    backend.close();
   }
 
-  get #bodies(): BodyRegistry {
-    if (!this.#registry) throw new Error('the world has been destroyed');
-    return this.#registry;
+  get #engine(): Engine {
+    if (!this.#living) throw new Error('the world has been destroyed');
+    return this.#living;
   }
 
-  #call<Result>(method: string, start: (snapshot: Snapshot) => Promise<Result>): Promise<Result> {
-    return this.#runner.inOrder(method, () => start(this.#bodies.scene.snapshot()));
+  #ask(name: MethodName, input: unknown, backend: Backend): unknown {
+    const query: Query<unknown, unknown, unknown> = DESCRIPTORS[name];
+    const { bodies, warnings } = this.#engine;
+    const caller = { name, scene: bodies.scene, warnings, runsOnCallersDevice: backend.runsOnCallersDevice };
+    return this.#meter.time(() => backend.run(query, query.read(input, caller)));
   }
+}
 
-  #findPairs<Result>(
-    kind: PairKind,
-    filter: PairFilter,
-    createSolver: (batch: PairBatch) => PairSolver<Result>,
-  ): Promise<Result[]> {
-    return this.#call(kind, (snapshot) => {
-      const batch = readPairs(kind, filter, this.#bodies.indexOfId);
-      this.#warnings.expectOptions(`find${kind[0].toUpperCase()}${kind.slice(1)}`, filter, 'bodies');
-      return this.#runner.runPairs(snapshot, batch, createSolver(batch));
-    });
-  }
+export function openWorld(site: GpuSite | undefined, options: WorldOptions): World {
+  return new CollisionWorld(site, options) as CollisionWorld & Pick<World, MethodName>;
 }

@@ -1,8 +1,8 @@
-// The adapters that run the suites all round to nearest. WGSL allows worse, so this replays shaders/segment-triangle.wgsl,
+// The adapters that run the suites all round to nearest. WGSL allows worse, so this replays shaders/geometry/segment_triangle.wesl,
 // with its own constants, on a machine that rounds either way at random, reorders, fuses and flushes.
 
 import { describe, expect, it } from 'vitest';
-import shader from '../../shaders/segment-triangle.wgsl?raw';
+import shader from '../../shaders/geometry/segment_triangle.wesl?raw';
 import { closeSegment, randomCloseness, randomTriangle, type Corners } from '../support/close-cases.js';
 import { exactFirstTouch, rationalToNumber } from '../support/oracle.js';
 import { Random } from '../support/random.js';

@@ -1,22 +1,14 @@
 // Holds the kernels' own records, before the CPU has seen them, to exact arithmetic. See docs/precision.md.
 
 import * as published from 'octohit';
-import { DeviceLink } from '../../../src/gpu/device-link.js';
-import { GpuBackend } from '../../../src/gpu/gpu-backend.js';
-import {
-  DOUBTFUL,
-  KIND_SHIFT,
-  LIKELY,
-  NEARBY,
-  PAIR_RECORD_WORDS,
-  RECORD_WORDS,
-  SURE,
-} from '../../../src/gpu/layout.js';
+import { GpuBackend } from '../../../src/backends/gpu/gpu-backend.js';
+import { Meter } from '../../../src/backends/meter.js';
+import { Warnings } from '../../../src/base/warnings.js';
 import { buildMesh } from '../../../src/mesh/build-mesh.js';
 import { meshData } from '../../../src/mesh/public-mesh.js';
-import type { PairKind } from '../../../src/scene/batches.js';
+import { QUERIES } from '../../../src/queries/index.js';
+import { DOUBTFUL, KIND_SHIFT, LIKELY, NEARBY, PAIR_RECORD, RECORD, SURE } from '../../../src/queries/kernel-layout.js';
 import { BodyRegistry } from '../../../src/world/body-registry.js';
-import { readCasts, readPairs } from '../../../src/world/read-queries.js';
 import {
   closeSegment,
   closeTriangle,
@@ -41,24 +33,21 @@ const STAGES = [
 
 /** Bodies of one triangle each, far enough apart that every case has its own. */
 async function rig(t: TestContext, stage: Float64Array) {
-  const traffic = { bytesUploaded: 0, bytesReadBack: 0, readBacks: 0, dispatches: 0 };
-  const gpu = new GpuBackend(new DeviceLink(await t.device(), traffic, (work) => work()));
-  const registry = new BodyRegistry();
-  const addBody = (triangle: Corners, transform: Float64Array) => {
-    const body = registry.prepare(meshData(buildMesh({ positions: triangle.flat() })), { transform });
-    registry.add(body);
-    return body;
-  };
+  const registry = new BodyRegistry(() => {});
+  const { scene } = registry;
+  const gpu = new GpuBackend(scene, { device: await t.device() }, new Meter(), { onLost() {} });
+  const addBody = (triangle: Corners, transform: Float64Array) =>
+    registry.add(meshData(buildMesh({ positions: triangle.flat() })), { transform });
   const placeFor = (random: Random, i: number) =>
     compose(stage, translation(80 * (i % 8), 80 * (i >> 3), 0), i % 4 ? randomAffine(random, 1) : scaling(1));
-  const findPairs = async (kind: PairKind) => {
-    const words = await gpu.findPairs(
-      registry.scene.snapshot(),
-      readPairs(kind, { within: Infinity }, registry.indexOfId),
-    );
-    return parse(words, PAIR_RECORD_WORDS);
+  /** Runs a query whose answer is its filter's records. */
+  const recordsOf = (name: string, input) => {
+    const query = { ...QUERIES[name], solve: (_, __, [{ records }]) => ({ result: records, rechecked: 0 }) };
+    return gpu.run(query, query.read(input, { name, scene, warnings: new Warnings() }));
   };
-  return { gpu, registry, addBody, placeFor, findPairs };
+  const cast = async (query) => parse(await recordsOf('castSegments', query), RECORD.size);
+  const findPairs = async (name: string) => parse(await recordsOf(name, { within: Infinity }), PAIR_RECORD.size);
+  return { registry, addBody, placeFor, cast, findPairs };
 }
 
 function parse(words: Uint32Array | undefined, stride: number) {
@@ -83,7 +72,7 @@ for (const stage of STAGES) {
     `a segment that the kernels call a hit or a miss is one, ${stage.name}`,
     async (t) => {
       const random = new Random(1);
-      const { gpu, registry, addBody, placeFor } = await rig(t, stage.matrix);
+      const { addBody, placeFor, cast } = await rig(t, stage.matrix);
       const cases = Array.from({ length: 40 }, (_, i) => {
         const [triangle, transform] = [randomTriangle(random), placeFor(random, i)];
         addBody(triangle, transform);
@@ -100,9 +89,8 @@ for (const stage of STAGES) {
           };
         });
       }).flat();
-      const batch = readCasts({ start: cases.flatMap((c) => c.start), end: cases.flatMap((c) => c.end), mode: 'all' });
-      const [{ records }] = await gpu.castSegments(registry.scene.snapshot(), batch);
-      const verdicts = new Map(parse(records, RECORD_WORDS).map((record) => [record.first, record]));
+      const records = await cast({ start: cases.flatMap((c) => c.start), end: cases.flatMap((c) => c.end), mode: 'all' });
+      const verdicts = new Map(records.map((record) => [record.first, record]));
 
       cases.forEach(({ truth }, i) => {
         const verdict = verdicts.get(i);
@@ -131,7 +119,7 @@ for (const stage of STAGES) {
         addBody(b, transform);
         return exactTrianglesMeet(a, b);
       });
-      const verdicts = new Map((await findPairs('intersections')).map(({ first, kind }) => [first >> 1, kind]));
+      const verdicts = new Map((await findPairs('findIntersections')).map(({ first, kind }) => [first >> 1, kind]));
       truths.forEach((meet, i) => {
         expect(verdicts.get(i), `pair ${i}`).to.be.oneOf(meet ? [LIKELY, DOUBTFUL] : [undefined, DOUBTFUL]);
       });
@@ -144,7 +132,7 @@ for (const stage of STAGES) {
     `the kernels pass over no sphere that touches by a hair, at rest or in motion, ${stage.name}`,
     async (t) => {
       const random = new Random(3);
-      const { gpu, registry, addBody, placeFor } = await rig(t, stage.matrix);
+      const { registry, addBody, placeFor, cast } = await rig(t, stage.matrix);
       const cpu = await t.world('cpu');
       const scale = stage.matrix[0];
       const cases = Array.from({ length: 40 }, (_, i) => {
@@ -156,7 +144,7 @@ for (const stage of STAGES) {
             m[8] * (m[1] * m[6] - m[2] * m[5]) <
           0;
         const from = isMirrored(previous) === isMirrored(transform) ? previous : compose(previous, scaling(-1));
-        registry.move(addBody(triangle, transform).id, transform, from);
+        registry.move(addBody(triangle, transform), transform, from);
         cpu.setTransform(cpu.addBody(published.buildMesh({ positions: triangle.flat() })), transform, from);
         return Array.from({ length: 25 }, () => {
           // At the end of the step a point of the triangle is inside the sphere, by a billionth of the body's size.
@@ -175,8 +163,7 @@ for (const stage of STAGES) {
         radius: cases.map((c) => c.radius),
         moving: true,
       };
-      const [{ records }] = await gpu.castSegments(registry.scene.snapshot(), readCasts(query));
-      expect(new Set(parse(records, RECORD_WORDS).map(({ first }) => first)).size, 'on the GPU').to.equal(cases.length);
+      expect(new Set((await cast(query)).map(({ first }) => first)).size, 'on the GPU').to.equal(cases.length);
       expect((await cpu.castSegments(query)).count, 'on the CPU').to.equal(cases.length);
     },
     ON_A_GPU,
@@ -197,7 +184,7 @@ for (const stage of STAGES) {
       const heights = Array.from({ length: 24 }, () => 2 ** -random.between(0, 24));
       for (const height of heights)
         addBody(triangle, compose(stage.matrix, translation(...times([2, 3, 6], height / 7))));
-      const records = (await findPairs('clearances')).filter(({ kind }) => kind !== NEARBY);
+      const records = (await findPairs('findClearances')).filter(({ kind }) => kind !== NEARBY);
       expect(records).to.have.length((24 * 23) / 2);
       for (const { first, second, low, high } of records) {
         expect(scale * Math.abs(heights[first] - heights[second])).to.be.within(low, high);

@@ -1,0 +1,144 @@
+// First touches by conservative advancement: time goes on only for as long as a gap can't have closed.
+
+import package::geometry::arithmetic::{EPSILON, fixed, largest, NEVER, norm, scaleFor, smallest, TINY, unit};
+import package::geometry::motion::{bend, frameAt, Motion, pullAlong, speedsAlong};
+import package::geometry::separation::{gapBetween, gapToOrigin, RESTING_ERROR};
+import package::geometry::triangle::{heights, mappedSize, mapTriangle, shifted, Triangle};
+import package::geometry::verdict::{MISS, startKey, Verdict};
+import package::switches::EXACT;
+import package::tree::effort::effort;
+
+// A search that takes more steps than this gives its time so far, which is still a lower bound.
+const MOST_STEPS = 2048u;
+// A touch that closes at less than this share of the speed may be a graze that the CPU finds to miss.
+const GRAZING = 0.02;
+
+// For each gap, the positive root of gap + opening t - pull t² / 2, a little short; at most 2.
+fn timeToClose(gaps: vec3f, openings: vec3f, pull: f32) -> f32 {
+  let scale = scaleFor(largest(gaps + abs(openings)) + pull);
+  let gap = fixed(gaps * scale);
+  let opening = fixed(openings * scale);
+  let root = sqrt(opening * opening + 2.0 * (pull * scale) * gap + TINY);
+  let closes = opening <= vec3f(0.0);
+  let part = select(root + opening, 2.0 * gap, closes);
+  let whole = select(vec3f(pull * scale), root - opening, closes);
+  return smallest(part / max(whole, part / 2.0 + TINY)) * (1.0 - 16.0 * EPSILON);
+}
+
+// For a search that ended at `time` with the surfaces `gap` apart, give or take `error`. `closing` has the least and
+// the greatest rate at which corners of the two shapes approach.
+fn touchVerdict(time: f32, gap: f32, error: f32, closing: vec2f, speed: f32) -> Verdict {
+  if (closing.x <= max(GRAZING * speed, error) || gap > 2.0 * error) {
+    return Verdict(time, NEVER, time, false);
+  }
+  let high = time + 2.0 * (max(gap, 0.0) + error) / closing.x;
+  return Verdict(time, select(NEVER, high, high <= 1.0), min(time + max(gap, 0.0) / closing.y, 1.0), false);
+}
+
+// Whether the origin is over the triangle's face, or within `error` of that.
+fn isOverFace(t: Triangle, error: f32) -> bool {
+  let inward = mat3x3f(cross(t.a, unit(t.b - t.a)), cross(t.b, unit(t.c - t.b)), cross(t.c, unit(t.a - t.c)));
+  return smallest(t.normal * inward) >= -error;
+}
+
+// The same for a sphere at the origin, which ranks by distance if it starts out touching.
+fn sphereVerdict(t: Triangle, time: f32, distance: f32, radius: f32, error: f32, closing: vec2f, speed: f32) -> Verdict {
+  var verdict = touchVerdict(time, distance - radius, error, closing, speed);
+  let startsTouching = time == 0.0 && (distance <= radius || verdict.estimate == 0.0);
+  if (time == 0.0) {
+    verdict.low = startKey(distance - error) * (1.0 + 8.0 * EPSILON);
+    verdict.high = select(verdict.high, startKey(distance + 2.0 * error), distance + 2.0 * error <= radius);
+  }
+  if (!EXACT) {
+    // Beside a flat seam the neighbour's edge is as near as the face but for rounding, and its normal would lean.
+    let handicap = select(error, 0.0, radius == 0.0 || isOverFace(t, error));
+    let delay = 2.0 * handicap / max(closing.y, max(GRAZING * speed, error));
+    verdict.high = select(min(verdict.estimate + delay, 1.5), startKey(distance + handicap), startsTouching);
+  }
+  return verdict;
+}
+
+// A sphere against a triangle at rest. `start` is relative to the body's origin.
+fn sphereTriangle(toWorld: mat3x3f, slack: f32, stored: Triangle, start: vec3f, travel: vec3f, radius: f32, limit: f32) -> Verdict {
+  let speed = norm(travel);
+  let error = RESTING_ERROR * (mappedSize(toWorld, stored) + norm(start) + speed + radius) + 2.0 * slack + TINY;
+  let t = mapTriangle(toWorld, -start, stored);
+  var time = 0.0;
+  for (var steps = 0u; time <= limit; steps++) {
+    effort.steps++;
+    let now = shifted(t, -time * travel);
+    let gap = gapToOrigin(now, NEVER);
+    let room = gap.width - radius - error;
+    let closing = -dot(gap.direction, travel);
+    if (room <= error / 4.0 || steps == MOST_STEPS) {
+      return sphereVerdict(now, time, gap.width, radius, error, vec2f(closing), speed);
+    }
+    if (closing <= room / 2.0) {
+      break;
+    }
+    time += room / closing;
+  }
+  return MISS;
+}
+
+// A sphere against a moving triangle.
+fn sphereMovingTriangle(motion: Motion, stored: Triangle, path: Motion, error: f32, limit: f32) -> Verdict {
+  let own = shifted(stored, motion.lever);
+  var time = 0.0;
+  for (var steps = 0u; time <= limit; steps++) {
+    effort.steps++;
+    let frame = frameAt(motion, time);
+    let t = mapTriangle(frame.map, frame.origin - (path.origin + time * path.travel), own);
+    let gap = gapToOrigin(t, NEVER);
+    let openings = dot(gap.direction, path.travel) - speedsAlong(motion, frame, own, gap.direction);
+    if (gap.width - path.radius <= 1.25 * error || steps == MOST_STEPS) {
+      let speed = norm(path.travel - motion.travel) + motion.angle * motion.arm;
+      return sphereVerdict(t, time, gap.width, path.radius, error, -vec2f(largest(openings), smallest(openings)), speed);
+    }
+    let rooms = max(-heights(t, gap.direction) - path.radius - error, vec3f(error / 4.0));
+    time += timeToClose(rooms, openings, pullAlong(motion, gap.direction));
+  }
+  return MISS;
+}
+
+// How long it takes, at least, until one of the upper corners comes down to one of the lower.
+fn safeStep(lower: vec3f, lowerSpeeds: vec3f, upper: vec3f, upperSpeeds: vec3f, pull: f32, error: f32) -> f32 {
+  var safe = 2.0;
+  for (var i = 0u; i < 3u; i++) {
+    safe = min(safe, timeToClose(max(upper - lower[i], vec3f(error / 4.0)), upperSpeeds - lowerSpeeds[i], pull));
+  }
+  return safe;
+}
+
+// Two moving triangles. The verdict is sure of a pair that clearly starts out crossing.
+fn movingTriangles(a: Motion, storedA: Triangle, b: Motion, storedB: Triangle, error: f32, limit: f32) -> Verdict {
+  let ownA = shifted(storedA, a.lever);
+  let ownB = shifted(storedB, b.lever);
+  var time = 0.0;
+  for (var steps = 0u; time <= limit; steps++) {
+    effort.steps += 4u;
+    let frameA = frameAt(a, time);
+    let frameB = frameAt(b, time);
+    let p = mapTriangle(frameA.map, frameA.origin, ownA);
+    let q = mapTriangle(frameB.map, frameB.origin, ownB);
+    let gap = gapBetween(p, q, NEVER, error);
+    let speedsA = speedsAlong(a, frameA, ownA, gap.direction);
+    let speedsB = speedsAlong(b, frameB, ownB, gap.direction);
+    if (time == 0.0 && gap.width < -error) {
+      return Verdict(0.0, 0.0, 0.0, true);
+    }
+    if (gap.width <= 1.25 * error || steps == MOST_STEPS) {
+      let speed = norm(b.travel - a.travel) + a.angle * a.arm + b.angle * b.arm;
+      let closing = vec2f(smallest(speedsA) - largest(speedsB), largest(speedsA) - smallest(speedsB));
+      return touchVerdict(time, gap.width, error, closing, speed);
+    }
+    // The direction can stay as it is, or turn with the first body, which suits two that turn together.
+    let lower = heights(p, gap.direction) + error;
+    let upper = heights(q, gap.direction);
+    let swing = cross(a.angle * a.axis, gap.direction);
+    let fixedStep = safeStep(lower, speedsA, upper, speedsB, pullAlong(a, gap.direction) + pullAlong(b, gap.direction), error);
+    let turningStep = safeStep(lower, speedsA + heights(p, swing), upper, speedsB + heights(q, swing), bend(b, a, vec2f(time, 1.0)), error);
+    time += max(fixedStep, turningStep);
+  }
+  return MISS;
+}

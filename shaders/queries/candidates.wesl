@@ -1,0 +1,78 @@
+// Keeps the triangles that could be a cast's or a point's answer. Nearly always that is one, and it waits here in case
+// a better one comes; the others, ties and doubts, go to the CPU as they turn up. In a shader that is linked ALONE there
+// is no CPU behind the search, and the best estimate wins.
+
+import package::generated::{ALL, ANY, CLOSEST, DOUBTFUL, GIVEN_UP, LIKELY, SURE};
+import package::geometry::arithmetic::NEVER;
+import package::geometry::verdict::{MISS, Verdict};
+import package::queries::job::{emit, reportEffort};
+import package::switches::EXACT;
+import package::tree::effort::isWornOut;
+
+struct Candidates {
+  item: u32,
+  mode: u32,
+  // No key above this is of interest. -NEVER once nothing is.
+  limit: f32,
+  held: Verdict,
+  body: u32,
+  triangle: u32,
+  emitted: u32,
+}
+
+// An item with more candidates than this is better searched by the CPU than listed.
+const MOST_CANDIDATES = 48u;
+
+fn noCandidates(item: u32, mode: u32, limit: f32) -> Candidates {
+  return Candidates(item, mode, limit, MISS, 0u, 0u, 0u);
+}
+
+@if(ALONE)
+fn isFinished(found: Candidates) -> bool {
+  return found.limit == -NEVER;
+}
+
+@if(!ALONE)
+fn isFinished(found: Candidates) -> bool {
+  return found.limit == -NEVER || isWornOut() || found.emitted > MOST_CANDIDATES;
+}
+
+@if(ALONE)
+fn emitHeld(found: Candidates) {}
+
+@if(!ALONE)
+fn emitHeld(found: Candidates) {
+  let held = found.held;
+  let kind = select(select(LIKELY, DOUBTFUL, held.high == NEVER), SURE, held.sure || !EXACT);
+  emit(found.item, kind, found.body, found.triangle, select(held.estimate, held.high, EXACT));
+}
+
+fn offer(found: ptr<function, Candidates>, verdict: Verdict, body: u32, triangle: u32) {
+  let mode = (*found).mode;
+  if (verdict.low > (*found).limit || (!EXACT && mode != ALL && verdict.high >= (*found).held.high)) {
+    return;
+  }
+  if (mode == CLOSEST) {
+    (*found).limit = min((*found).limit, verdict.high);
+  } else if (mode == ANY && verdict.high != NEVER) {
+    (*found).limit = -NEVER;
+    (*found).held = MISS;
+  }
+  if ((*found).held.low <= (*found).limit && (EXACT || mode == ALL)) {
+    emitHeld(*found);
+    (*found).emitted += u32(mode != ALL);
+  }
+  (*found).held = verdict;
+  (*found).body = body;
+  (*found).triangle = triangle;
+}
+
+@if(!ALONE)
+fn reportCandidates(found: Candidates) {
+  if (found.limit != -NEVER && isFinished(found)) {
+    emit(found.item, GIVEN_UP, 0u, 0u, 0.0);
+  } else if (found.held.low != NEVER) {
+    emitHeld(found);
+  }
+  reportEffort();
+}

@@ -1,0 +1,91 @@
+// The same rays as src/mesh/winding.ts. A doubtful crossing, or rays that disagree, leave the body to the CPU.
+
+import package::generated::{DOUBTFUL, FRACTION_ERROR, GIVEN_UP, Mesh, NONE, SURE, WINDING_RAYS, WORKGROUP_SIZE};
+import package::geometry::arithmetic::{difference, EPSILON, fixed, NEVER, Position};
+import package::geometry::segment_triangle::{carryLine, Line, segmentTriangle, storedLine};
+import package::queries::input::inputPoint;
+import package::queries::job::{emit, itemOf, reportEffort, stamp};
+import package::queries::points::nextBodyNear;
+import package::scene::body::{Body, facingOf, loadBody, loadShape, loadTriangle, meshOf, Shape};
+import package::tree::body_walk::{BodyWalk, startBodies};
+import package::tree::effort::isWornOut;
+import package::tree::octree_walk::{OctreeWalk, startOctree};
+import package::tree::sweep_probe::{sweepProbe, sweepToTriangle};
+
+const OUTSIDE = 0u;
+const INSIDE = 1u;
+const UNKNOWN = 2u;
+
+// `line` starts at the point.
+fn windAlong(walk: ptr<function, OctreeWalk>, shape: Shape, mesh: Mesh, line: Line) -> u32 {
+  let probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, line.originError + line.travelError, shape.reach);
+  var winding = 0i;
+  startOctree(walk);
+  loop {
+    let triangle = sweepToTriangle(walk, shape.firstNode, probe, 1.0);
+    if (triangle == NONE) {
+      break;
+    }
+    let stored = loadTriangle(shape, triangle);
+    let verdict = segmentTriangle(line, stored, 1.0, FRACTION_ERROR);
+    if (isWornOut() || (verdict.low != NEVER && !verdict.sure)) {
+      return UNKNOWN;
+    }
+    if (verdict.sure) {
+      winding += select(-1i, 1i, dot(stored.normal, line.travel) > 0.0) * facingOf(mesh, triangle);
+    }
+  }
+  return select(OUTSIDE, INSIDE, winding != 0i);
+}
+
+// `point` is relative to the body's origin.
+fn locate(walk: ptr<function, OctreeWalk>, body: Body, point: vec3f) -> u32 {
+  let shape = loadShape(body.index);
+  let mesh = meshOf(body.index);
+  let place = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, point, vec3f(0.0));
+  let beyond = max(mesh.low - place.origin, place.origin - mesh.high);
+  let blur = 2.0 * place.originError + 4.0 * EPSILON * shape.reach;
+  if (any(beyond > blur)) {
+    return OUTSIDE;
+  }
+  var rays = WINDING_RAYS;
+  var answer = UNKNOWN;
+  for (var ray = 0u; ray < select(1u, 4u, mesh.hasHoles != 0u); ray++) {
+    let travel = fixed(rays[ray] * (4.0 * shape.reach));
+    let vote = windAlong(walk, shape, mesh, storedLine(place.origin, travel, place.originError, 2.0 * EPSILON * abs(travel), shape.reach));
+    if (vote == UNKNOWN || (ray > 0u && vote != answer)) {
+      return UNKNOWN;
+    }
+    answer = vote;
+  }
+  // At the edge of the box of a mesh with holes, only the CPU can tell whether the point is in it.
+  return select(UNKNOWN, answer, answer == OUTSIDE || all(beyond < -blur));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn searchPoints(@builtin(global_invocation_id) thread: vec3u) {
+  stamp(thread.x);
+  let item = itemOf(thread.x);
+  if (item == NONE) {
+    return;
+  }
+  let point = inputPoint(item);
+  var bodyWalk: BodyWalk;
+  var octreeWalk: OctreeWalk;
+  startBodies(&bodyWalk, point.mask, 0u);
+  while (!isWornOut()) {
+    let index = nextBodyNear(&bodyWalk, point, 0.0);
+    if (index == NONE) {
+      break;
+    }
+    let body = loadBody(index);
+    let answer = locate(&octreeWalk, body, difference(point.place, body.origin));
+    if (answer != OUTSIDE) {
+      emit(item, select(DOUBTFUL, SURE, answer == INSIDE), index, 0u, NEVER);
+    }
+  }
+  if (isWornOut()) {
+    emit(item, GIVEN_UP, 0u, 0u, 0.0);
+  }
+  reportEffort();
+}

@@ -1,0 +1,72 @@
+// A pair of bodies at work. One is taken apart, and its pieces probe the other, whole, octree.
+
+import package::generated::{
+  ALL, DOUBTFUL, ENTRY_NODE, ENTRY_PAIR, ENTRY_SIZE, KIND_SHIFT, LIKELY, NONE, PAIR_LIMIT, PAIR_SIZE, PairRecord,
+  storePairRecord,
+};
+import package::geometry::arithmetic::{NEVER, Position};
+import package::geometry::verdict::Verdict;
+import package::queries::job::{claimRecord, output, params, work};
+import package::scene::body::{Body, Shape};
+import package::tree::gap_probe::{GapProbe, worldGap};
+
+struct Pair {
+  index: u32,
+  whole: Body,
+  wholeShape: Shape,
+  piece: Body,
+  pieceShape: Shape,
+  // The origin of `piece`, from that of `whole`.
+  shift: vec3f,
+}
+
+// `work.words` holds the pairs, then the queue's entries: a pair and a node of its `piece`.
+fn entryAt(entry: u32) -> u32 {
+  return PAIR_SIZE * params.pairCapacity + ENTRY_SIZE * entry;
+}
+
+fn queueNode(pair: u32, node: u32) {
+  let entry = atomicAdd(&work.queue.queued, 1u);
+  atomicMax(&output.header.queued, entry + 1u);
+  if (entry < params.queueCapacity) {
+    atomicStore(&work.words[entryAt(entry) + ENTRY_PAIR], pair);
+    atomicStore(&work.words[entryAt(entry) + ENTRY_NODE], node);
+  }
+}
+
+// All of a pair's threads share one limit. Floats that aren't negative sort as their bits do; 0 is kept for "stop".
+fn limitOf(pair: Pair) -> f32 {
+  let stored = atomicLoad(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT]);
+  return select(bitcast<f32>(max(stored, 1u) - 1u), -1.0, stored == 0u);
+}
+
+fn storedLimit(limit: f32) -> u32 {
+  return select(bitcast<u32>(abs(limit)) + 1u, 0u, limit < 0.0);
+}
+
+fn emitPair(whole: u32, piece: u32, kind: u32, wholeTriangle: u32, pieceTriangle: u32, verdict: Verdict) {
+  let index = claimRecord();
+  if (index != NONE) {
+    storePairRecord(index, PairRecord(whole | (kind << KIND_SHIFT), piece, wholeTriangle, pieceTriangle, verdict.low, verdict.high));
+  }
+}
+
+// A verdict is sure here if the triangles clearly cross, which settles every query but findIntersections.
+fn offerPair(pair: Pair, verdict: Verdict, wholeTriangle: u32, pieceTriangle: u32) {
+  if (verdict.low > limitOf(pair)) {
+    return;
+  }
+  if (params.mode != ALL && verdict.high != NEVER) {
+    let before = atomicMin(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT], storedLimit(select(verdict.high, -1.0, verdict.sure)));
+    if (before < storedLimit(verdict.low)) {
+      return;
+    }
+  }
+  emitPair(pair.whole.index, pair.piece.index, select(LIKELY, DOUBTFUL, verdict.high == NEVER), wholeTriangle, pieceTriangle, verdict);
+}
+
+// `centre` is relative to the body's origin.
+fn probeRound(body: Body, centre: vec3f, half: vec3f) -> GapProbe {
+  let pad = 0.001 * (half + abs(centre)) + 2.0 * body.slack;
+  return worldGap(Position(body.origin.high, body.origin.low + centre), half + pad);
+}

@@ -1,0 +1,150 @@
+// The kernels of the body-body queries. Of each pair, the body with the smaller triangles is taken apart, a level of
+// its octree each dispatch and a thread for each child, and those pieces probe the other's octree. So two big meshes
+// fill the GPU, and the queue never holds more than one mesh's nodes for a pair.
+
+import package::generated::{
+  CLOSEST, ENTRY_NODE, ENTRY_PAIR, GIVEN_UP, MAX_PAIRS, NEARBY, NONE, PAIR_LIMIT, PAIR_PIECE, PAIR_SIZE, PAIR_WHOLE,
+  THREADS_PER_NODE, unpackOctreeDetails, WORKGROUP_SIZE,
+};
+import package::geometry::arithmetic::{difference, EPSILON};
+import package::geometry::verdict::MISS;
+import package::queries::job::{input, output, params, reportEffort, stamp, work};
+import package::queries::pair::{emitPair, entryAt, limitOf, Pair, queueNode, storedLimit};
+import package::scene::body::{Body, loadBody, loadShape, traitsOf};
+import package::tree::body_walk::{BodyWalk, startBodies};
+import package::tree::effort::{effortSoFar, isWornOut};
+import package::tree::gap_probe::reachToBody;
+import package::tree::octree_walk::{loadOctreeNode, OctreeWalk};
+@if(IN_MOTION)
+import package::queries::pairs_in_motion::{bodyProbe, broadLimit, reaches, reportsNearby, searchTriangle, spheresMayMeet};
+@if(!IN_MOTION)
+import package::queries::pairs_at_rest::{bodyProbe, broadLimit, reaches, reportsNearby, searchTriangle, spheresMayMeet};
+
+// Whether the sorted pairs of words from `input[at]` hold this one.
+fn isListed(at: u32, count: u32, wanted: vec2u) -> bool {
+  var range = vec2u(0u, count);
+  while (range.x < range.y) {
+    let middle = (range.x + range.y) / 2u;
+    let entry = vec2u(input[at + 2u * middle], input[at + 2u * middle + 1u]);
+    if (all(entry == wanted)) {
+      return true;
+    }
+    let isBefore = entry.x < wanted.x || (entry.x == wanted.x && entry.y < wanted.y);
+    range = select(vec2u(range.x, middle), vec2u(middle + 1u, range.y), isBefore);
+  }
+  return false;
+}
+
+fn passesFilters(body: Body, other: Body) -> bool {
+  // A pair of two seeds is found from both.
+  let isRepeat = other.id <= body.id && (params.seedsAt == NONE || isListed(params.seedsAt, params.seedCount, vec2u(other.index, 0u)));
+  return !isRepeat && (body.layers & other.mask) != 0u && (other.layers & body.mask) != 0u
+    && !isListed(0u, params.excludedCount, vec2u(min(body.id, other.id), max(body.id, other.id)));
+}
+
+// Returns false once there are more pairs than a call may have.
+fn openPair(seed: u32, other: u32) -> bool {
+  let pair = atomicAdd(&output.header.pairs, 1u);
+  if (pair < params.pairCapacity) {
+    let sides = select(vec2u(seed, other), vec2u(other, seed), traitsOf(seed).grain < traitsOf(other).grain);
+    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_WHOLE], sides.x);
+    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_PIECE], sides.y);
+    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_LIMIT], storedLimit(params.within));
+    queueNode(pair, 0u);
+    if (reportsNearby()) {
+      emitPair(sides.x, sides.y, NEARBY, 0u, 0u, MISS);
+    }
+  }
+  return pair <= MAX_PAIRS;
+}
+
+// Broad phase: a thread for each seed. One that runs out of steps says so, and the job is repeated with fewer threads
+// to a submission.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn queuePairs(@builtin(global_invocation_id) thread: vec3u) {
+  stamp(thread.x);
+  var seed = params.first + thread.x;
+  if (seed >= params.end) {
+    return;
+  }
+  if (params.seedsAt != NONE) {
+    seed = input[params.seedsAt + 2u * seed];
+  }
+  let body = loadBody(seed);
+  if (body.id == 0u || body.layers == 0u) {
+    return;
+  }
+  let probe = bodyProbe(body);
+  var walk: BodyWalk;
+  startBodies(&walk, body.mask, body.layers);
+  while (effortSoFar() <= params.seedSteps) {
+    let index = reachToBody(&walk, probe, broadLimit());
+    if (index == NONE) {
+      break;
+    }
+    let other = loadBody(index);
+    if (passesFilters(body, other) && spheresMayMeet(body, other) && !openPair(seed, index)) {
+      break;
+    }
+  }
+  // Most seeds are far within their steps, and need not all contend for one word.
+  if (4u * effortSoFar() > params.seedSteps) {
+    atomicMax(&output.header.seedSteps, effortSoFar());
+  }
+  reportEffort();
+}
+
+fn cellOf(words: vec2u, slot: u32) -> f32 {
+  return f32((select(words.x, words.y, slot > 3u) >> (8u * (slot & 3u))) & 255u);
+}
+
+fn searchChild(pair: Pair, parent: u32, slot: u32) {
+  let node = loadOctreeNode(pair.pieceShape.firstNode, parent);
+  if (((node.slots >> (8u + slot)) & 1u) == 0u) {
+    return;
+  }
+  let low = vec3f(cellOf(node.lowX, slot), cellOf(node.lowY, slot), cellOf(node.lowZ, slot));
+  let high = vec3f(cellOf(node.highX, slot), cellOf(node.highY, slot), cellOf(node.highZ, slot));
+  let centre = node.corner + (low + high) * (0.5 * node.cell);
+  let half = (high - low) * (0.5 * node.cell) + 8.0 * EPSILON * (abs(node.corner) + 256.0 * node.cell);
+  var walk: OctreeWalk;
+  if (!reaches(&walk, pair, centre, half)) {
+    return;
+  }
+
+  let details = unpackOctreeDetails(node.details);
+  var first = details.firstTriangle + countOneBits(details.triangleBits & ((1u << (3u * slot)) - 1u));
+  var count = countOneBits((details.triangleBits >> (3u * slot)) & 7u);
+  if (count == 0u) {
+    let child = details.firstChild + countOneBits(node.slots & ((1u << slot) - 1u));
+    queueNode(pair.index, child);
+    // One triangle now brings the limit down before the child's many get their turn.
+    first = unpackOctreeDetails(loadOctreeNode(pair.pieceShape.firstNode, child).details).firstTriangle;
+    count = u32(params.mode == CLOSEST);
+  }
+  for (var triangle = first; triangle < first + count; triangle++) {
+    searchTriangle(&walk, pair, triangle);
+  }
+}
+
+// Narrow phase: eight threads for each queued node.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn searchPairs(@builtin(global_invocation_id) thread: vec3u) {
+  stamp(thread.x);
+  let entry = work.queue.begin + thread.x / THREADS_PER_NODE;
+  if (entry >= work.queue.end) {
+    return;
+  }
+  let index = atomicLoad(&work.words[entryAt(entry) + ENTRY_PAIR]);
+  let whole = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_WHOLE]));
+  let piece = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_PIECE]));
+  let pair = Pair(index, whole, loadShape(whole.index), piece, loadShape(piece.index), difference(piece.origin, whole.origin));
+  if (limitOf(pair) < 0.0) {
+    return;
+  }
+  searchChild(pair, atomicLoad(&work.words[entryAt(entry) + ENTRY_NODE]), thread.x % THREADS_PER_NODE);
+  if (isWornOut() && atomicExchange(&work.words[PAIR_SIZE * index + PAIR_LIMIT], 0u) != 0u) {
+    emitPair(whole.index, piece.index, GIVEN_UP, 0u, 0u, MISS);
+  }
+  reportEffort();
+}

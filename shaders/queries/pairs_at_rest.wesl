@@ -1,0 +1,75 @@
+// findContacts (mode ANY), findIntersections (ALL) and findClearances (CLOSEST).
+
+import package::generated::{CLOSEST, NONE};
+import package::geometry::arithmetic::{absolute, difference, EPSILON, fixed, NEVER, norm, TINY};
+import package::geometry::separation::{distanceVerdict, gapBetween, RESTING_ERROR};
+import package::geometry::triangle::{mappedSize, mapTriangle};
+import package::queries::job::params;
+import package::queries::pair::{limitOf, offerPair, Pair, probeRound};
+import package::scene::body::{Body, loadTriangle};
+import package::tree::effort::isWornOut;
+import package::tree::gap_probe::{GapProbe, reachToTriangle, storedGap};
+import package::tree::octree_walk::{OctreeWalk, startOctree};
+
+// How far apart two bodies' bounds may be.
+fn broadLimit() -> f32 {
+  return params.within;
+}
+
+// However far apart two surfaces are, one may be inside the other, and `findClearances` must hear of that.
+fn reportsNearby() -> bool {
+  return params.mode == CLOSEST;
+}
+
+fn bodyProbe(body: Body) -> GapProbe {
+  return probeRound(body, body.centre, vec3f(body.radius));
+}
+
+fn spheresMayMeet(a: Body, b: Body) -> bool {
+  let shift = difference(b.origin, a.origin);
+  let reach = (a.radius + b.radius + params.within) * 1.002 + 2.0 * (a.slack + b.slack);
+  return norm(shift + b.centre - a.centre) <= reach + 16.0 * EPSILON * norm(shift);
+}
+
+// How far rounding may misplace points of `piece` that are `extent` from its stored origin, in the world.
+fn pieceError(pair: Pair, extent: vec3f) -> f32 {
+  let size = norm(absolute(pair.pieceShape.toWorld) * extent) + norm(pair.shift);
+  return RESTING_ERROR * size + 2.0 * (pair.whole.slack + pair.piece.slack) + TINY;
+}
+
+fn pieceProbe(pair: Pair, centre: vec3f, half: vec3f, error: f32) -> GapProbe {
+  return storedGap(pair.whole.index, centre, half + absolute(pair.wholeShape.toStored) * vec3f(error));
+}
+
+fn reaches(walk: ptr<function, OctreeWalk>, pair: Pair, centre: vec3f, half: vec3f) -> bool {
+  let toStored = pair.wholeShape.toStored;
+  let toWorld = pair.pieceShape.toWorld;
+  let error = pieceError(pair, abs(centre) + half);
+  let probe = pieceProbe(pair, fixed(toStored * (toWorld * centre + pair.shift)), absolute(toStored * toWorld) * half, error);
+  startOctree(walk);
+  return reachToTriangle(walk, pair.wholeShape.firstNode, probe, max(limitOf(pair), 0.0)) != NONE;
+}
+
+fn searchTriangle(walk: ptr<function, OctreeWalk>, pair: Pair, pieceTriangle: u32) {
+  let own = loadTriangle(pair.pieceShape, pieceTriangle);
+  let q = mapTriangle(pair.pieceShape.toWorld, pair.shift, own);
+  let ownError = pieceError(pair, max(abs(own.a), max(abs(own.b), abs(own.c))));
+  let corners = pair.wholeShape.toStored * mat3x3f(q.a, q.b, q.c);
+  let low = min(corners[0], min(corners[1], corners[2]));
+  let high = max(corners[0], max(corners[1], corners[2]));
+  let probe = pieceProbe(pair, fixed(0.5 * (low + high)), 0.5 * (high - low), ownError);
+  startOctree(walk);
+  for (var limit = limitOf(pair); limit >= 0.0 && !isWornOut(); limit = limitOf(pair)) {
+    let triangle = reachToTriangle(walk, pair.wholeShape.firstNode, probe, limit);
+    if (triangle == NONE) {
+      break;
+    }
+    let stored = loadTriangle(pair.wholeShape, triangle);
+    let error = ownError + RESTING_ERROR * mappedSize(pair.wholeShape.toWorld, stored);
+    let width = gapBetween(mapTriangle(pair.wholeShape.toWorld, vec3f(0.0), stored), q, limit + 2.0 * error, error).width;
+    var verdict = distanceVerdict(width, error);
+    verdict.sure = width < -error;
+    verdict.high = select(select(verdict.high, NEVER, verdict.high > params.within), 0.0, verdict.sure);
+    offerPair(pair, verdict, triangle, pieceTriangle);
+  }
+}

@@ -1,0 +1,43 @@
+// Spreads rows that went up in one piece over the scene's buffers, a thread for each.
+
+import package::generated::{Run, TARGET_SHIFT, TO_NODES, TO_TRIANGLES, unpackPatchHead, unpackRun, WORKGROUP_SIZE};
+
+@group(0) @binding(0) var<storage, read> patchRows: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> nodeRows: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> triangleRows: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> bodyRows: array<vec4u>;
+
+fn runAt(index: u32) -> Run {
+  let row = patchRows[1u + index / 2u];
+  return unpackRun(select(row.xy, row.zw, index % 2u == 1u));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn applyPatch(@builtin(global_invocation_id) thread: vec3u) {
+  let head = unpackPatchHead(patchRows[0]);
+  if (thread.x >= head.rowCount) {
+    return;
+  }
+  if (thread.x == 0u) {
+    nodeRows[0].x += 1u;
+  }
+  var first = 0u;
+  var end = head.runCount;
+  while (end - first > 1u) {
+    let middle = (first + end) / 2u;
+    let isLater = runAt(middle).first <= thread.x;
+    first = select(first, middle, isLater);
+    end = select(middle, end, isLater);
+  }
+  let run = runAt(first);
+  let at = (run.destination & ((1u << TARGET_SHIFT) - 1u)) + thread.x - run.first;
+  let row = patchRows[head.rowsAt + thread.x];
+  let buffer = run.destination >> TARGET_SHIFT;
+  if (buffer == TO_NODES) {
+    nodeRows[at] = row;
+  } else if (buffer == TO_TRIANGLES) {
+    triangleRows[at] = row;
+  } else {
+    bodyRows[at] = row;
+  }
+}

@@ -1,0 +1,107 @@
+import { fitted } from '../../base/arrays.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
+import { BODY, type Bodies } from '../../scene/bodies.js';
+import { Body } from '../../scene/body.js';
+import { writeMotion, writePose, writeTraits } from './body-records.js';
+import type { SizedBuffer } from './buffers.js';
+import { BODY_BYTES } from './capacity.js';
+import { POSE, ROW_WORDS, STORED_MOTION, TO_BODIES, TRAITS } from './layout.js';
+import type { MeshStore } from './mesh-store.js';
+import { TableChanges } from './table-changes.js';
+import type { Uploader } from './uploader.js';
+
+const POSE_ROWS = POSE.size / ROW_WORDS;
+const TRAIT_ROWS = TRAITS.size / ROW_WORDS;
+const MOTION_ROWS = STORED_MOTION.size / ROW_WORDS;
+
+const words = /* @__PURE__ */ new Uint32Array(TRAITS.size);
+const scratch = { words, floats: /* @__PURE__ */ new Float32Array(words.buffer) };
+
+/** The GPU's copy of the bodies: all poses, then all traits, then all motions. */
+export class BodyMirror {
+  private capacity = 0;
+  private readonly changes = new TableChanges();
+  /** The traits that the GPU has for the first `known` bodies, so that only those that differ go up. */
+  private traits = new Uint32Array(0);
+  private known = 0;
+  private newTraits = new Int32Array(0);
+  private newTraitCount = 0;
+
+  constructor(private readonly buffer: SizedBuffer) {}
+
+  get traitsAt(): number {
+    return POSE_ROWS * this.capacity;
+  }
+
+  get motionsAt(): number {
+    return (POSE_ROWS + TRAIT_ROWS) * this.capacity;
+  }
+
+  /** Finds what differs, and gives each new mesh its room. The mesh buffers need not be large enough yet. */
+  sendPoses(bodies: Bodies, meshes: MeshStore, uploader: Uploader): void {
+    this.fit(bodies.count);
+    this.changes.find(bodies.rows);
+    const { indices, count } = this.changes;
+    const { store } = bodies.rows;
+    const { floats } = uploader.rows;
+    this.traits = fitted(this.traits, TRAITS.size * bodies.count);
+    this.newTraits = fitted(this.newTraits, bodies.count);
+    this.newTraitCount = 0;
+    let lastMesh: MeshData | undefined;
+    let meshRow = 0;
+    for (let i = 0; i < count; i++) {
+      const index = indices[i];
+      const row = bodies.rowOf(index);
+      const mesh = bodies.meshOf(index);
+      if (mesh !== lastMesh) meshRow = mesh.solidCount > 0 ? meshes.rowOf(mesh) : 0;
+      lastMesh = mesh;
+      writePose(store, row, mesh, floats, uploader.reserve(TO_BODIES, POSE_ROWS * index, POSE_ROWS));
+      writeTraits(store, row, mesh, meshRow, scratch);
+      if (this.keepTraits(index) || index >= this.known) this.newTraits[this.newTraitCount++] = index;
+    }
+    this.known = bodies.count;
+  }
+
+  /** For the bodies that `sendPoses` found. */
+  sendRest(bodies: Bodies, hasMotions: boolean, uploader: Uploader): void {
+    const { traits, changes } = this;
+    const { words, floats } = uploader.rows;
+    for (let i = 0; i < this.newTraitCount; i++) {
+      const index = this.newTraits[i];
+      const at = uploader.reserve(TO_BODIES, this.traitsAt + TRAIT_ROWS * index, TRAIT_ROWS);
+      for (let word = 0; word < TRAITS.size; word++) words[at + word] = traits[TRAITS.size * index + word];
+    }
+    if (!hasMotions) return;
+    const body = new Body();
+    for (let i = 0; i < changes.count; i++) {
+      const index = changes.indices[i];
+      if (bodies.rows.store[bodies.rowOf(index) + BODY.moves] === 0 || body.load(bodies, index).mesh.solidCount === 0)
+        continue;
+      writeMotion(body, floats, uploader.reserve(TO_BODIES, this.motionsAt + MOTION_ROWS * index, MOTION_ROWS));
+    }
+  }
+
+  forget(): void {
+    this.changes.forget();
+    this.known = 0;
+  }
+
+  private fit(count: number): void {
+    const { buffer } = this;
+    if (count <= this.capacity && buffer.size > 0 && !buffer.isRoomy(count * BODY_BYTES)) return;
+    buffer.replace(count * BODY_BYTES);
+    this.capacity = Math.floor(buffer.size / BODY_BYTES);
+    this.forget();
+  }
+
+  /** Returns whether they differ from those that it had. */
+  private keepTraits(index: number): boolean {
+    const { traits } = this;
+    let difference = 0;
+    for (let word = 0, at = TRAITS.size * index; word < TRAITS.size; word++, at++) {
+      difference |= traits[at] ^ words[word];
+      traits[at] = words[word];
+    }
+    return difference !== 0;
+  }
+}

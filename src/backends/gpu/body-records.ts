@@ -1,0 +1,138 @@
+// A body's float64 rows as the float32 records that the kernels read.
+
+import { AXIS, CHANGE, START } from '../../geometry/motion.js';
+import { GAP_WEIGHT, INVERSE, LINEAR, LOOSENESS, STRETCH, TRANSLATION } from '../../geometry/pose.js';
+import { FLOAT64_SLACK } from '../../geometry/rounding.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
+import { BODY } from '../../scene/bodies.js';
+import type { Body } from '../../scene/body.js';
+import { POSE, STORED_MOTION, TRAITS } from './layout.js';
+
+/** One array of records, seen both ways. */
+export interface Records {
+  readonly words: Uint32Array;
+  readonly floats: Float32Array;
+}
+
+/** Keeps a bound a bound when it is rounded to float32. */
+const ROUND_UP = 1 + 2 ** -22;
+/** Covers the CPU's tolerance for a touch at rest, as a share of the body's radius. */
+const TOUCH_SLACK = 2 ** -38;
+/** Covers the kernels' placing of a sphere's centre, as a share of the mesh's reach. */
+const CENTRE_ERROR = 2 ** -19;
+/** More than any rigid pose's looseness, which varies as it turns. */
+const RIGID_LOOSENESS = 2 ** -44;
+/** The last bits of a float32 trait are dropped, so that the noise in a rotation doesn't change it. */
+const NOISE = 0x1fff;
+
+const sphere = /* @__PURE__ */ new Float64Array(7);
+
+/** The world coordinate of the mesh's stored origin. The pose is at `poses[at]`. */
+function originAlong(axis: number, poses: Float64Array, at: number, offset: Float64Array): number {
+  const row = at + LINEAR + 3 * axis;
+  return (
+    poses[row] * offset[0] + poses[row + 1] * offset[1] + poses[row + 2] * offset[2] + poses[at + TRANSLATION + axis]
+  );
+}
+
+export function writePose(
+  rows: Float64Array,
+  row: number,
+  { offset }: MeshData,
+  floats: Float32Array,
+  at: number,
+): void {
+  const pose = row + BODY.pose;
+  for (let i = 0; i < 3; i++) {
+    const origin = originAlong(i, rows, pose, offset);
+    floats[at + POSE.origin + i] = origin;
+    floats[at + POSE.originLow + i] = origin - Math.fround(origin);
+    const linear = pose + LINEAR + 3 * i;
+    const inverse = pose + INVERSE + 3 * i;
+    // WGSL's matrices go by columns.
+    floats[at + POSE.toWorld + i] = rows[linear];
+    floats[at + POSE.toWorld + 3 + i] = rows[linear + 1];
+    floats[at + POSE.toWorld + 6 + i] = rows[linear + 2];
+    floats[at + POSE.toStored + i] = rows[inverse];
+    floats[at + POSE.toStored + 3 + i] = rows[inverse + 1];
+    floats[at + POSE.toStored + 6 + i] = rows[inverse + 2];
+  }
+}
+
+/** A body with no area has the id 0, which no kernel takes for a seed. */
+export function writeTraits(
+  rows: Float64Array,
+  row: number,
+  mesh: MeshData,
+  meshRow: number,
+  { words, floats }: Records,
+): void {
+  const pose = row + BODY.pose;
+  const stretch = rows[pose + STRETCH];
+  const radius = rows[row + BODY.sphere + 3];
+  words[TRAITS.id] = mesh.solidCount > 0 ? rows[row + BODY.id] : 0;
+  words[TRAITS.layers] = rows[row + BODY.layers];
+  words[TRAITS.mask] = rows[row + BODY.mask];
+  floats[TRAITS.margin] = rows[row + BODY.margin] * ROUND_UP;
+  let distance = 0;
+  for (let i = 0; i < 3; i++) {
+    floats[TRAITS.centre + i] = mesh.centre[i];
+    // Less a little first, so that the usual weight of 1 is not at a step.
+    floats[TRAITS.gapWeight + i] = rows[pose + GAP_WEIGHT + i] * (1 - 2 ** -12);
+    words[TRAITS.gapWeight + i] &= ~NOISE;
+    distance += Math.abs(rows[pose + TRANSLATION + i]);
+  }
+  // The kernels add the share of the slack that grows with the distance, which they measure to the stored origin.
+  const arm = stretch * mesh.arm;
+  const usualSlack = (Math.max(rows[pose + LOOSENESS], RIGID_LOOSENESS) + 2 * FLOAT64_SLACK) * arm;
+  const ownSlack = Math.max(usualSlack, rows[row + BODY.slack] - FLOAT64_SLACK * distance) + 4 * FLOAT64_SLACK * arm;
+  floats[TRAITS.slack] = (2 * ownSlack + TOUCH_SLACK * radius + 2 ** -100) * (1 + 2 ** -12);
+  floats[TRAITS.radius] = (radius + CENTRE_ERROR * stretch * mesh.reach) * (1 + 2 ** -12);
+  floats[TRAITS.grain] = (radius / Math.sqrt(Math.max(mesh.solidCount, 1)) + 2 ** -100) * (1 + 2 ** -12);
+  words[TRAITS.slack] |= NOISE;
+  words[TRAITS.radius] |= NOISE;
+  words[TRAITS.grain] |= NOISE;
+  words[TRAITS.mesh] = meshRow;
+  floats[TRAITS.roundings] = countRoundings(rows, pose + INVERSE);
+  words[TRAITS.moves] = rows[row + BODY.moves];
+}
+
+/** Half a rounding for storing the inverse, one for each product and two for the sum; none if it only swaps axes. */
+function countRoundings(rows: Float64Array, inverse: number): number {
+  let zeros = 0,
+    ones = 0;
+  for (let i = 0; i < 9; i++) {
+    zeros += +(rows[inverse + i] === 0);
+    ones += +(Math.abs(rows[inverse + i]) === 1);
+    if (i - zeros > 2) return 3.5;
+  }
+  return ones < 3 ? 1.5 : 0;
+}
+
+export function writeMotion(body: Body, floats: Float32Array, at: number): void {
+  const { mesh, motion, pose } = body;
+  const { numbers } = motion;
+  // A body that doesn't turn can take the mesh's offset into its translation, where float64 does the sum.
+  const folds = motion.angle === 0;
+  body.writeSweptSphere(sphere);
+  for (let row = 0; row < 3; row++) {
+    const origin = originAlong(row, pose, 0, mesh.offset);
+    let start = numbers[START + TRANSLATION + row] - origin;
+    let travel = numbers[CHANGE + TRANSLATION + row];
+    for (let i = 0; i < 3; i++) {
+      floats[at + STORED_MOTION.start + 3 * i + row] = numbers[START + 3 * row + i];
+      floats[at + STORED_MOTION.change + 3 * i + row] = numbers[CHANGE + 3 * row + i];
+      if (!folds) continue;
+      start += numbers[START + 3 * row + i] * mesh.offset[i];
+      travel += numbers[CHANGE + 3 * row + i] * mesh.offset[i];
+    }
+    floats[at + STORED_MOTION.origin + row] = start;
+    floats[at + STORED_MOTION.travel + row] = travel;
+    floats[at + STORED_MOTION.axis + row] = numbers[AXIS + row];
+    floats[at + STORED_MOTION.lever + row] = folds ? 0 : mesh.offset[row];
+    floats[at + STORED_MOTION.firstCentre + row] = sphere[row] - origin;
+  }
+  floats[at + STORED_MOTION.angle] = motion.angle;
+  floats[at + STORED_MOTION.arm] = (folds ? (motion.radius * mesh.reach) / mesh.radius : motion.arm) * ROUND_UP;
+  floats[at + STORED_MOTION.radius] = (sphere[6] + CENTRE_ERROR * pose[STRETCH] * mesh.reach) * ROUND_UP;
+}

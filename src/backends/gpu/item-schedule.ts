@@ -1,0 +1,115 @@
+// Casts and points: a thread each, in slices that are short enough for a submission.
+
+import { MAX_RESULTS } from '../../base/limits.js';
+import type { BufferJob, ItemJob, Kernel } from '../../queries/filters.js';
+import { RECORD, type Params } from '../../queries/kernel-layout.js';
+import type { Findings } from '../../queries/query.js';
+import type { SceneView } from '../../scene/scene.js';
+import type { Binding } from './bind-groups.js';
+import { HEADER, MOST_THREADS } from './layout.js';
+import { PLAN } from './pipelines.js';
+import type { Runner } from './runner.js';
+import type { Workspace } from './workspace.js';
+
+/** Items for each read-back. */
+const MOST_PER_READ = 2 ** 20;
+/** Two points, their corrections and four options. */
+const MOST_INPUT_BYTES = 48;
+/** With no more bodies than this, queueing the items first costs more than it saves. */
+const FEW_BODIES = 8;
+/** So many records of any size end at an offset at which a binding may start. */
+const ALIGNED_RECORDS = 256;
+
+export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]> {
+  const { scene, forecast, room } = runner;
+  const queue = queueFor(job, scene);
+  const kernels = queue ? [job.search, queue, PLAN] : [job.search];
+  const mostRecords = Math.floor(room / (4 * RECORD.size));
+  let recordsSoFar = 0;
+
+  /** Repeats a part that outgrows its buffer, in halves if need be. */
+  async function runPart(from: number, to: number, wanted: number): Promise<Findings[]> {
+    const recordCapacity = Math.min(wanted, mostRecords);
+    const words = await runner.read(kernels, (workspace) => {
+      const { columns, params } = job.inputOf(from, to);
+      workspace.useScene(scene, job.needsEnclosures);
+      workspace.open(columns, Math.min(to - from, MOST_THREADS), RECORD.size * recordCapacity);
+      encodeSlices(workspace, job.search, queue, to - from, { ...params, recordCapacity });
+      return workspace.submitRead(RECORD.size * recordCapacity);
+    });
+    const need = words?.[HEADER.records] ?? 0;
+    // Records are candidates, not results, so only the CPU can tell whether there are too many of those.
+    if (!words || recordsSoFar + need > MAX_RESULTS) return [{ from, to, records: undefined }];
+    forecast.note(job.name, to - from, need);
+    if (need <= recordCapacity) {
+      recordsSoFar += need;
+      return [{ from, to, records: words.subarray(HEADER.size, HEADER.size + need * RECORD.size) }];
+    }
+    if (need <= mostRecords) return runPart(from, to, need);
+    if (to - from === 1) return [{ from, to, records: undefined }];
+    const middle = (from + to) >> 1;
+    const share = Math.ceil(0.6 * need);
+    return [...(await runPart(from, middle, share)), ...(await runPart(middle, to, share))];
+  }
+
+  const perRead = Math.min(MOST_PER_READ, Math.floor(room / MOST_INPUT_BYTES));
+  const parts: Promise<Findings[]>[] = [];
+  for (let from = 0; from < job.count; from += perRead) {
+    const length = Math.min(perRead, job.count - from);
+    parts.push(runPart(from, from + length, forecast.expect(job.name, length, 1)));
+  }
+  // Every part must be over before the version that they share is let go.
+  await Promise.allSettled(parts);
+  return (await Promise.all(parts)).flat();
+}
+
+export async function runBetweenBuffers({ scene, link, room }: Runner, job: BufferJob): Promise<Findings[]> {
+  const perBinding = Math.floor(room / Math.max(job.inputBytes, job.outputBytes) / ALIGNED_RECORDS) * ALIGNED_RECORDS;
+  const isSound = await link.send((workspace) => {
+    workspace.useScene(scene);
+    for (let from = 0; from < job.count; from += perBinding) {
+      const part = (buffer: GPUBuffer, stride: number): Binding => {
+        const records = Math.min(perBinding, Math.floor(buffer.size / stride) - from);
+        return { buffer, offset: from * stride, size: records * stride };
+      };
+      const length = Math.min(perBinding, job.count - from);
+      workspace.openOn(
+        part(job.input, job.inputBytes),
+        part(job.output, job.outputBytes),
+        Math.min(length, MOST_THREADS),
+      );
+      encodeSlices(workspace, job.search, queueFor(job, scene), length, job.params);
+      workspace.submit();
+    }
+  });
+  if (!isSound) throw new Error('the GPU failed in an earlier call, so these hits may be wrong: cast again');
+  return [];
+}
+
+function queueFor({ queue }: ItemJob | BufferJob, { tree }: SceneView): Kernel | undefined {
+  return tree.bodyCount > FEW_BODIES ? queue : undefined;
+}
+
+/** Leaves the last slice's commands unsubmitted. */
+function encodeSlices(
+  workspace: Workspace,
+  search: Kernel,
+  queue: Kernel | undefined,
+  count: number,
+  params: Params,
+): void {
+  for (let first = 0; first < count; first += MOST_THREADS) {
+    const length = Math.min(MOST_THREADS, count - first);
+    if (first > 0) workspace.submit();
+    workspace.setParams({
+      ...params,
+      first,
+      end: first + length,
+      queueCapacity: queue ? length : 0,
+      threadsPerEntry: 1,
+    });
+    if (queue) workspace.clearQueue();
+    workspace.dispatch(queue ?? search, length);
+    if (queue) workspace.dispatchQueued(search);
+  }
+}

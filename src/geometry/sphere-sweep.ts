@@ -1,0 +1,41 @@
+import type { Nearest } from './nearest.js';
+import type { Touch } from './segment-triangle.js';
+import type { Stretch } from './advance.js';
+
+/** Newton's method needs a few steps. A search that takes this many is creeping along a graze, which is a touch. */
+const MOST_STEPS = 128;
+const CENTRE = 9;
+
+/** A sphere that sweeps past triangles at rest, by conservative advancement as in advance.ts. */
+export class SphereSweep {
+  /** The triangle, in the frame of the stretch, and room for the sphere's centre. */
+  readonly p = new Float64Array(12);
+  radius = 0.5;
+  tolerance = 0.5;
+  limit = 0.5;
+
+  /** A test leaves its time in `touch`, and the nearest points at that time in `nearest`. */
+  constructor(
+    private readonly touch: Touch,
+    private readonly nearest: Nearest,
+  ) {}
+
+  /** Whether the first touch is no later than `limit`. */
+  touches({ start, travel, span }: Stretch): boolean {
+    const { p, nearest } = this;
+    for (let time = 0, steps = 0; time <= this.limit; steps++) {
+      this.touch.fraction = time;
+      for (let i = 0; i < 3; i++) p[CENTRE + i] = start[i] + time * travel[i];
+      nearest.findToPoint(p, 0, CENTRE);
+      if (!nearest.findDirection()) return true;
+      const highest = Math.max(nearest.along(p, 0), nearest.along(p, 3), nearest.along(p, 6));
+      const gap = nearest.along(p, CENTRE) - highest - this.radius;
+      if (gap <= this.tolerance || steps > MOST_STEPS) return true;
+      const closing = -nearest.along(travel, 0);
+      // A touch at the very end must not be lost to rounding.
+      if (gap - closing * (span - time) > this.tolerance) return false;
+      time = Math.min(span, time + gap / closing);
+    }
+    return false;
+  }
+}

@@ -1,0 +1,104 @@
+import { vec3d } from 'wgpu-matrix';
+import { orient3 } from '../geometry/predicates.js';
+import { MISS, segmentTriangleFraction } from '../geometry/segment-triangle.js';
+import { enclosureOf } from './enclosure.js';
+import type { MeshData } from './mesh-data.js';
+import { WINDING_RAYS } from './winding-rays.js';
+import { ORIGIN, SweepProbe, TRAVEL } from '../tree/sweep-probe.js';
+import { DONE, Walk } from '../tree/walk.js';
+
+// Offsets into `p`, after a triangle.
+const POINT = 9;
+const RAY_END = 12;
+
+const ON_SURFACE = Infinity;
+/** The ray runs through an edge or along a face, so its count means nothing. */
+const UNCLEAR = NaN;
+
+const p = /* @__PURE__ */ new Float64Array(15);
+const probe = /* @__PURE__ */ new SweepProbe();
+const walk = /* @__PURE__ */ new Walk(probe);
+
+/** Whether the own-space point at `at` is in the mesh's box. No other point is inside the mesh. */
+export function boxContains({ box, offset }: MeshData, points: Float64Array, at: number): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    if (points[at + axis] < box[axis] + offset[axis] || points[at + axis] > box[3 + axis] + offset[axis]) return false;
+  }
+  return true;
+}
+
+/**
+ * Whether the own-space point at `at` is on the mesh or has a non-zero winding number. Any one ray decides that
+ * unless the mesh has holes. Then four rays must agree, or else the holes' solid angles are taken into account.
+ */
+export function meshContains(mesh: MeshData, points: Float64Array, at: number): boolean {
+  if (!boxContains(mesh, points, at)) return false;
+  for (let axis = 0; axis < 3; axis++) p[POINT + axis] = points[at + axis];
+  const { facings, rim } = enclosureOf(mesh);
+  let ray = 0;
+  let winding = windAlong(mesh, facings, WINDING_RAYS[0]);
+  while (Number.isNaN(winding)) winding = windAlong(mesh, facings, rayNumber(++ray));
+  const isInside = winding !== 0;
+  if (winding === ON_SURFACE || rim.length === 0) return isInside;
+  const agrees = (way: readonly number[]): boolean => Math.abs(Math.sign(windAlong(mesh, facings, way))) === +isInside;
+  if (ray === 0 && WINDING_RAYS.slice(1).every(agrees)) return isInside;
+  return Math.abs(winding - rimShare(mesh, rim, rayNumber(ray))) > 0.5;
+}
+
+function rayNumber(ray: number): readonly number[] {
+  return WINDING_RAYS[ray] ?? [1, Math.sin(ray), Math.cos(ray)];
+}
+
+function windAlong(mesh: MeshData, facings: Int8Array, way: readonly number[]): number {
+  for (let axis = 0; axis < 3; axis++) {
+    probe.shape[ORIGIN + axis] = p[POINT + axis] - mesh.offset[axis];
+    p[RAY_END + axis] = p[POINT + axis] + 4 * mesh.reach * way[axis];
+    probe.shape[TRAVEL + axis] = p[RAY_END + axis] - p[POINT + axis];
+  }
+  probe.prepare(mesh.box);
+  walk.start();
+  let winding = 0;
+  for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
+    for (let triangle = leaf >> 2, end = triangle + (leaf & 3); triangle < end; triangle++) {
+      mesh.corners(triangle, p, 0);
+      const side = orient3(p, 0, 3, 6, POINT);
+      if (side === 0 && segmentTriangleFraction(p, POINT, POINT, 0) !== MISS) return ON_SURFACE;
+      if (facings[triangle] !== 0) winding += facings[triangle] * crossing(side);
+    }
+  }
+  return winding;
+}
+
+/** 1 if the ray leaves through the triangle's front, -1 if it enters there, else 0 or UNCLEAR. */
+function crossing(startSide: number): number {
+  const endSide = orient3(p, 0, 3, 6, RAY_END);
+  if (startSide * endSide >= 0) return startSide === 0 && endSide === 0 ? UNCLEAR : 0;
+  let edgesPassed = 0;
+  for (let corner = 0; corner < 9; corner += 3) {
+    const turn = orient3(p, POINT, RAY_END, corner, (corner + 3) % 9);
+    if (turn === startSide) return 0;
+    edgesPassed += Math.abs(turn);
+  }
+  return edgesPassed === 3 ? endSide : UNCLEAR;
+}
+
+/**
+ * Drawn out without end against the ray, the rims close the mesh and add no crossing. This is their share of the full
+ * solid angle, so the crossings less this are the share of the mesh itself: its generalised winding number.
+ */
+function rimShare({ triangles, offset }: MeshData, rim: Uint32Array, way: readonly number[]): number {
+  const [a, b, across] = [vec3d.create(), vec3d.create(), vec3d.create()];
+  const back = vec3d.normalize(vec3d.negate([...way]));
+  const aim = (at: number, out: Float64Array): void => {
+    for (let axis = 0; axis < 3; axis++) out[axis] = triangles[at + axis] + offset[axis] - p[POINT + axis];
+    vec3d.divScalar(out, vec3d.length(out), out);
+  };
+  let halfAngles = 0;
+  for (let i = 0; i < rim.length; i += 2) {
+    aim(rim[i], a);
+    aim(rim[i + 1], b);
+    const volume = vec3d.dot(vec3d.cross(b, a, across), back);
+    halfAngles += Math.atan2(volume, 1 + vec3d.dot(a, b) + vec3d.dot(a, back) + vec3d.dot(b, back));
+  }
+  return halfAngles / (2 * Math.PI);
+}

@@ -1,0 +1,91 @@
+import { Nearest } from '../../geometry/nearest.js';
+import { findCrossing, segmentTouchesTriangle, Touch } from '../../geometry/segment-triangle.js';
+import type { Body } from '../../scene/body.js';
+import { CHANGE, Motion, START } from '../../geometry/motion.js';
+import { LINEAR, multiply, toOwn, TRANSLATION } from '../../geometry/pose.js';
+import { Advance, RESTING_TOUCH } from '../../geometry/advance.js';
+import { CastWindow } from './cast-window.js';
+import type { Cast } from './cast.js';
+import { SphereSweep } from '../../geometry/sphere-sweep.js';
+
+/** How the cast meets the body at hand. */
+export const SEGMENT = 0;
+export const SPHERE = 1;
+export const MOVING = 2;
+
+// Offsets into `own`.
+export const OWN_START = 0;
+export const OWN_END = 3;
+const TRIANGLE = 6;
+
+/** One cast against the triangles of one body. This defines what a cast hits. */
+export class CastTest {
+  kind = SEGMENT;
+  /** For a body at rest, the cast's ends and a triangle in the body's own space. */
+  readonly own = new Float64Array(15);
+  /** For a moving body, the cast's centre as a motion. */
+  readonly path = new Motion();
+  readonly window = new CastWindow();
+  /** No touch after this fraction is of interest. Negative once nothing is. */
+  limit = 1.5;
+  /** What the last test found: the fraction and, but for a segment, the time within the window and the nearest points. */
+  readonly touch = new Touch();
+  readonly inWindow = new Touch();
+  readonly nearest = new Nearest();
+  private readonly sweep = new SphereSweep(this.inWindow, this.nearest);
+  private readonly advance = new Advance(1, this.inWindow, this.nearest);
+
+  /** How far from the surface the centre may be and still count as touching. */
+  get reach(): number {
+    const { sweep, advance } = this;
+    return this.kind === MOVING ? advance.radius + 2 * advance.loosest : sweep.radius + 2 * sweep.tolerance;
+  }
+
+  enter(cast: Cast, body: Body): void {
+    const { own, window, sweep } = this;
+    const radius = cast.radiusAt(body);
+    this.kind = cast.seesMove(body) ? MOVING : radius > 0 ? SPHERE : SEGMENT;
+    if (this.kind !== SEGMENT) window.open(cast, body);
+    if (this.kind === MOVING) {
+      for (let axis = 0; axis < 3; axis++) {
+        this.path.numbers[START + TRANSLATION + axis] = cast.ends[axis];
+        this.path.numbers[CHANGE + TRANSLATION + axis] = cast.ends[3 + axis] - cast.ends[axis];
+      }
+      this.advance.prepare(body.motion, this.path, radius, window);
+      return;
+    }
+    for (let i = 0; i < 6; i++) own[i] = cast.ends[i];
+    toOwn(body.pose, own, OWN_START, OWN_START);
+    toOwn(body.pose, own, OWN_END, OWN_END);
+    if (this.kind === SEGMENT) return;
+    sweep.radius = radius;
+    sweep.tolerance = RESTING_TOUCH * (radius + body.sphere[3] + window.length) + body.slack;
+  }
+
+  touches(body: Body, triangle: number): boolean {
+    if (this.kind !== SEGMENT) return this.sweepTouches(body, triangle);
+    body.mesh.corners(triangle, this.own, TRIANGLE);
+    return segmentTouchesTriangle(this.own, OWN_START, OWN_END, TRIANGLE, this.touch);
+  }
+
+  /** For a triangle that the segment is known to cross. */
+  findCrossing(body: Body, triangle: number): void {
+    body.mesh.corners(triangle, this.own, TRIANGLE);
+    findCrossing(this.own, OWN_START, OWN_END, TRIANGLE, this.touch);
+  }
+
+  private sweepTouches(body: Body, triangle: number): boolean {
+    const { sweep, advance, window } = this;
+    sweep.limit = advance.limit = Math.min(this.limit - window.from, window.span);
+    if (this.kind === MOVING) {
+      body.mesh.corners(triangle, advance.own, 0);
+      if (!advance.touches(body.motion, this.path)) return false;
+    } else {
+      body.mesh.corners(triangle, sweep.p, 0);
+      for (let at = 0; at < 9; at += 3) multiply(body.pose, LINEAR, sweep.p, at, at);
+      if (!sweep.touches(window)) return false;
+    }
+    this.touch.fraction = Math.min(1, window.from + this.inWindow.fraction);
+    return true;
+  }
+}

@@ -1,0 +1,64 @@
+import code from '../../../shaders/queries/cast_segments.wesl?linked';
+import type { Vec3Like } from '../../geometry/types.js';
+import type { SceneView } from '../../scene/scene.js';
+import { defineKernel } from '../filters.js';
+import { HitList } from '../items/hit-list.js';
+import { solveItems } from '../items/settle.js';
+import type { Findings, Query } from '../query.js';
+import { publishCastHit, publishCastHits } from './cast-hits.js';
+import { castInput } from './input.js';
+import { readCast, readCasts, type CastBatch } from './read.js';
+import { CastSolver } from './solver.js';
+import type { CastHit, CastHits, CastOptions, CastQuery } from './types.js';
+
+const [SPHERES, MOVING, EXACT] = [1, 2, 4];
+
+const queue = defineKernel('castSegments', code, 'queueCasts');
+/** By the sum of what a batch needs, so that plain casts carry no other code. */
+const searches = /* @__PURE__ */ Array.from({ length: 8 }, (_, needs) =>
+  defineKernel('castSegments', code, 'searchCasts', {
+    SPHERES: Math.sign(needs & SPHERES),
+    MOVING: Math.sign(needs & MOVING),
+    EXACT: Math.sign(needs & EXACT),
+  }),
+);
+
+/** Kept between calls, since they cost more to make than a single cast does. */
+const solver = /* @__PURE__ */ new CastSolver();
+const singleHit = /* @__PURE__ */ new HitList(1);
+
+function solveInto(hits: HitList, batch: CastBatch, scene: SceneView, findings?: Findings[]): number {
+  try {
+    return solveItems(solver.open(batch, scene, hits), batch.count, batch.mode, findings);
+  } finally {
+    solver.close();
+  }
+}
+
+export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
+  read: readCasts,
+  kernels: [queue, ...searches],
+  filter(batch, { marginCount, movingCount }, filters) {
+    const spheres = batch.hasRadius || marginCount > 0 ? SPHERES : 0;
+    const moving = batch.moving && movingCount > 0 ? MOVING : 0;
+    return filters.eachItem({
+      name: `casts ${batch.mode} ${batch.hasRadius}`,
+      count: batch.count,
+      queue,
+      search: searches[spheres + moving + (batch.exact ? EXACT : 0)],
+      inputOf: (from, to) => castInput(batch, from, to),
+    });
+  },
+  solve(batch, scene, findings) {
+    const hits = new HitList(0);
+    const rechecked = solveInto(hits, batch, scene, findings);
+    return { result: publishCastHits(hits, batch, scene.bodies, rechecked), rechecked };
+  },
+};
+
+export function castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions, scene: SceneView): CastHit | null {
+  const batch = readCast(start, end, options);
+  singleHit.count = 0;
+  solveInto(singleHit, batch, scene);
+  return singleHit.count > 0 ? publishCastHit(singleHit, batch, scene.bodies) : null;
+}

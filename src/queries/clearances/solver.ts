@@ -1,0 +1,159 @@
+import { Nearest } from '../../geometry/nearest.js';
+import type { Vec3 } from '../../geometry/types.js';
+import { enclosureOf } from '../../mesh/enclosure.js';
+import type { Body } from '../../scene/body.js';
+import { LINEAR, multiply, relativeMap, TRANSLATION } from '../../geometry/pose.js';
+import type { Clearance } from './types.js';
+import { ContactSolver } from '../contacts/solver.js';
+import { RestingLens } from '../pairs/lenses.js';
+import { PairWalk } from '../pairs/pair-walk.js';
+import type { PairSolver } from '../pairs/solver.js';
+import { boxContains, meshContains } from '../../mesh/winding.js';
+
+export class ClearanceSolver implements PairSolver<Clearance> {
+  hasSearched = false;
+  private readonly within: number;
+  private a!: Body;
+  private b!: Body;
+  private distance = Infinity;
+  /** No pair of triangles farther apart than this is of interest. */
+  private limit = Infinity;
+  private triangleA = 0;
+  private triangleB = 0;
+  private readonly contacts = new ContactSolver();
+  /** One triangle of each body, in world axes from A's translation. */
+  private readonly p = new Float64Array(18);
+  private readonly nearest = new Nearest();
+  private readonly map = new Float64Array(12);
+  private readonly ontoA = new RestingLens();
+  private readonly ontoB = new RestingLens();
+  private readonly walk = new PairWalk(this.ontoA, this.ontoB);
+
+  constructor(within: number) {
+    this.within = within;
+  }
+
+  get key(): number {
+    return Math.min(this.contacts.key, this.distance);
+  }
+
+  get isDone(): boolean {
+    return this.contacts.isDone;
+  }
+
+  begin(a: Body, b: Body): void {
+    this.a = a;
+    this.b = b;
+    this.hasSearched = false;
+    this.distance = Infinity;
+    this.limit = this.within + a.slack + b.slack;
+    this.contacts.begin(a, b);
+  }
+
+  search(): void {
+    this.contacts.search();
+    if (this.contacts.key > 0) this.searchNearest();
+  }
+
+  consider(triangleA: number, triangleB: number): void {
+    this.contacts.consider(triangleA, triangleB);
+    if (this.contacts.key === 0) return;
+    this.placeA(triangleA);
+    this.placeB(triangleB);
+    this.measure(triangleA, triangleB);
+  }
+
+  finish(): Clearance | undefined {
+    const { a, b } = this;
+    const contact = this.contacts.finish();
+    if (contact) {
+      const { bodyA, bodyB, point, triangleA, triangleB } = contact;
+      return { bodyA, bodyB, kind: 'meeting', distance: 0, pointA: point, pointB: [...point], triangleA, triangleB };
+    }
+    const kind = this.hasPartInside(a, b) ? 'a-inside-b' : this.hasPartInside(b, a) ? 'b-inside-a' : 'apart';
+    if (this.distance === Infinity) {
+      if (kind === 'apart') return undefined;
+      this.limit = Infinity;
+      this.searchNearest();
+    }
+    this.placeA(this.triangleA);
+    this.placeB(this.triangleB);
+    this.nearest.findBetween(this.p, 0, 9);
+    const pointAt = (point: Float64Array): Vec3 =>
+      [0, 1, 2].map((axis) => point[axis] + a.pose[TRANSLATION + axis]) as Vec3;
+    return {
+      bodyA: a.id,
+      bodyB: b.id,
+      kind,
+      distance: kind === 'apart' ? Math.min(this.distance, this.within) : this.distance,
+      pointA: pointAt(this.nearest.onFirst),
+      pointB: pointAt(this.nearest.onSecond),
+      triangleA: a.mesh.numbers[this.triangleA],
+      triangleB: b.mesh.numbers[this.triangleB],
+    };
+  }
+
+  private searchNearest(): void {
+    const { a, b, walk } = this;
+    this.ontoA.focus(b, a);
+    this.ontoB.focus(a, b);
+    walk.limit = this.limit;
+    walk.start();
+    while (walk.next(a, b)) {
+      const { leafA, leafB } = walk;
+      for (let j = 0; j < (leafB & 3); j++) {
+        this.placeB((leafB >> 2) + j);
+        for (let i = 0; i < (leafA & 3); i++) {
+          this.placeA((leafA >> 2) + i);
+          this.measure((leafA >> 2) + i, (leafB >> 2) + j);
+        }
+      }
+      walk.limit = this.limit;
+    }
+  }
+
+  private placeA(triangle: number): void {
+    this.a.mesh.corners(triangle, this.p, 0);
+    for (let at = 0; at < 9; at += 3) multiply(this.a.pose, LINEAR, this.p, at, at);
+  }
+
+  private placeB(triangle: number): void {
+    const { a, b, p } = this;
+    b.mesh.corners(triangle, p, 9);
+    for (let at = 9; at < 18; at += 3) {
+      multiply(b.pose, LINEAR, p, at, at);
+      for (let axis = 0; axis < 3; axis++) p[at + axis] += b.pose[TRANSLATION + axis] - a.pose[TRANSLATION + axis];
+    }
+  }
+
+  private measure(triangleA: number, triangleB: number): void {
+    const { a, b } = this;
+    this.nearest.findBetween(this.p, 0, 9);
+    const distance = Math.sqrt(this.nearest.squaredDistance);
+    if (distance > this.limit || distance > this.distance) return;
+    if (distance === this.distance) {
+      const order =
+        a.mesh.numbers[triangleA] - a.mesh.numbers[this.triangleA] ||
+        b.mesh.numbers[triangleB] - b.mesh.numbers[this.triangleB];
+      if (order >= 0) return;
+    }
+    this.distance = distance;
+    this.limit = Math.min(this.limit, distance + a.slack + b.slack);
+    this.triangleA = triangleA;
+    this.triangleB = triangleB;
+  }
+
+  /** The surfaces don't meet, so one vertex speaks for its whole part. */
+  private hasPartInside(inner: Body, outer: Body): boolean {
+    const { p, map } = this;
+    relativeMap(inner.pose, outer.pose, map);
+    return enclosureOf(inner.mesh).partSamples.some((triangle) => {
+      inner.mesh.corners(triangle, p, 0);
+      multiply(map, LINEAR, p, 0, 0);
+      for (let axis = 0; axis < 3; axis++) p[axis] += map[TRANSLATION + axis];
+      if (!boxContains(outer.mesh, p, 0) || !enclosureOf(outer.mesh).holdsPoints) return false;
+      this.hasSearched = true;
+      return meshContains(outer.mesh, p, 0);
+    });
+  }
+}

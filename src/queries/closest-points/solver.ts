@@ -1,0 +1,89 @@
+import { Nearest } from '../../geometry/nearest.js';
+import type { Body } from '../../scene/body.js';
+import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../../geometry/pose.js';
+import type { PointHits } from './types.js';
+import { RESTING_TOUCH } from '../../geometry/advance.js';
+import { GapProbe } from '../../tree/gap-probe.js';
+import { PointSolver } from '../items/point-solver.js';
+import { Best, type ItemSolver } from '../items/solver.js';
+import { DONE, Walk } from '../../tree/walk.js';
+
+const POINT = 9;
+
+export class ClosestPointSolver extends PointSolver implements ItemSolver {
+  private readonly best = new Best();
+  private readonly nearest = new Nearest();
+  private readonly probe = new GapProbe();
+  private readonly walk = new Walk(this.probe);
+  /** A triangle and the point, in world axes from the body's translation. */
+  private readonly p = new Float64Array(12);
+
+  get key(): number {
+    return this.best.key;
+  }
+
+  override begin(query: number): void {
+    super.begin(query);
+    this.best.key = Infinity;
+  }
+
+  consider(index: number, triangle: number): void {
+    const body = this.body.load(this.scene.bodies, index);
+    this.findNearest(body, triangle);
+    const distance = Math.sqrt(this.nearest.squaredDistance);
+    const slack = RESTING_TOUCH * distance + body.slack;
+    if (distance <= this.batch.maxDistance + slack && this.best.offer(distance, body, triangle)) {
+      this.probe.limit = this.worldProbe.limit = distance + slack;
+    }
+  }
+
+  accept(body: number, triangle: number): void {
+    this.consider(body, triangle);
+  }
+
+  finish(): void {
+    const { best, hits } = this;
+    if (best.key === Infinity) return;
+    const at = hits.add(this.query, best.body, best.triangle);
+    hits.value[at] = Math.min(best.key, this.batch.maxDistance);
+  }
+
+  publish(): PointHits {
+    const { hits } = this;
+    const { bodies } = this.scene;
+    const point = new Float64Array(3 * hits.count);
+    for (let i = 0; i < hits.count; i++) {
+      const body = this.body.load(bodies, hits.body[i]);
+      this.begin(hits.query[i]);
+      this.findNearest(body, hits.triangle[i]);
+      for (let axis = 0; axis < 3; axis++)
+        point[3 * i + axis] = this.nearest.onFirst[axis] + body.pose[TRANSLATION + axis];
+    }
+    return { ...hits.publish(bodies), distance: hits.value.slice(0, hits.count), point };
+  }
+
+  protected searchBody(body: Body): void {
+    const { probe, walk } = this;
+    const { mesh, pose } = body;
+    probe.box.set(this.point);
+    toOwn(pose, probe.box, 0, 0);
+    for (let axis = 0; axis < 3; axis++) probe.box[3 + axis] = probe.box[axis] -= mesh.offset[axis];
+    probe.widen(2 * body.slack * Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]), mesh.box);
+    probe.measureIn(pose);
+    probe.limit = this.worldProbe.limit;
+    walk.start();
+    for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
+      for (let i = 0; i < (leaf & 3); i++) this.consider(body.index, (leaf >> 2) + i);
+    }
+  }
+
+  private findNearest({ mesh, pose }: Body, triangle: number): void {
+    const { p } = this;
+    mesh.corners(triangle, p, 0);
+    for (let axis = 0; axis < 3; axis++) {
+      multiply(pose, LINEAR, p, 3 * axis, 3 * axis);
+      p[POINT + axis] = this.point[axis] - pose[TRANSLATION + axis];
+    }
+    this.nearest.findToPoint(p, 0, POINT);
+  }
+}

@@ -1,0 +1,73 @@
+// The ways in which a query can put the GPU to work.
+
+import type { Params } from './kernel-layout.js';
+import type { Findings } from './query.js';
+
+/** One entry point of a linked shader, with values for its overrides. */
+export interface Kernel {
+  /** The same for kernels that have the same `code`. */
+  readonly program: string;
+  readonly code: string;
+  readonly entryPoint: string;
+  readonly switches: Readonly<Record<string, number>>;
+  /** Different for each kernel. */
+  readonly label: string;
+}
+
+/* @__NO_SIDE_EFFECTS__ */
+export function defineKernel(
+  program: string,
+  code: string,
+  entryPoint: string,
+  switches: Kernel['switches'] = {},
+): Kernel {
+  const switchedOn = Object.keys(switches).filter((name) => switches[name]);
+  return { program, code, entryPoint, switches, label: ['octohit', program, entryPoint, ...switchedOn].join(' ') };
+}
+
+/** What a job uploads: the columns of its input buffer, end to end, and its uniforms. */
+export interface JobInput {
+  columns: readonly ArrayBufferView<ArrayBuffer>[];
+  params: Params;
+}
+
+interface ItemKernels {
+  count: number;
+  search: Kernel;
+  /** Picks the items that reach some body, so that `search` has no idle threads. It is left out among few bodies. */
+  queue?: Kernel;
+}
+
+/** A thread for each cast or point. */
+export interface ItemJob extends ItemKernels {
+  /** Jobs of one name are expected to need alike much room. */
+  name: string;
+  needsEnclosures?: boolean;
+  inputOf(from: number, to: number): JobInput;
+}
+
+/** A thread for each seed finds its pairs of bodies, and then a pair's octrees are taken apart level by level. */
+export interface PairJob {
+  name: string;
+  seedCount: number;
+  queue: Kernel;
+  search: Kernel;
+  input: JobInput;
+}
+
+/** A thread for each record of the caller's `input`, which writes one of `output`. Nothing is read back. */
+export interface BufferJob extends ItemKernels {
+  input: GPUBuffer;
+  inputBytes: number;
+  output: GPUBuffer;
+  outputBytes: number;
+  params: Params;
+}
+
+/** For one version of a scene. */
+export interface Filters {
+  eachItem(job: ItemJob): Promise<Findings[]>;
+  eachPair(job: PairJob): Promise<Findings[]>;
+  /** Submits before it returns. */
+  betweenBuffers(job: BufferJob): Promise<Findings[]>;
+}

@@ -1,0 +1,42 @@
+import type { Body } from '../../scene/body.js';
+import type { HitList } from './hit-list.js';
+
+/**
+ * Answers casts or points one at a time: by searching the scene, or from the candidates that a filter found.
+ * Both ways go through the same tests, which is why the backends agree. Bodies go by their index.
+ */
+export interface ItemSolver {
+  readonly hits: HitList;
+  /** What the best result so far ranks by, lowest first. Infinity while there is none. */
+  readonly key: number;
+  begin(item: number): void;
+  search(): void;
+  /** Tests one candidate. */
+  consider(body: number, triangle: number): void;
+  /** Takes a candidate on the filter's word, with its key as the filter has it in `estimates[at]`. */
+  accept(body: number, triangle: number, estimates: Float32Array, at: number): void;
+  /** A shorter way from `begin` to `finish` for an item's only candidate. False if it must go the long way. */
+  acceptAlone?(item: number, body: number, triangle: number): boolean;
+  finish(): void;
+}
+
+/** The best triangle so far: by key, then by lowest body id, then by lowest triangle number. */
+export class Best {
+  key = Infinity;
+  body = 0;
+  triangle = 0;
+  private id = 0;
+  private number = 0;
+
+  offer(key: number, { index, id, mesh }: Body, triangle: number): boolean {
+    if (key > this.key) return false;
+    const number = mesh.numbers[triangle];
+    if (key === this.key && (id - this.id || number - this.number) >= 0) return false;
+    this.key = key;
+    this.body = index;
+    this.triangle = triangle;
+    this.id = id;
+    this.number = number;
+    return true;
+  }
+}

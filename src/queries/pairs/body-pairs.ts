@@ -1,0 +1,50 @@
+import { MAX_PAIRS, tooManyPairs } from '../../base/limits.js';
+import { SLIDING_TOUCH } from '../../geometry/advance.js';
+import type { Bodies } from '../../scene/bodies.js';
+import { Body } from '../../scene/body.js';
+import { writeBounds } from '../../scene/body-bounds.js';
+import { BodyWalk } from '../../scene/body-walk.js';
+import type { SceneView } from '../../scene/scene.js';
+import { GapProbe } from '../../tree/gap-probe.js';
+import { DONE } from '../../tree/walk.js';
+import type { PairBatch } from './read.js';
+
+export type MayMeet = (a: Body, b: Body, within: number) => boolean;
+
+/** Two bodies by their indices, the one with the lower id first. */
+export interface BodyPair {
+  a: number;
+  b: number;
+}
+
+export function sortPairs<Pair extends BodyPair>(pairs: Pair[], bodies: Bodies): Pair[] {
+  return pairs.sort((p, q) => bodies.idOf(p.a) - bodies.idOf(q.a) || bodies.idOf(p.b) - bodies.idOf(q.b));
+}
+
+/** The broad phase: the pairs that pass the filters and whose bounds are near enough, in order. */
+export function findBodyPairs({ tree, bodies }: SceneView, batch: PairBatch, mayMeet: MayMeet): BodyPair[] {
+  const { seeds, excluded, within } = batch;
+  const seedSet = seeds && new Set(seeds);
+  const probe = new GapProbe();
+  const walk = new BodyWalk(probe);
+  const [body, other] = [new Body(), new Body()];
+  const pairs: BodyPair[] = [];
+  probe.limit = within;
+  for (let seed = 0; seed < (seeds?.length ?? bodies.count); seed++) {
+    body.load(bodies, seeds ? seeds[seed] : seed);
+    if (body.mesh.solidCount === 0 || body.layers === 0) continue;
+    writeBounds(bodies, body.index, probe.box, 0);
+    probe.widen(4 * SLIDING_TOUCH * body.sphere[3], tree.box);
+    walk.start(body.mask, body.layers);
+    for (let index = walk.next(tree); index !== DONE; index = walk.next(tree)) {
+      // A pair of two seeds is found from both.
+      if (bodies.idOf(index) <= body.id && (seedSet?.has(index) ?? true)) continue;
+      other.load(bodies, index);
+      const a = body.id < other.id ? body : other;
+      const b = a === body ? other : body;
+      if ((a.layers & b.mask) === 0 || (b.layers & a.mask) === 0 || excluded.get(a.id)?.has(b.id)) continue;
+      if (mayMeet(a, b, within) && pairs.push({ a: a.index, b: b.index }) > MAX_PAIRS) throw tooManyPairs();
+    }
+  }
+  return sortPairs(pairs, bodies);
+}

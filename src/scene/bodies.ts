@@ -1,0 +1,84 @@
+// How bodies are stored: a row of float64 each, and a second row for each that moves.
+
+import { copyDoubles } from '../base/arrays.js';
+import { defineRecord } from '../base/record.js';
+import { MOTION } from '../geometry/motion.js';
+import { POSE_SIZE } from '../geometry/pose.js';
+import type { MeshData } from '../mesh/mesh-data.js';
+import { plainTable, type Table } from './table.js';
+import type { BodyId } from './types.js';
+
+export const BODY = defineRecord({
+  id: 1,
+  layers: 1,
+  mask: 1,
+  margin: 1,
+  meshSlot: 1,
+  /** 1 if it has a row among the motions. */
+  moves: 1,
+  /** How far float64 rounding may misplace its surface in the world. */
+  slack: 1,
+  /** Its bounding sphere at `pose`, in the world: centre, then radius. */
+  sphere: 4,
+  pose: POSE_SIZE,
+});
+
+/** The bodies of one version. Inside the engine a body goes by its index here, which holds only for that version. */
+export class Bodies {
+  constructor(
+    readonly rows: Table<Float64Array>,
+    readonly motions: Table<Float64Array>,
+    readonly meshes: readonly (MeshData | undefined)[],
+  ) {}
+
+  get count(): number {
+    return this.rows.length;
+  }
+
+  /** Where the body's numbers start in `rows.store`. */
+  rowOf(index: number): number {
+    return this.rows.placeOf(index) * BODY.size;
+  }
+
+  idOf(index: number): BodyId {
+    return this.rows.store[this.rowOf(index) + BODY.id] >>> 0;
+  }
+
+  meshOf(index: number): MeshData {
+    return this.meshes[this.rows.store[this.rowOf(index) + BODY.meshSlot] | 0] as MeshData;
+  }
+
+  /**
+   * A copy of the listed bodies alone, with `indices` renumbered to match. A result that is read later keeps such a
+   * copy, and so pins no version.
+   */
+  extract(indices: Uint32Array): Bodies {
+    const copied = new Map<number, number>();
+    for (let i = 0, last = -1; i < indices.length; i++) {
+      const index = indices[i];
+      if (index !== last && !copied.has(index)) copied.set(index, copied.size);
+      indices[i] = index === last ? indices[i - 1] : (copied.get(index) as number);
+      last = index;
+    }
+    const rows = new Float64Array(copied.size * BODY.size);
+    let motions = rows.subarray(0, 0);
+    const meshes: MeshData[] = [];
+    copied.forEach((copy, index) => {
+      copyDoubles(this.rows.store, this.rowOf(index), rows, copy * BODY.size, BODY.size);
+      rows[copy * BODY.size + BODY.meshSlot] = meshes.push(this.meshOf(index)) - 1;
+      if (rows[copy * BODY.size + BODY.moves] === 0) return;
+      if (motions.length === 0) motions = new Float64Array(copied.size * MOTION.size);
+      copyDoubles(
+        this.motions.store,
+        this.motions.placeOf(index) * MOTION.size,
+        motions,
+        copy * MOTION.size,
+        MOTION.size,
+      );
+    });
+    return new Bodies(plainTable(rows, copied.size), plainTable(motions, copied.size), meshes);
+  }
+}
+
+const NO_ROWS = /* @__PURE__ */ plainTable(/* @__PURE__ */ new Float64Array(0), 0);
+export const NO_BODIES = /* @__PURE__ */ new Bodies(NO_ROWS, NO_ROWS, []);

@@ -1,0 +1,46 @@
+import type { Backend } from '../backends/backend.js';
+import { GpuBackend } from '../backends/gpu/gpu-backend.js';
+import type { GpuSite } from '../backends/gpu/open-device.js';
+import { JsBackend } from '../backends/js/js-backend.js';
+import type { Meter } from '../backends/meter.js';
+import { Warnings } from '../base/warnings.js';
+import type { MeshData } from '../mesh/mesh-data.js';
+import { BodyRegistry } from './body-registry.js';
+import type { WorldOptions } from './types.js';
+
+/** What a world holds until it is destroyed: its bodies and its backend. It decides when the CPU takes over. */
+export class Engine {
+  readonly bodies = new BodyRegistry((mesh, replaced) => this.admit(mesh, replaced));
+  readonly warnings = new Warnings();
+  readonly cpu = new JsBackend(this.bodies.scene);
+  backend: Backend = this.cpu;
+  private readonly insistsOnGpu: boolean;
+
+  constructor(site: GpuSite | undefined, meter: Meter, { backend, onDeviceLost }: WorldOptions) {
+    this.insistsOnGpu = backend === 'gpu';
+    if (!site) return;
+    this.backend = new GpuBackend(this.bodies.scene, site, meter, {
+      onLost: (info) => {
+        this.moveToCpu();
+        onDeviceLost?.(info);
+      },
+      onRefusal: (refusal) => {
+        if (this.insistsOnGpu) throw refusal;
+        if (this.backend !== this.cpu) this.warnings.warn(`the world goes on with the CPU, because ${refusal.message}`);
+        this.moveToCpu();
+      },
+    });
+  }
+
+  private admit(mesh: MeshData, replaced: MeshData | undefined): void {
+    const misfit = this.backend.findMisfit(mesh, replaced);
+    if (!misfit) return;
+    if (this.insistsOnGpu) throw new RangeError(`mesh does not fit the GPU: ${misfit}`);
+    this.moveToCpu();
+  }
+
+  private moveToCpu(): void {
+    this.backend.close();
+    this.backend = this.cpu;
+  }
+}
