@@ -5,8 +5,8 @@ export const USAGE = `Usage: npm run bench -- [options]
   --workloads LIST   level, town, dragon, fleet, spheres, clash, clearance, build, more-casts, more-bodies,
                      more-triangles, few-moving, twins; or the groups casts (the first four), standard (the
                      first eight), scaling (the rest) and all (default)
-  --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier; or the groups octohit, cpu, gpu
-                     and all (default)
+  --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier, release-cpu, release-gpu; or the
+                     groups octohit, release, cpu, gpu and all (default)
   --adapter NAME     auto (default: the system's, else a software one), lavapipe, swiftshader, the path of a
                      Vulkan driver manifest, or part of an adapter's name
   --size NUMBER      scales the numbers of casts, bodies and generated triangles (default 1)
@@ -14,11 +14,15 @@ export const USAGE = `Usage: npm run bench -- [options]
   --json FILE        where to write the report as JSON (default .cache/bench.json)
   --times-only       leave out the untimed calls that count bytes, dispatches and work
 
+The release is built from the repository's history into .cache, once. Without that history it is left out.
 Set OCTOHIT_DATA to a folder that holds meshes/ to run on the real meshes.
 The exit status is 1 if a contender fails or its answers are too far off for its time to count.`;
 
 /** The exit status with which the benchmark asks its launcher for a software adapter. */
 export const NO_ADAPTER = 3;
+
+/** The environment variable in which the launcher passes on the path of the release's module. */
+export const RELEASE_VARIABLE = 'OCTOHIT_BENCH_RELEASE';
 
 export function refuse(message) {
   console.error(`${message}\nSee npm run bench -- --help`);

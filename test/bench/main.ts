@@ -2,24 +2,29 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { requestDevice } from '../../demo/bench/suite/adapter.js';
+import { contendersOf } from '../../demo/bench/suite/contenders/octohit.js';
 import { formatReport } from '../../demo/bench/suite/format.js';
 import { countedTime } from '../../demo/bench/suite/results.js';
 import { CONTENDERS, runSuite } from '../../demo/bench/suite/run-suite.js';
 import { WORKLOAD_GROUPS } from '../../demo/bench/suite/workloads.js';
 import { nodeAssets } from './assets.js';
-import { namesDriver, NO_ADAPTER, pick, readFlags } from './flags.js';
+import { namesDriver, NO_ADAPTER, pick, readFlags, RELEASE_VARIABLE } from './flags.js';
 import { measureHeap, openDawn } from './node-host.js';
 
 const flags = readFlags();
-const namesOf = (filter) => CONTENDERS.filter(filter).map(({ name }) => name);
+const names = [...CONTENDERS.map(({ name }) => name), 'release-cpu', 'release-gpu'];
 const contenderNames = pick('--contenders', flags.contenders, {
-  all: namesOf(() => true),
-  octohit: namesOf(({ name }) => name.startsWith('octohit')),
-  cpu: namesOf(({ runsOn }) => runsOn === 'cpu'),
-  gpu: namesOf(({ runsOn }) => runsOn === 'gpu'),
+  all: names,
+  octohit: names.filter((name) => name.startsWith('octohit')),
+  release: names.filter((name) => name.startsWith('release')),
+  cpu: names.filter((name) => !name.endsWith('gpu')),
+  gpu: names.filter((name) => name.endsWith('gpu')),
 });
-const contenders = CONTENDERS.filter(({ name }) => contenderNames.includes(name));
+const releasePath = process.env[RELEASE_VARIABLE];
+const release = releasePath ? contendersOf('release', await import(pathToFileURL(releasePath).href)) : [];
+const contenders = [...CONTENDERS, ...release].filter(({ name }) => contenderNames.includes(name));
 const workloads = pick('--workloads', flags.workloads, WORKLOAD_GROUPS);
 
 async function openDevice(adapter: string): Promise<GPUDevice> {

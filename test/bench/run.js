@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { fromRoot } from '../tools/paths.js';
 import { findLavapipe, findSwiftShader, vulkanEnvironment } from '../tools/vulkan.js';
-import { namesDriver, NO_ADAPTER, readFlags, refuse, USAGE } from './flags.js';
+import { namesDriver, NO_ADAPTER, readFlags, refuse, RELEASE_VARIABLE, USAGE } from './flags.js';
+import { findRelease } from './release.js';
 
 /** A module runner reaches every import through a getter, which would slow the hot loops. A bundle doesn't. */
 async function bundle(outDir) {
@@ -32,11 +33,11 @@ function driverEnvironment(adapter) {
 }
 
 /** In a new process, since the Vulkan loader's path is read only as one starts. */
-function launch(script, environment) {
+function launch(script, release, environment) {
   const args = [...process.execArgv, script, ...process.argv.slice(2)];
   const { status, signal } = spawnSync(process.execPath, args, {
     stdio: 'inherit',
-    env: { ...process.env, ...environment },
+    env: { ...process.env, ...environment, [RELEASE_VARIABLE]: release ?? '' },
   });
   if (signal) console.error(`The benchmark was ended by ${signal}`);
   return status ?? 1;
@@ -48,10 +49,11 @@ async function benchmark({ adapter }) {
   const folder = mkdtempSync(fromRoot('.cache/bench-'));
   try {
     const script = await bundle(folder);
-    let status = launch(script, driver ?? (process.env.VK_ICD_FILENAMES && vulkanEnvironment()));
+    const release = await findRelease();
+    let status = launch(script, release, driver ?? (process.env.VK_ICD_FILENAMES && vulkanEnvironment()));
     if (status === NO_ADAPTER && adapter === 'auto') {
       console.error('Trying a software adapter.');
-      status = launch(script, vulkanEnvironment());
+      status = launch(script, release, vulkanEnvironment());
     }
     if (status === NO_ADAPTER) console.error('Choose another with --adapter, or do without: --contenders cpu');
     return status;

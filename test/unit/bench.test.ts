@@ -4,8 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { compareAnswers } from '../../demo/bench/suite/compare.js';
+import { leadOf } from '../../demo/bench/suite/format.js';
 import { checkTargets } from '../../demo/bench/suite/targets.js';
 import { MISS } from '../../demo/bench/suite/types.js';
+import { WORKLOAD_GROUPS } from '../../demo/bench/suite/workloads.js';
 import { fromRoot } from '../tools/paths.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
 
@@ -14,6 +16,9 @@ const bench = (...args) =>
     encoding: 'utf8',
     env: { ...process.env, ...vulkanEnvironment(), OCTOHIT_DATA: '' },
   });
+
+/** A shallow clone lacks the commit. */
+const hasRelease = spawnSync('git', ['cat-file', '-e', '68cf98a'], { cwd: fromRoot('.') }).status === 0;
 
 describe('npm run bench', () => {
   it('compares, times and counts every contender, and names its meshes', () => {
@@ -26,7 +31,8 @@ describe('npm run bench', () => {
 
     const [level, build] = JSON.parse(readFileSync(json, 'utf8')).workloads;
     const [, ours, , peer] = level.contenders;
-    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual([2, 2, 2, 2, 2]);
+    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual(Array(hasRelease ? 7 : 5).fill(2));
+    expect(stdout + stderr).toContain(hasRelease ? 'Speed over the release' : 'goes on without it');
     expect(ours.comparison).toMatchObject({ compared: 655, missing: 0, extra: 0, different: 0 });
     expect(ours.work.triangles).toBeGreaterThanOrEqual(ours.found);
     // The peer's kernel takes two float32 points a cast and gives three words.
@@ -65,17 +71,32 @@ describe("the benchmark's comparison of answers", () => {
 
 describe("the benchmark's targets", () => {
   const timed = (contender, median, counts = true) => ({ contender, timing: { median }, comparison: { counts } });
+  const targetOf = (results, name) => checkTargets(results).find(({ target }) => target.startsWith(name));
   const cpuCasts = (ourTimes, counts) => {
     const results = ['level', 'town', 'dragon', 'fleet'].map((workload, i) => ({
       workload,
       contenders: [timed('octohit-cpu', ourTimes[i], counts), timed('bvh-cpu', 32), timed('rapier', 16)],
     }));
-    return checkTargets(results).find(({ target }) => target.startsWith('CPU casts'));
+    return targetOf(results, 'CPU casts');
   };
 
   it('take the geometric mean against the faster peer', () => {
     expect(cpuCasts([1, 16, 4, 4], true)).toMatchObject({ value: 4, met: true });
     expect(cpuCasts([8, 8, 8, 8], true)).toMatchObject({ value: 2, met: false });
+  });
+
+  it('take the lowest speed over the release on the same backend, which is no peer', () => {
+    const results = WORKLOAD_GROUPS.standard.map((workload) => ({
+      workload,
+      contenders: [
+        timed('octohit-cpu', workload === 'clash' ? 8 : 2),
+        timed('release-cpu', 4),
+        timed('release-gpu', 1),
+      ],
+    }));
+    expect(targetOf(results, 'CPU standard workloads')).toMatchObject({ value: 0.5, met: false });
+    expect(targetOf(results, 'GPU standard workloads').met).toBeUndefined();
+    expect(leadOf(results[0].contenders[0], results[0])).toBeUndefined();
   });
 
   it('give no verdict on a time whose answers were wrong', () => {

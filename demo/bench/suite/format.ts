@@ -1,4 +1,4 @@
-import { CONTENDER_LABELS, countedTime, disagreements, isOctohit } from './results.js';
+import { CONTENDER_LABELS, countedTime, disagreements, isOctohit, isPeer, speedOverRelease } from './results.js';
 import type { AdapterSummary, ContenderResult, Report, WorkloadResult } from './results.js';
 import type { ContenderName } from './types.js';
 
@@ -46,7 +46,7 @@ export function leadOf(
 ): { peer: ContenderName; ratio: number } | undefined {
   if (!isOctohit(ours.contender) || !(countedTime(ours) > 0)) return undefined;
   const peers = contenders
-    .filter((result) => !isOctohit(result.contender) && countedTime(result) > 0)
+    .filter((result) => isPeer(result.contender) && countedTime(result) > 0)
     .sort((a, b) => countedTime(a) - countedTime(b));
   const onGpu = ({ contender }: ContenderResult): boolean => contender.endsWith('gpu');
   // No peer sweeps spheres or pairs meshes on a GPU, so there the GPU backend meets the CPU peers.
@@ -79,6 +79,12 @@ const timeColumns: Columns = (result, workload) => {
     Found: figure(result.found),
     Answers: describeAnswers(result),
   };
+};
+
+const releaseColumns: Columns = ({ contender }, workload) => {
+  const { total, mainThread } = speedOverRelease(contender, workload);
+  const times = (ratio: number): string => (Number.isFinite(ratio) ? `${ratio.toFixed(2)}x` : '');
+  return Number.isNaN(total) ? undefined : { Total: times(total), 'Main thread': times(mainThread) };
 };
 
 const callColumns: Columns = ({ device, timing }) =>
@@ -136,6 +142,7 @@ export function formatReport(report: Report): string {
   const sections = {
     'octohit benchmark': facts.map((fact) => `- ${fact}`).join('\n'),
     Times: contenderTable(workloads, timeColumns),
+    "Speed over the release: its time over octohit's": contenderTable(workloads, releaseColumns),
     'One call on the GPU, in the steady state': contenderTable(workloads, callColumns),
     'Work done': contenderTable(workloads, queryColumns),
     Targets: targetTable(report),

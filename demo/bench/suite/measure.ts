@@ -1,6 +1,6 @@
 import { compareAnswers, countFound } from './compare.js';
 import { DeviceProbe } from './device-probe.js';
-import { isOctohit, type ContenderResult, type DeviceCounts, type WorkCounts, type WorkloadResult } from './results.js';
+import { isPeer, type ContenderResult, type DeviceCounts, type WorkCounts, type WorkloadResult } from './results.js';
 import { triangleCount } from './shapes.js';
 import type { Answer, Contender, GpuContender, Job, Runner } from './types.js';
 
@@ -73,7 +73,7 @@ async function prepareAndCheck(entry: Entry, device: GPUDevice | undefined, refe
   result.found = countFound(answer);
   if (answer.kind === 'cast' && answer.rechecked !== undefined) result.rechecked = answer.rechecked;
 
-  const ours = isOctohit(contender.name);
+  const ours = !isPeer(contender.name);
   const reference = references.get(job);
   if (reference) result.comparison = compareAnswers(job, reference.answer, answer, ours && reference.ours);
   // Peers write each run into the same arrays.
@@ -112,7 +112,7 @@ async function probe(
 
 async function takeCounts(entry: Entry, { device, measureHeap }: MeasureOptions): Promise<void> {
   const { job, contender, result } = entry;
-  const ours = isOctohit(contender.name);
+  const ours = !isPeer(contender.name);
   if (measureHeap && ours && job.kind === 'cast') result.heapBytes = await measureHeap(() => callOnce(entry));
   if (contender.runsOn !== 'gpu' || !device) return;
 

@@ -94,13 +94,31 @@ export const CONTENDER_LABELS: Record<ContenderName, string> = {
   'bvh-cpu': 'three-mesh-bvh CPU',
   'bvh-gpu': 'three-mesh-bvh WebGPU',
   rapier: 'Rapier',
+  'release-cpu': 'release CPU',
+  'release-gpu': 'release GPU',
 };
 
 export const isOctohit = (name: ContenderName): boolean => name.startsWith('octohit');
 
+/** Another library: neither the current code nor its release. */
+export const isPeer = (name: ContenderName): boolean => !isOctohit(name) && !name.startsWith('release');
+
 /** A contender's median time, or NaN if it didn't run or its answers were too far off to count. */
 export function countedTime(result: ContenderResult | undefined): number {
   return result?.timing && result.comparison?.counts !== false ? result.timing.median : NaN;
+}
+
+/** The release's time over ours on the same backend, in all and on the main thread. NaN where either has none. */
+export function speedOverRelease(
+  name: ContenderName,
+  workload: WorkloadResult | undefined,
+): { total: number; mainThread: number } {
+  const find = (wanted: string): ContenderResult | undefined =>
+    workload?.contenders.find(({ contender }) => isOctohit(name) && contender === wanted);
+  const [ours, release] = [find(name), find(name.replace('octohit', 'release'))];
+  const total = countedTime(release) / countedTime(ours);
+  const mainThread = (release?.timing?.mainThread ?? NaN) / (ours?.timing?.mainThread ?? NaN);
+  return { total, mainThread: Number.isNaN(total) ? NaN : mainThread };
 }
 
 export function disagreements({ missing, extra, different }: Comparison): number {

@@ -1,16 +1,16 @@
 import { summarizeAdapter } from './adapter.js';
 import { bvhCpu } from './contenders/bvh-cpu.js';
 import { bvhGpu } from './contenders/bvh-gpu.js';
-import { octohitCpu, octohitGpu } from './contenders/octohit.js';
+import { octohitBackends } from './contenders/octohit.js';
 import { rapier } from './contenders/rapier.js';
 import { measureJobs, type MeasureOptions } from './measure.js';
-import { isOctohit, type Report, type WorkloadResult } from './results.js';
+import { isPeer, type Report, type WorkloadResult } from './results.js';
 import { checkTargets } from './targets.js';
 import type { Assets, Contender } from './types.js';
 import { WORKLOADS } from './workloads.js';
 
 /** The exact one comes first, so that the others' answers are held against it. */
-export const CONTENDERS: Contender[] = [octohitCpu, octohitGpu, bvhCpu, bvhGpu, rapier];
+export const CONTENDERS: Contender[] = [...octohitBackends, bvhCpu, bvhGpu, rapier];
 
 export interface SuiteOptions extends MeasureOptions {
   assets: Assets;
@@ -32,7 +32,7 @@ export async function runSuite(options: SuiteOptions): Promise<Report> {
     onProgress(0, 'making the scene');
     const results = await measureJobs(await workload.jobs(assets, size), {
       ...options,
-      contenders: options.contenders.filter((contender) => !workload.scaling || isOctohit(contender.name)),
+      contenders: options.contenders.filter((contender) => !workload.scaling || !isPeer(contender.name)),
       rounds: Math.ceil(rounds * (workload.roundsFactor ?? 1)),
       onProgress,
     });

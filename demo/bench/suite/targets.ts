@@ -1,4 +1,5 @@
-import { countedTime, type ContenderResult, type TargetResult, type WorkloadResult } from './results.js';
+import { countedTime, speedOverRelease } from './results.js';
+import type { ContenderResult, TargetResult, WorkloadResult } from './results.js';
 import type { ContenderName } from './types.js';
 import { WORKLOAD_GROUPS } from './workloads.js';
 
@@ -28,6 +29,10 @@ class Figures {
   /** Against the fastest of the peers. */
   speedUp(workload: string, ours: ContenderName, peers: ContenderName[]): number {
     return Math.min(...peers.map((peer) => this.time(workload, peer))) / this.time(workload, ours);
+  }
+
+  overRelease(workload: string, ours: ContenderName): ReturnType<typeof speedOverRelease> {
+    return speedOverRelease(ours, this.workload(workload));
   }
 
   perCast(workload: string, amount: number | undefined): number {
@@ -111,7 +116,18 @@ function scalingTargets(figures: Figures, ours: ContenderName, backend: string):
   ];
 }
 
-/** The project's speed targets, with what this run measured of them. Speeds are a peer's time over octohit's. */
+function releaseTargets(figures: Figures): TargetResult[] {
+  const lowest = (ours: ContenderName, workloads: string[]): number =>
+    Math.min(...workloads.map((workload) => figures.overRelease(workload, ours).total));
+  const { standard } = WORKLOAD_GROUPS;
+  const queries = standard.filter((workload) => workload !== 'build');
+  return [
+    target('CPU standard workloads against the release, lowest', lowest('octohit-cpu', standard), 'at least', 1),
+    target('GPU standard workloads against the release, lowest', lowest('octohit-gpu', queries), 'at least', 1),
+  ];
+}
+
+/** The project's speed targets, with what this run measured of them. A speed is the other's time over octohit's. */
 export function checkTargets(results: WorkloadResult[]): TargetResult[] {
   const figures = new Figures(results);
   return [
@@ -119,5 +135,6 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
     ...busTargets(figures),
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),
+    ...releaseTargets(figures),
   ];
 }

@@ -87,7 +87,7 @@ export interface Runner {
   dispose?(): Promise<void> | void;
 }
 
-export type ContenderName = 'octohit-cpu' | 'octohit-gpu' | 'bvh-cpu' | 'bvh-gpu' | 'rapier';
+export type ContenderName = `${'octohit' | 'release' | 'bvh'}-${'cpu' | 'gpu'}` | 'rapier';
 
 interface ContenderBase {
   name: ContenderName;

@@ -1,130 +1,78 @@
-import { buildMesh, createWorld, type BodyId, type CastHits, type Clearance, type Intersection } from 'octohit';
-import type { World, WorldOptions } from 'octohit';
+import { buildMesh, createWorld, type WorldOptions } from 'octohit';
 import { oncePerShape } from '../shapes.js';
-import { MISS, pairKey } from '../types.js';
-import type { BuildJob, CastJob, ClearanceJob, CpuContender, GpuContender, Job, Runner } from '../types.js';
+import type { BuildJob, Contender, Job, Runner } from '../types.js';
+import { casts } from './octohit-casts.js';
+import { clash, clearance } from './octohit-pairs.js';
+import { Stage } from './octohit-stage.js';
 
-const meshOf = oncePerShape((shape) => buildMesh(shape));
-
-/** A world, with its bodies' ids and their places in the scene. */
-interface Stage {
-  world: World;
-  ids: Uint32Array;
-  placeOf: (id: BodyId) => number;
+/** What the benchmark needs of a version of the package. */
+export interface Engine {
+  buildMesh: typeof buildMesh;
+  createWorld: typeof createWorld;
 }
 
-function casts({ world, ids, placeOf }: Stage, { start, end, radius, frames }: CastJob): Runner {
-  const movingIds = ids.subarray(0, frames ? frames[0].length / 16 : 0);
-  let read: Pick<CastHits, 'body' | 'triangle' | 'fraction'>;
-  let hits: CastHits;
-  let mainThreadTime = 0;
-  return {
-    async run(call) {
-      const began = performance.now();
-      if (frames) world.setTransforms(movingIds, frames[call % frames.length]);
-      const posing = performance.now() - began;
+type WorldJob = Exclude<Job, BuildJob>;
 
-      const statsBefore = world.stats;
-      hits = await world.castSegments({ start, end, radius });
-      const querying = world.stats.mainThreadTime - statsBefore.mainThreadTime;
-
-      // A result may compute its arrays when they are first read, so reading them is part of the work.
-      const answered = performance.now();
-      read = { body: hits.body, triangle: hits.triangle, fraction: hits.fraction };
-      mainThreadTime = posing + querying + performance.now() - answered;
-    },
-    mainThreadTime: () => mainThreadTime,
-    answer() {
-      const count = start.length / 3;
-      const body = new Int32Array(count).fill(MISS);
-      const triangle = new Uint32Array(count);
-      const fraction = new Float64Array(count);
-      hits.query.forEach((cast, hit) => {
-        body[cast] = placeOf(read.body[hit]);
-        triangle[cast] = read.triangle[hit];
-        fraction[cast] = read.fraction[hit];
-      });
-      return { kind: 'cast', body, triangle, fraction, rechecked: hits.rechecked };
-    },
-  };
-}
-
-/** Times a body-body query, whose results are read whole by `list`. */
-function pairQuery<Found>(
-  world: World,
-  find: () => Promise<Found[]>,
-  list: (found: Found) => [string, number][],
-): Runner {
-  let found: Found[] = [];
-  let mainThreadTime = 0;
-  return {
-    async run() {
-      const before = world.stats.mainThreadTime;
-      found = await find();
-      mainThreadTime = world.stats.mainThreadTime - before;
-    },
-    mainThreadTime: () => mainThreadTime,
-    answer: () => ({ kind: 'pairs', pairs: new Map(found.flatMap(list)) }),
-  };
-}
-
-function clash({ world, placeOf }: Stage): Runner {
-  type Found = Pick<Intersection, 'bodyA' | 'bodyB' | 'trianglePairs'>;
-  const find = async (): Promise<Found[]> =>
-    (await world.findIntersections()).map(({ bodyA, bodyB, trianglePairs }) => ({ bodyA, bodyB, trianglePairs }));
-  return pairQuery(world, find, ({ bodyA, bodyB, trianglePairs }) =>
-    Array.from({ length: trianglePairs.length / 2 }, (_, i) => [
-      pairKey(placeOf(bodyA), placeOf(bodyB), trianglePairs[2 * i], trianglePairs[2 * i + 1]),
-      0,
-    ]),
-  );
-}
-
-function clearance({ world, placeOf }: Stage, { within }: ClearanceJob): Runner {
-  const find = (): Promise<Clearance[]> => world.findClearances({ within });
-  return pairQuery(world, find, ({ bodyA, bodyB, distance }) => [[pairKey(placeOf(bodyA), placeOf(bodyB)), distance]]);
-}
-
-function build({ shape }: BuildJob): Runner {
+function build(engine: Engine, { shape }: BuildJob): Runner {
   let bytes = 0;
   return {
     run() {
-      bytes = buildMesh(shape).byteLength;
+      bytes = engine.buildMesh(shape).byteLength;
     },
     answer: () => ({ kind: 'build', bytes }),
   };
 }
 
-async function prepare(job: Job, options: WorldOptions): Promise<Runner> {
-  if (job.kind === 'build') return build(job);
-  const world = await createWorld(options);
-  const { shapes, poses } = job.scene;
-  const ids = Uint32Array.from(shapes, (shape, body) =>
-    world.addBody(meshOf(shape), { transform: poses.subarray(16 * body, 16 * body + 16) }),
-  );
-  const places = new Map(Array.from(ids, (id, place) => [id, place]));
-  const stage: Stage = { world, ids, placeOf: (id) => places.get(id) ?? MISS };
-  const runner = job.kind === 'cast' ? casts(stage, job) : job.kind === 'clash' ? clash(stage) : clearance(stage, job);
-  return {
-    ...runner,
-    async run(call) {
-      await runner.run(call);
-      if (world.backend !== options.backend) throw new Error('The world fell back to the CPU');
-    },
-    dispose: () => world.destroy(),
-  };
+function runnerOn(stage: Stage, job: WorldJob): Runner {
+  switch (job.kind) {
+    case 'cast':
+      return casts(stage, job);
+    case 'clash':
+      return clash(stage);
+    case 'clearance':
+      return clearance(stage, job);
+  }
 }
 
-export const octohitCpu: CpuContender = {
-  name: 'octohit-cpu',
-  runsOn: 'cpu',
-  supports: () => true,
-  prepare: (job) => prepare(job, { backend: 'cpu' }),
-};
+/** The two backends of one version. Versions share nothing, not even meshes. */
+export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
+  const meshOf = oncePerShape((shape) => engine.buildMesh(shape));
 
-export const octohitGpu: GpuContender = {
-  name: 'octohit-gpu',
-  runsOn: 'gpu',
-  supports: (job) => job.kind !== 'build',
-  prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
-};
+  async function inWorld(job: WorldJob, options: WorldOptions): Promise<Runner> {
+    const world = await engine.createWorld(options);
+    const stage = new Stage(world, job.scene.shapes.map(meshOf), job.scene.poses);
+    const runner = runnerOn(stage, job);
+    return {
+      ...runner,
+      async run(call) {
+        stage.mainThreadTime = 0;
+        await runner.run(call);
+        if (world.backend !== options.backend) throw new Error('The world fell back to the CPU');
+      },
+      mainThreadTime: () => stage.mainThreadTime,
+      dispose: () => world.destroy(),
+    };
+  }
+
+  async function prepare(job: Job, options: WorldOptions): Promise<Runner> {
+    if (job.kind === 'build') return build(engine, job);
+    return inWorld(job, options);
+  }
+
+  return [
+    {
+      name: `${version}-cpu`,
+      runsOn: 'cpu',
+      supports: () => true,
+      prepare: (job) => prepare(job, { backend: 'cpu' }),
+    },
+    {
+      name: `${version}-gpu`,
+      runsOn: 'gpu',
+      supports: (job) => job.kind !== 'build',
+      prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
+    },
+  ];
+}
+
+export const octohitBackends: Contender[] = contendersOf('octohit', { buildMesh, createWorld });
