@@ -2,9 +2,10 @@ import { parseArgs } from 'node:util';
 
 export const USAGE = `Usage: npm run bench -- [options]
 
-  --workloads LIST   level, town, dragon, fleet, spheres, clash, clearance, build, more-casts, more-bodies,
-                     more-triangles, few-moving, twins; or the groups casts (the first four), standard (the
-                     first eight), scaling (the rest) and all (default)
+  --workloads LIST   names or groups of these, or all (default):
+                       standard  level, town, dragon, fleet (these four: casts), spheres, clash, clearance, build
+                       scaling   more-casts, more-bodies, more-triangles, few-moving, twins
+                       overhead  crowd, pending-search, pending-burst, adding, swapping, single
   --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier, release-cpu, release-gpu; or the
                      groups octohit, release, cpu, gpu and all (default)
   --adapter NAME     auto (default: the system's, else a software one), lavapipe, swiftshader, the path of a

@@ -17,19 +17,25 @@ const bench = (...args) =>
     env: { ...process.env, ...vulkanEnvironment(), OCTOHIT_DATA: '' },
   });
 
+/** What a tiny run wrote and printed. It must succeed. */
+function report(...args) {
+  const folder = mkdtempSync(join(tmpdir(), 'octohit-bench-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const json = join(folder, 'report.json');
+  const { status, stdout, stderr } = bench(...args, '--size=0.01', '--json', json);
+  expect(status, stdout + stderr).toBe(0);
+  return { ...JSON.parse(readFileSync(json, 'utf8')), stdout, stderr };
+}
+
 /** A shallow clone lacks the commit. */
 const hasRelease = spawnSync('git', ['cat-file', '-e', '68cf98a'], { cwd: fromRoot('.') }).status === 0;
 
 describe('npm run bench', () => {
   it('compares, times and counts every contender, and names its meshes', () => {
-    const folder = mkdtempSync(join(tmpdir(), 'octohit-bench-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    const json = join(folder, 'report.json');
-    const { status, stdout, stderr } = bench('--workloads=level,build', '--size=0.01', '--rounds=2', '--json', json);
-    expect(status, stdout + stderr).toBe(0);
+    const { workloads, stdout, stderr } = report('--workloads=level,build', '--rounds=2');
     expect(stdout).toContain('OCTOHIT_DATA is not set');
 
-    const [level, build] = JSON.parse(readFileSync(json, 'utf8')).workloads;
+    const [level, build] = workloads;
     const [, ours, , peer] = level.contenders;
     expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual(Array(hasRelease ? 7 : 5).fill(2));
     expect(stdout + stderr).toContain(hasRelease ? 'Speed over the release' : 'goes on without it');
@@ -38,6 +44,17 @@ describe('npm run bench', () => {
     // The peer's kernel takes two float32 points a cast and gives three words.
     expect(peer.device).toMatchObject({ bytesUp: 24 * 655, bytesDown: 12 * 655, readBacks: 1, dispatches: 1 });
     expect(build.contenders[0].bytesPerTriangle).toBeGreaterThan(0);
+  });
+
+  it('runs the overhead workloads, whose casts hit and whose burst outgrows its buffer', () => {
+    const { workloads, targets } = report('--workloads=overhead', '--contenders=octohit', '--rounds=1');
+    const gpu = Object.fromEntries(workloads.map(({ workload, contenders }) => [workload, contenders.at(-1)]));
+    for (const [workload, { found }] of Object.entries(gpu)) expect(found, workload).toBeGreaterThan(0);
+    // Fifty casts through forty sheets.
+    expect(gpu['burst, moving'].found).toBe(2000);
+    expect(gpu['burst, moving'].device.readBacks).toBeGreaterThan(1);
+    const ours = targets.filter(({ target }) => /^(Crowd|Pending|Adding|Swapping)(?!.*release)/.test(target));
+    expect(ours.map(({ value }) => typeof value)).toEqual(Array(9).fill('number'));
   });
 
   it('refuses a bad flag by name', () => {

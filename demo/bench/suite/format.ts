@@ -73,7 +73,10 @@ const timeColumns: Columns = (result, workload) => {
   return {
     ms: figure(timing?.median),
     Range: timing ? `${figure(Math.min(...timing.samples))} to ${figure(Math.max(...timing.samples))}` : '',
-    'M casts/s': timing && workload.casts ? figure(workload.casts / timing.median / 1000) : '',
+    'M casts/s':
+      timing && workload.casts >= Math.max(1, workload.movedBodies)
+        ? figure(workload.casts / timing.median / 1000)
+        : '',
     Speed: lead ? `${lead.ratio.toFixed(2)}x ${CONTENDER_LABELS[lead.peer]}` : '',
     'Bytes a triangle': figure(result.bytesPerTriangle),
     Found: figure(result.found),
@@ -100,18 +103,19 @@ const callColumns: Columns = ({ device, timing }) =>
         'Objects created': figure(device?.objectsCreated),
       };
 
-const queryColumns: Columns = ({ work, device, rechecked, heapBytes }, { casts }) => {
+const queryColumns: Columns = ({ work, device, rechecked, heapBytes }, { casts, movedBodies }) => {
   if (!work && !(device && casts) && heapBytes === undefined) return undefined;
-  const each = (amount: number | undefined): string => figure((amount ?? NaN) / (casts || 1));
+  const [unit, count] = movedBodies > casts ? ['body', movedBodies] : casts ? ['cast', casts] : ['call', 1];
+  const each = (amount: number | undefined): string => figure((amount ?? NaN) / count);
   return {
-    Per: casts ? 'cast' : 'call',
+    Per: unit,
     Boxes: each(work && BOXES_PER_NODE * work.nodes),
     Triangles: each(work?.triangles),
     Bodies: each(work?.bodies),
     'Bytes read': each(work && BYTES_PER_NODE * work.nodes + BYTES_PER_TRIANGLE * work.triangles),
     'Bytes up': each(device?.bytesUp),
     'Bytes down': each(device?.bytesDown),
-    'Rechecked %': device && rechecked !== undefined ? each(100 * rechecked) : '',
+    'Rechecked %': device && unit === 'cast' && rechecked !== undefined ? each(100 * rechecked) : '',
     'Heap bytes': each(heapBytes),
   };
 };

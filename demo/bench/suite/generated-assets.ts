@@ -12,7 +12,7 @@ import { between, seed } from './random.js';
 import { mergeParts } from './shapes.js';
 import type { Assets, Scene, Shape } from './types.js';
 
-const merge = (geometries: BufferGeometry[]): Shape =>
+export const merge = (geometries: BufferGeometry[]): Shape =>
   mergeParts(
     geometries.map(({ attributes, index }) => ({ positions: attributes.position.array, indices: index?.array ?? [] })),
   );

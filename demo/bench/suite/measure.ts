@@ -1,4 +1,5 @@
 import { compareAnswers, countFound } from './compare.js';
+import { describeJob } from './describe-job.js';
 import { DeviceProbe } from './device-probe.js';
 import { isPeer, type ContenderResult, type DeviceCounts, type WorkCounts, type WorkloadResult } from './results.js';
 import { triangleCount } from './shapes.js';
@@ -20,6 +21,9 @@ export interface MeasureOptions {
 const WARM_UP_CALLS = 3;
 const PROBED_CALLS = 3;
 
+/** Filling a new world has no steady state to reach or to count, and takes the release many seconds. */
+const hasSteadyState = (job: Job): boolean => job.kind !== 'add';
+
 /** One contender on one job. */
 interface Entry {
   job: Job;
@@ -34,17 +38,6 @@ interface Entry {
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
-function describe(job: Job): string {
-  const counted = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}`;
-  if (job.kind === 'build') return `a tree over ${counted(triangleCount(job.shape), 'triangles')}`;
-  const { shapes } = job.scene;
-  const scene = shapes.length > 1 ? counted(shapes.length, 'bodies') : counted(triangleCount(shapes[0]), 'triangles');
-  if (job.kind === 'clash') return `all meeting triangles of ${scene}`;
-  if (job.kind === 'clearance') return `all pairs within ${job.within} among ${scene}`;
-  const casts = counted(job.start.length / 3, job.radius > 0 ? 'spheres' : 'segments');
-  return `${casts} against ${scene}${job.frames ? `, ${counted(job.frames[0].length / 16, 'moved')}` : ''}`;
 }
 
 /** A contender that fails is reported and left out of the later steps; the others go on. */
@@ -64,6 +57,7 @@ type References = Map<Job, { answer: Answer; ours: boolean }>;
 async function prepareAndCheck(entry: Entry, device: GPUDevice | undefined, references: References): Promise<void> {
   const { job, contender, result } = entry;
   entry.runner = await contender.prepare(job, device as GPUDevice);
+  await entry.runner.reset?.();
   await callOnce(entry);
   const answer = entry.runner.answer();
   if (answer.kind === 'build') {
@@ -78,10 +72,14 @@ async function prepareAndCheck(entry: Entry, device: GPUDevice | undefined, refe
   if (reference) result.comparison = compareAnswers(job, reference.answer, answer, ours && reference.ours);
   // Peers write each run into the same arrays.
   else references.set(job, { answer: structuredClone(answer), ours });
-  while (entry.calls < WARM_UP_CALLS) await callOnce(entry);
+  while (hasSteadyState(job) && entry.calls < WARM_UP_CALLS) {
+    await entry.runner.reset?.();
+    await callOnce(entry);
+  }
 }
 
 async function timeOnce(entry: Entry): Promise<void> {
+  await entry.runner?.reset?.();
   const began = performance.now();
   await callOnce(entry);
   entry.times.push(performance.now() - began);
@@ -102,7 +100,10 @@ async function probe(
   const runner = await contender.prepare(job, deviceProbe.device);
   try {
     const calls = [];
-    for (let call = 0; call < warmUp + watched; call++) calls.push(await deviceProbe.watch(() => runner.run(call)));
+    for (let call = 0; call < warmUp + watched; call++) {
+      await runner.reset?.();
+      calls.push(await deviceProbe.watch(() => runner.run(call)));
+    }
     return calls.slice(warmUp);
   } finally {
     await runner.dispose?.();
@@ -114,7 +115,7 @@ async function takeCounts(entry: Entry, { device, measureHeap }: MeasureOptions)
   const { job, contender, result } = entry;
   const ours = !isPeer(contender.name);
   if (measureHeap && ours && job.kind === 'cast') result.heapBytes = await measureHeap(() => callOnce(entry));
-  if (contender.runsOn !== 'gpu' || !device) return;
+  if (contender.runsOn !== 'gpu' || !device || !hasSteadyState(job)) return;
 
   const steady = { warmUp: WARM_UP_CALLS, watched: PROBED_CALLS };
   const calls = (await probe(contender, job, new DeviceProbe(device, false), steady)).map((call) => call.device);
@@ -171,8 +172,7 @@ export async function measureJobs(jobs: Record<string, Job>, options: MeasureOpt
 
   return Object.entries(jobs).map(([workload, job]) => ({
     workload,
-    description: describe(job),
-    casts: job.kind === 'cast' ? job.start.length / 3 : 0,
+    ...describeJob(job),
     rounds,
     contenders: entries.filter((entry) => entry.job === job).map((entry) => entry.result),
   }));

@@ -61,6 +61,8 @@ export interface WorkloadResult {
   description: string;
   /** Casts in a call; 0 for other kinds of work. */
   casts: number;
+  /** Bodies whose transforms are set before those casts. */
+  movedBodies: number;
   rounds: number;
   contenders: ContenderResult[];
 }

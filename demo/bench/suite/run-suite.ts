@@ -7,7 +7,7 @@ import { measureJobs, type MeasureOptions } from './measure.js';
 import { isPeer, type Report, type WorkloadResult } from './results.js';
 import { checkTargets } from './targets.js';
 import type { Assets, Contender } from './types.js';
-import { WORKLOADS } from './workloads.js';
+import { WORKLOAD_GROUPS, WORKLOADS } from './workloads.js';
 
 /** The exact one comes first, so that the others' answers are held against it. */
 export const CONTENDERS: Contender[] = [...octohitBackends, bvhCpu, bvhGpu, rapier];
@@ -27,12 +27,13 @@ export async function runSuite(options: SuiteOptions): Promise<Report> {
   const workloads: WorkloadResult[] = [];
   for (const [index, name] of options.workloads.entries()) {
     const workload = WORKLOADS[name];
+    const hasPeers = WORKLOAD_GROUPS.standard.includes(name);
     const onProgress = (share: number, activity: string): void =>
       options.onProgress((index + share) / options.workloads.length, `${name}: ${activity}`);
     onProgress(0, 'making the scene');
     const results = await measureJobs(await workload.jobs(assets, size), {
       ...options,
-      contenders: options.contenders.filter((contender) => !workload.scaling || !isPeer(contender.name)),
+      contenders: options.contenders.filter((contender) => hasPeers || !isPeer(contender.name)),
       rounds: Math.ceil(rounds * (workload.roundsFactor ?? 1)),
       onProgress,
     });

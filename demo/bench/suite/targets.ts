@@ -39,6 +39,10 @@ class Figures {
     return (amount ?? NaN) / (this.workload(workload)?.casts ?? NaN);
   }
 
+  perBody(workload: string, amount: number | undefined): number {
+    return (amount ?? NaN) / (this.workload(workload)?.movedBodies ?? NaN);
+  }
+
   /** The largest value among those of the workloads that have one. */
   worst(workloads: string[], read: (workload: string) => number | undefined): number {
     return Math.max(...workloads.map((workload) => read(workload) ?? NaN).filter((value) => !Number.isNaN(value)));
@@ -127,6 +131,39 @@ function releaseTargets(figures: Figures): TargetResult[] {
   ];
 }
 
+function overheadTargets(figures: Figures): TargetResult[] {
+  const crowd = (ours: ContenderName): ContenderResult | undefined => figures.of('crowd', ours);
+  const perBody = (name: string, amount: number | undefined, limit: number): TargetResult =>
+    target(`Crowd: ${name}`, figures.perBody('crowd', amount), 'at most', limit);
+  const growth = (name: string, ours: ContenderName, large: string, small: string, limit: number): TargetResult =>
+    target(name, figures.time(large, ours) / figures.time(small, ours), 'at most', limit);
+  // The goal is the same time. A quarter more is the noise of a call that takes milliseconds.
+  const moving = (name: string): TargetResult =>
+    growth(`Pending ${name}: GPU time, moving over still`, 'octohit-gpu', `${name}, moving`, `${name}, still`, 1.25);
+  // Linear growth gives 3, and quadratic 9.
+  const tripled = (backend: string, ours: ContenderName): TargetResult =>
+    growth(`Adding: ${backend} time, three times the bodies`, ours, 'adding x3', 'adding x1', 4);
+  const overCpu = (name: string, workload: string): TargetResult => {
+    const ratio = figures.time(workload, 'octohit-gpu') / figures.time(workload, 'octohit-cpu');
+    return target(`${name}: GPU world's time over CPU world's`, ratio, 'at most', 3);
+  };
+  const crowdSpeed = figures.overRelease('crowd', 'octohit-gpu').mainThread;
+  return [
+    target("Crowd: GPU backend's main thread against the release", crowdSpeed, 'at least', 5),
+    perBody('bytes up a body', crowd('octohit-gpu')?.device?.bytesUp, 128),
+    // As for casts: under one byte each, no body can have an object of its own.
+    perBody('CPU heap bytes a body', crowd('octohit-cpu')?.heapBytes, 1),
+    perBody('GPU heap bytes a body', crowd('octohit-gpu')?.heapBytes, 1),
+    moving('search'),
+    moving('burst'),
+    tripled('CPU', 'octohit-cpu'),
+    tripled('GPU', 'octohit-gpu'),
+    overCpu('Adding', 'adding x3'),
+    overCpu('Swapping', 'swapping'),
+    target('Single casts against the release', figures.overRelease('single', 'octohit-cpu').total, 'at least', 1),
+  ];
+}
+
 /** The project's speed targets, with what this run measured of them. A speed is the other's time over octohit's. */
 export function checkTargets(results: WorkloadResult[]): TargetResult[] {
   const figures = new Figures(results);
@@ -135,6 +172,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
     ...busTargets(figures),
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),
+    ...overheadTargets(figures),
     ...releaseTargets(figures),
   ];
 }

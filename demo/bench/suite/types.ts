@@ -26,11 +26,15 @@ export interface Assets {
   assembly(): Promise<Scene>;
 }
 
-export interface CastJob {
-  kind: 'cast';
-  scene: Scene;
+/** Three numbers for each end of each cast. */
+export interface Segments {
   start: Float32Array;
   end: Float32Array;
+}
+
+export interface CastJob extends Segments {
+  kind: 'cast';
+  scene: Scene;
   radius: number;
   /** Poses for the scene's first bodies, set in turn before the casts, so that no frame repeats the one before. */
   frames?: Poses[];
@@ -48,7 +52,42 @@ export interface BuildJob {
   kind: 'build';
   shape: Shape;
 }
-export type Job = CastJob | ClashJob | ClearanceJob | BuildJob;
+/** Each cast in a call of its own. */
+export interface SingleJob extends Segments {
+  kind: 'single';
+  scene: Scene;
+}
+/** A call that the GPU's first answer doesn't finish. */
+export interface PendingJob extends Segments {
+  kind: 'pending';
+  scene: Scene;
+  mode: 'closest' | 'all';
+  /** Poses for the scene's first body, set in turn while the call is pending. */
+  frames?: Poses[];
+  /** Casts that hit nothing. With these, each call is made in a new world that has seen only them. */
+  lull?: Segments;
+}
+/** Adds the whole scene to a new world, and casts. */
+export interface AddJob extends Segments {
+  kind: 'add';
+  scene: Scene;
+}
+/** The world holds `held` of the scene's bodies. A frame replaces the oldest `swapped` with the next, and casts. */
+export interface SwapJob extends Segments {
+  kind: 'swap';
+  scene: Scene;
+  held: number;
+  swapped: number;
+}
+export type Job = CastJob | ClashJob | ClearanceJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
+
+/** Jobs whose times are compared with each other, and so are run in turn. */
+export interface Workload {
+  /** Multiplies the rounds, for jobs that take seconds or microseconds. */
+  roundsFactor?: number;
+  /** `size` scales the numbers of casts and bodies; 1 is the standard. */
+  jobs(assets: Assets, size: number): Promise<Record<string, Job>>;
+}
 
 /** The body of a cast that hits nothing. Answers name other bodies by their place in the scene. */
 export const MISS = -1;
@@ -73,11 +112,13 @@ export interface BuildAnswer {
 }
 export type Answer = CastAnswer | PairAnswer | BuildAnswer;
 
-/** Names two bodies, the lower first, and for a clash their two triangles. */
+/** Names two bodies, the lower first, and for a clash their two triangles; or a cast, a body and a triangle. */
 export const pairKey = (...numbers: number[]): string => numbers.join(' ');
 
 /** One contender, set up for one job. */
 export interface Runner {
+  /** Comes before every run, and is neither timed nor counted. */
+  reset?(): Promise<void>;
   /** The work that is timed. `call` counts up from 0. */
   run(call: number): Promise<void> | void;
   /** What the last run found, in the common form. Not timed. */

@@ -21,7 +21,7 @@ function build({ shape }: BuildJob): Runner {
 export const bvhCpu: CpuContender = {
   name: 'bvh-cpu',
   runsOn: 'cpu',
-  supports: (job) => job.kind !== 'cast' || job.radius === 0,
+  supports: (job) => (job.kind === 'cast' ? job.radius === 0 : ['clash', 'clearance', 'build'].includes(job.kind)),
   prepare(job) {
     switch (job.kind) {
       case 'cast':
@@ -30,8 +30,8 @@ export const bvhCpu: CpuContender = {
         return bvhClash(job);
       case 'clearance':
         return bvhClearance(job);
-      case 'build':
-        return build(job);
+      default:
+        return build(job as BuildJob);
     }
   },
 };

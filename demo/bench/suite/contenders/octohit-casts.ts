@@ -1,5 +1,5 @@
 import type { CastHits } from 'octohit';
-import { MISS, type CastAnswer, type CastJob, type Runner } from '../types.js';
+import { MISS, type CastAnswer, type CastJob, type Runner, type SingleJob } from '../types.js';
 import type { Stage } from './octohit-stage.js';
 
 export type ReadHits = Pick<CastHits, 'query' | 'body' | 'triangle' | 'fraction' | 'rechecked'>;
@@ -40,5 +40,28 @@ export function casts(stage: Stage, { start, end, radius, frames }: CastJob): Ru
       hits = await castAndRead(stage, () => world.castSegments({ start, end, radius }));
     },
     answer: () => closestHits(stage, hits, start),
+  };
+}
+
+export function singleCasts(stage: Stage, { start, end }: SingleJob): Runner {
+  const { world } = stage;
+  stage.fill();
+  const found = misses(start.length / 3);
+  const [from, to] = [new Float32Array(3), new Float32Array(3)];
+  return {
+    run() {
+      for (let cast = 0; cast < found.body.length; cast++) {
+        for (let axis = 0; axis < 3; axis++) {
+          from[axis] = start[3 * cast + axis];
+          to[axis] = end[3 * cast + axis];
+        }
+        const hit = world.castSegment(from, to);
+        if (!hit) continue;
+        found.body[cast] = hit.body;
+        found.triangle[cast] = hit.triangle;
+        found.fraction[cast] = hit.fraction;
+      }
+    },
+    answer: () => ({ ...found, body: found.body.map(stage.placeFinder()) }),
   };
 }

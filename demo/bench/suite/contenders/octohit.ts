@@ -1,7 +1,8 @@
 import { buildMesh, createWorld, type WorldOptions } from 'octohit';
 import { oncePerShape } from '../shapes.js';
 import type { BuildJob, Contender, Job, Runner } from '../types.js';
-import { casts } from './octohit-casts.js';
+import { casts, singleCasts } from './octohit-casts.js';
+import { adding, pending, swapping } from './octohit-changes.js';
 import { clash, clearance } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
 
@@ -23,7 +24,7 @@ function build(engine: Engine, { shape }: BuildJob): Runner {
   };
 }
 
-function runnerOn(stage: Stage, job: WorldJob): Runner {
+function runnerOn(stage: Stage, job: WorldJob): Promise<Runner> | Runner {
   switch (job.kind) {
     case 'cast':
       return casts(stage, job);
@@ -31,7 +32,31 @@ function runnerOn(stage: Stage, job: WorldJob): Runner {
       return clash(stage);
     case 'clearance':
       return clearance(stage, job);
+    case 'single':
+      return singleCasts(stage, job);
+    case 'pending':
+      return pending(stage, job);
+    case 'add':
+      return adding(stage, job);
+    case 'swap':
+      return swapping(stage, job);
   }
+}
+
+/** For work that a world does only once: every run gets a runner of its own. */
+function anewForEachRun(create: () => Promise<Runner>): Runner {
+  let runner: Runner | undefined;
+  const current = (): Runner => runner as Runner;
+  return {
+    async reset() {
+      await runner?.dispose?.();
+      runner = await create();
+    },
+    run: (call) => current().run(call),
+    answer: () => current().answer(),
+    mainThreadTime: () => current().mainThreadTime?.() ?? NaN,
+    dispose: () => runner?.dispose?.(),
+  };
 }
 
 /** The two backends of one version. Versions share nothing, not even meshes. */
@@ -41,7 +66,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
   async function inWorld(job: WorldJob, options: WorldOptions): Promise<Runner> {
     const world = await engine.createWorld(options);
     const stage = new Stage(world, job.scene.shapes.map(meshOf), job.scene.poses);
-    const runner = runnerOn(stage, job);
+    const runner = await runnerOn(stage, job);
     return {
       ...runner,
       async run(call) {
@@ -56,7 +81,8 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
 
   async function prepare(job: Job, options: WorldOptions): Promise<Runner> {
     if (job.kind === 'build') return build(engine, job);
-    return inWorld(job, options);
+    const needsNewWorld = job.kind === 'add' || (job.kind === 'pending' && job.lull);
+    return needsNewWorld ? anewForEachRun(() => inWorld(job, options)) : inWorld(job, options);
   }
 
   return [
@@ -69,7 +95,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
     {
       name: `${version}-gpu`,
       runsOn: 'gpu',
-      supports: (job) => job.kind !== 'build',
+      supports: (job) => job.kind !== 'build' && job.kind !== 'single',
       prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
     },
   ];

@@ -1,0 +1,38 @@
+import type { WorkloadResult } from './results.js';
+import { triangleCount } from './shapes.js';
+import type { Job } from './types.js';
+
+const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+
+const movedBodies = (job: Job): number => (job.kind === 'cast' && job.frames ? job.frames[0].length / 16 : 0);
+
+function inWords(job: Job): string {
+  if (job.kind === 'build') return `a tree over ${counted(triangleCount(job.shape), 'triangle')}`;
+  const { shapes } = job.scene;
+  const bodies = (count: number): string => counted(count, 'body', 'bodies');
+  const scene = shapes.length > 1 ? bodies(shapes.length) : counted(triangleCount(shapes[0]), 'triangle');
+  if (job.kind === 'clash') return `all meeting triangles of ${scene}`;
+  if (job.kind === 'clearance') return `all pairs within ${job.within} among ${scene}`;
+  const casts = counted(job.start.length / 3, job.kind === 'cast' && job.radius > 0 ? 'sphere' : 'segment');
+  switch (job.kind) {
+    case 'cast':
+      return `${casts} against ${scene}${job.frames ? `, ${counted(movedBodies(job), 'moved', 'moved')}` : ''}`;
+    case 'single':
+      return `${casts} against ${scene}, one a call`;
+    case 'pending': {
+      const need = job.lull ? 'with a burst of hits' : "in a floor's plane";
+      return `${casts} ${need}, among ${scene}${job.frames ? ', one of which moves while the call is pending' : ''}`;
+    }
+    case 'add':
+      return `adding ${scene} with distinct meshes, then ${casts}`;
+    case 'swap':
+      return `swapping ${job.swapped.toLocaleString('en')} of ${bodies(job.held)} with distinct meshes, then ${casts}`;
+  }
+}
+
+/** What the report says of a job, and what it divides the job's counts by. */
+export function describeJob(job: Job): Pick<WorkloadResult, 'description' | 'casts' | 'movedBodies'> {
+  const casts = job.kind === 'cast' || job.kind === 'single' ? job.start.length / 3 : 0;
+  return { description: inWords(job), casts, movedBodies: movedBodies(job) };
+}
