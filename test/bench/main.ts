@@ -9,9 +9,10 @@ import { formatReport } from '../../demo/bench/suite/format.js';
 import { countedTime } from '../../demo/bench/suite/results.js';
 import { CONTENDERS, runSuite } from '../../demo/bench/suite/run-suite.js';
 import { WORKLOAD_GROUPS } from '../../demo/bench/suite/workloads.js';
+import { measureHeap } from '../support/heap.js';
 import { nodeAssets } from './assets.js';
 import { namesDriver, NO_ADAPTER, pick, readFlags, RELEASE_VARIABLE } from './flags.js';
-import { measureHeap, openDawn } from './node-host.js';
+import { openDawn } from './node-host.js';
 
 const flags = readFlags();
 const names = [...CONTENDERS.map(({ name }) => name), 'release-cpu', 'release-gpu'];
