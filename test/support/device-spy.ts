@@ -16,9 +16,16 @@ export type Fault = (typeof FAULTS)[number];
 const noCounts = () => ({
   /** Buffers, bind groups, shader modules and pipelines. */
   created: 0,
+  shaderModules: 0,
+  pipelines: 0,
+  /** Those of the pipelines that were made without waiting, which stalls the device. */
+  blockingPipelines: 0,
+  writeBufferCalls: 0,
   bytesUploaded: 0,
   readBacks: 0,
   bytesReadBack: 0,
+  submitCalls: 0,
+  /** Those of the submit calls that hold a direct dispatch. */
   submissions: 0,
   workgroups: 0,
   mostWorkgroupsInASubmission: 0,
@@ -55,6 +62,9 @@ export class DeviceSpy {
     for (const kind of ['Buffer', 'BindGroup', 'ShaderModule', 'ComputePipeline', 'ComputePipelineAsync']) {
       intercept(device, `create${kind}`, (create, descriptor) => {
         this.counts.created++;
+        if (kind === 'ShaderModule') this.counts.shaderModules++;
+        if (kind.startsWith('ComputePipeline')) this.counts.pipelines++;
+        if (kind === 'ComputePipeline') this.counts.blockingPipelines++;
         for (const { resource } of descriptor.entries ?? []) {
           const bound = resource.size ?? resource.buffer.size - (resource.offset ?? 0);
           this.counts.largestBinding = Math.max(this.counts.largestBinding, bound);
@@ -96,12 +106,14 @@ export class DeviceSpy {
     intercept(this.device.queue, 'writeBuffer', (write, buffer, offset, data, from = 0, size) => {
       const element = data.BYTES_PER_ELEMENT ?? 1;
       size ??= data.byteLength / element - from;
+      this.counts.writeBufferCalls++;
       this.counts.bytesUploaded += size * element;
       write(buffer, this.suffers('a validation error in an upload') ? buffer.size + 4 : offset, data, from, size);
     });
     intercept(this.device.queue, 'submit', (submit, commands) => {
       const { counts } = this;
       const workgroups = commands.reduce((sum, command) => sum + this.workgroupsOf.get(command), 0);
+      counts.submitCalls++;
       if (workgroups) counts.submissions++;
       counts.workgroups += workgroups;
       counts.mostWorkgroupsInASubmission = Math.max(counts.mostWorkgroupsInASubmission, workgroups);

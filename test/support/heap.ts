@@ -24,3 +24,25 @@ export async function measureHeap(call: () => Promise<void> | void): Promise<num
     session.disconnect();
   }
 }
+
+/** What is still in use once the garbage is gone. Needs --expose-gc. */
+export async function liveMemory(): Promise<{ buffers: number; total: number }> {
+  // The buffers that one collection finds are released only some turns later.
+  for (let turn = 0; turn < 4; turn++) {
+    globalThis.gc();
+    await new Promise((resume) => setTimeout(resume));
+  }
+  const usage = process.memoryUsage();
+  return { buffers: usage.arrayBuffers, total: usage.heapUsed + usage.arrayBuffers };
+}
+
+/** The same as `measureHeap`, with the contents of typed arrays, as far as they outlast `call` uncollected. */
+export async function measureAllocation(call: () => Promise<void>): Promise<number> {
+  const before = await liveMemory();
+  let buffers = 0;
+  const heap = await measureHeap(async () => {
+    await call();
+    buffers = process.memoryUsage().arrayBuffers - before.buffers;
+  });
+  return heap + Math.max(0, buffers);
+}
