@@ -1,6 +1,13 @@
 import { DisjointSets } from './disjoint-sets.js';
 import type { Topology } from './topology.js';
 
+/** What one patch has at one crowded edge: how many sides, and their excess if the patch faces as its first triangle does. */
+interface Share {
+  readonly edge: number;
+  sides: number;
+  excess: number;
+}
+
 /**
  * A patch is a stretch of surface whose triangles are joined by edges that have just two. It goes by its first
  * triangle, and ends at free edges, which have one triangle, and crowded ones, which have more than two.
@@ -12,7 +19,7 @@ export class Patches {
   private readonly topology: Topology;
   private readonly sets: DisjointSets;
   private readonly triangleAreas: Float64Array;
-  private readonly crowdedEdges = new Map<number, number[]>();
+  private readonly shares = new Map<number, Share[]>();
 
   constructor(topology: Topology, triangles: Float32Array) {
     this.topology = topology;
@@ -30,9 +37,12 @@ export class Patches {
     this.triangleAreas.forEach((area, triangle) => (this.areas[this.ofTriangle[triangle]] += area));
     for (const edge of crowded) {
       for (let i = 0; i < topology.sideCount(edge); i++) {
-        const edges = this.crowdedEdges.get(this.at(edge, i)) ?? [];
-        if (edges.at(-1) !== edge) edges.push(edge);
-        this.crowdedEdges.set(this.at(edge, i), edges);
+        const shares = this.shares.get(this.at(edge, i)) ?? [];
+        this.shares.set(this.at(edge, i), shares);
+        if (shares.at(-1)?.edge !== edge) shares.push({ edge, sides: 0, excess: 0 });
+        const share = shares[shares.length - 1];
+        share.sides++;
+        share.excess += topology.direction(edge, i) * this.turnOf(topology.triangleAt(edge, i));
       }
     }
   }
@@ -55,8 +65,8 @@ export class Patches {
     };
     for (let edge = 0; edge < topology.edgeCount; edge++) loosenIfFree(edge);
     for (const patch of waiting) {
-      for (const edge of this.crowdedEdges.get(patch) ?? []) {
-        for (let i = 0; i < topology.sideCount(edge); i++) sidesLeft[edge] -= +(this.at(edge, i) === patch);
+      for (const { edge, sides } of this.shares.get(patch) ?? []) {
+        sidesLeft[edge] -= sides;
         loosenIfFree(edge);
       }
     }
@@ -76,25 +86,29 @@ export class Patches {
     const ofPatch = new Int8Array(areas.length).map((_, patch) =>
       isLeftOut[patch] ? 0 : 2 * opposedAreas[patch] > areas[patch] ? -1 : 1,
     );
-    const facingOf = (triangle: number): number =>
-      ofPatch[ofTriangle[triangle]] * (sets.opposesLeader(triangle) ? -1 : 1);
-    this.balanceCrowdedEdges(ofPatch, facingOf);
-    return ofPatch.map((_, triangle) => facingOf(triangle));
+    this.balanceCrowdedEdges(ofPatch);
+    return ofPatch.map((_, triangle) => ofPatch[ofTriangle[triangle]] * this.turnOf(triangle));
+  }
+
+  private turnOf(triangle: number): number {
+    return this.sets.opposesLeader(triangle) ? -1 : 1;
   }
 
   /** Turns whole patches, the smallest first, while that leaves fewer sides unmatched at their crowded edges. */
-  private balanceCrowdedEdges(ofPatch: Int8Array, facingOf: (triangle: number) => number): void {
-    const unmatched = (edges: number[]): number =>
-      edges.reduce((sum, edge) => sum + Math.abs(excessAlong(this.topology, edge, facingOf)), 0);
-    const bySize = [...this.crowdedEdges].sort(([a], [b]) => this.areas[a] - this.areas[b] || a - b);
+  private balanceCrowdedEdges(ofPatch: Int8Array): void {
+    const excesses = new Int32Array(this.topology.edgeCount);
+    const bySize = [...this.shares].sort(([a], [b]) => this.areas[a] - this.areas[b] || a - b);
+    for (const [patch, shares] of bySize)
+      for (const { edge, excess } of shares) excesses[edge] += ofPatch[patch] * excess;
     for (let hasImproved = true; hasImproved;) {
       hasImproved = false;
-      for (const [patch, edges] of bySize) {
-        const before = unmatched(edges);
-        if (before === 0) continue;
+      for (const [patch, shares] of bySize) {
+        const turned = ({ edge, excess }: Share): number => excesses[edge] - 2 * ofPatch[patch] * excess;
+        const gain = shares.reduce((sum, share) => sum + Math.abs(excesses[share.edge]) - Math.abs(turned(share)), 0);
+        if (gain <= 0) continue;
+        for (const share of shares) excesses[share.edge] = turned(share);
         ofPatch[patch] *= -1;
-        if (unmatched(edges) < before) hasImproved = true;
-        else ofPatch[patch] *= -1;
+        hasImproved = true;
       }
     }
   }
