@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { findBrowser } from './browser.js';
 import { fromRoot } from './paths.js';
@@ -26,5 +27,11 @@ export function vulkanEnvironment() {
   if (!manifest) return {};
   // The system may have no Vulkan loader, but the browser keeps one beside SwiftShader.
   const libraries = [process.env.LD_LIBRARY_PATH, swiftShader && dirname(swiftShader)].filter(Boolean);
-  return { VK_ICD_FILENAMES: manifest, LD_LIBRARY_PATH: libraries.join(':'), DENO_WEBGPU_BACKEND: 'vulkan' };
+  return {
+    VK_ICD_FILENAMES: manifest,
+    LD_LIBRARY_PATH: libraries.join(':'),
+    DENO_WEBGPU_BACKEND: 'vulkan',
+    // Without this Mesa makes a folder of its own, and of two processes that do so at once one crashes.
+    XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR ?? tmpdir(),
+  };
 }
