@@ -282,3 +282,20 @@ test('fifty small calls a frame create nothing', async (t) => {
   t.log(`${created / 10} buffers and bind groups a frame`);
   expect(created).to.equal(0);
 });
+
+test(
+  'a body that overlaps thousands of others takes more steps than a seed gets at first, and loses no pair',
+  async (t) => {
+    const { world, spy } = await spyingWorld(t);
+    const lattice = new Lattice(world, 27_000);
+    // Its box holds the whole lattice. Of the layers of boxes, its one triangle cuts only the lowest.
+    const blade = world.addBody(buildMesh({ positions: [-200, -200, 0, 600, -200, 0.5, -200, 600, 0.5] }));
+    const cut = lattice.every(1).filter((body) => lattice.cellOf(body)[2] === 0);
+    const ask = async () =>
+      expect(pairsOf(await world.findContacts({ bodies: [blade] }))).to.eql(cut.map((body) => [lattice.ids[body], blade]));
+    expect((await spy.measure(ask)).readBacks, 'read-backs of the first call').to.be.above(1);
+    expect((await spy.measure(ask)).readBacks, 'read-backs of the next').to.equal(1);
+    expect(world.stats.rechecked).to.equal(0);
+  },
+  HEAVY,
+);
