@@ -1,4 +1,4 @@
-// Arithmetic that holds however a compiler rounds, reorders, fuses or flushes. docs/precision.md derives the bounds.
+// Arithmetic that holds however a compiler rounds, reorders, fuses or flushes. docs/error-bounds.md derives the bounds.
 
 import package::scene::bindings::scene;
 

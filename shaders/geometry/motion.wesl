@@ -24,7 +24,7 @@ struct Motion {
   radius: f32,
 }
 
-// A gap between moving shapes is off by at most this share of their sizes and travel. See docs/precision.md.
+// A gap between moving shapes is off by at most this share of their sizes and travel. See docs/error-bounds.md.
 const MOVING_ERROR = 64.0 * EPSILON;
 const MOST_PIECES = 32.0;
 

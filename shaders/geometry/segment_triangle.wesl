@@ -1,4 +1,4 @@
-// Segment against triangle in a body's stored space: hit, miss or doubtful, with proof. See docs/precision.md.
+// Segment against triangle in a body's stored space: hit, miss or doubtful, with proof. See docs/error-bounds.md.
 
 import package::geometry::arithmetic::{absolute, EPSILON, fixed, largest, NEVER, scaleFor, TINY};
 import package::geometry::triangle::Triangle;

@@ -75,7 +75,7 @@ fn gapBetween(first: Triangle, second: Triangle, enough: f32, error: f32) -> Gap
   return gap;
 }
 
-// A gap between shapes at rest is off by at most this share of their sizes and distance. See docs/precision.md.
+// A gap between shapes at rest is off by at most this share of their sizes and distance. See docs/error-bounds.md.
 const RESTING_ERROR = 12.0 * EPSILON;
 
 // For a gap that is a distance.

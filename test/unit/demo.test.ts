@@ -98,14 +98,18 @@ describe('the simulation, without a page', () => {
   test('the cross-check notices a lost hit', async () => {
     const battle = await startBattle();
     const checks: ReturnType<typeof crossCheck>[] = [];
+    let casts = 0;
     battle.onCast = (query, result) => {
+      casts = query.count;
       const blind = battle.world.castSegments({ ...query, mask: 0 });
       checks.push(crossCheck(battle.world, query, result), crossCheck(battle.world, query, blind));
     };
     await play(battle, 1);
     const [honest, blind] = await Promise.all(checks);
     expect(honest.hits).toBeGreaterThan(0);
-    expect([honest.casts, honest.differences, blind.differences]).toEqual([600, 0, honest.hits]);
+    // One for each projectile, and a second for each new bolt whose life ends in this step.
+    expect(casts).toBeGreaterThanOrEqual(600);
+    expect([honest.casts, honest.differences, blind.differences]).toEqual([casts, 0, honest.hits]);
   });
 });
 

@@ -292,7 +292,9 @@ test(
     const blade = world.addBody(buildMesh({ positions: [-200, -200, 0, 600, -200, 0.5, -200, 600, 0.5] }));
     const cut = lattice.every(1).filter((body) => lattice.cellOf(body)[2] === 0);
     const ask = async () =>
-      expect(pairsOf(await world.findContacts({ bodies: [blade] }))).to.eql(cut.map((body) => [lattice.ids[body], blade]));
+      expect(pairsOf(await world.findContacts({ bodies: [blade] }))).to.eql(
+        cut.map((body) => [lattice.ids[body], blade]),
+      );
     expect((await spy.measure(ask)).readBacks, 'read-backs of the first call').to.be.above(1);
     expect((await spy.measure(ask)).readBacks, 'read-backs of the next').to.equal(1);
     expect(world.stats.rechecked).to.equal(0);

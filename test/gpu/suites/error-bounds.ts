@@ -1,4 +1,4 @@
-// Holds the kernels' own records, before the CPU has seen them, to exact arithmetic. See docs/precision.md.
+// Holds the kernels' own records, before the CPU has seen them, to exact arithmetic. See docs/error-bounds.md.
 
 import * as published from 'octohit';
 import { GpuBackend } from '../../../src/backends/gpu/gpu-backend.js';
@@ -89,7 +89,11 @@ for (const stage of STAGES) {
           };
         });
       }).flat();
-      const records = await cast({ start: cases.flatMap((c) => c.start), end: cases.flatMap((c) => c.end), mode: 'all' });
+      const records = await cast({
+        start: cases.flatMap((c) => c.start),
+        end: cases.flatMap((c) => c.end),
+        mode: 'all',
+      });
       const verdicts = new Map(records.map((record) => [record.first, record]));
 
       cases.forEach(({ truth }, i) => {

@@ -47,7 +47,9 @@ for (const [name, refuse] of Object.entries(REFUSALS)) {
     });
     expect(world.backend).to.equal('cpu');
     expect(warnings).to.have.length(1);
-    expect(warnings[0]).to.match(/goes on with the CPU/).and.match(COMPLAINT);
+    expect(warnings[0])
+      .to.match(/goes on with the CPU/)
+      .and.match(COMPLAINT);
     expect(uncaught).to.eql([]);
   });
 
