@@ -3,7 +3,7 @@ import { defineRecord } from '../base/record.js';
 import {
   hasSameLinearPart,
   INVERSE,
-  invert,
+  derive,
   LINEAR,
   multiply,
   POSE_SIZE,
@@ -215,7 +215,7 @@ function orthogonalFactor(pose: Pose, m: Pose): Pose {
     }
     // The error is now about the square of the change.
     if (change < 1e-7) break;
-    invert(m);
+    derive(m);
   }
   return m;
 }

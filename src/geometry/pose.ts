@@ -18,53 +18,77 @@ export function determinant(m: Float64Array): number {
   return m[0] * (m[4] * m[8] - m[5] * m[7]) + m[1] * (m[5] * m[6] - m[3] * m[8]) + m[2] * (m[3] * m[7] - m[4] * m[6]);
 }
 
-/** Inverts the 3x3 matrix at the start of `m` into the place from INVERSE. */
-export function invert(m: Pose): void {
-  const det = determinant(m);
-  m[INVERSE] = (m[4] * m[8] - m[5] * m[7]) / det;
-  m[INVERSE + 1] = (m[2] * m[7] - m[1] * m[8]) / det;
-  m[INVERSE + 2] = (m[1] * m[5] - m[2] * m[4]) / det;
-  m[INVERSE + 3] = (m[5] * m[6] - m[3] * m[8]) / det;
-  m[INVERSE + 4] = (m[0] * m[8] - m[2] * m[6]) / det;
-  m[INVERSE + 5] = (m[2] * m[3] - m[0] * m[5]) / det;
-  m[INVERSE + 6] = (m[3] * m[7] - m[4] * m[6]) / det;
-  m[INVERSE + 7] = (m[1] * m[6] - m[0] * m[7]) / det;
-  m[INVERSE + 8] = (m[0] * m[4] - m[1] * m[3]) / det;
+/** Writes the pose of the column-major 4x4 matrix at `values[from]`. */
+export function readPose(values: ArrayLike<number>, from: number, m: Float64Array, at: number): void {
+  for (let row = 0; row < 3; row++) {
+    m[at + 3 * row] = values[from + row];
+    m[at + 3 * row + 1] = values[from + 4 + row];
+    m[at + 3 * row + 2] = values[from + 8 + row];
+    m[at + TRANSLATION + row] = values[from + 12 + row];
+  }
+  derive(m, at);
 }
 
-/** Fills in all that follows from the pose's first twelve numbers, which are its map. */
-export function derive(m: Pose): void {
-  invert(m);
+/** Fills in all that follows from the pose's first twelve numbers, which are its map. It is flat, since every move runs it. */
+export function derive(m: Float64Array, at = 0): void {
+  const a = m[at],
+    b = m[at + 1],
+    c = m[at + 2],
+    d = m[at + 3],
+    e = m[at + 4],
+    f = m[at + 5],
+    g = m[at + 6],
+    h = m[at + 7],
+    i = m[at + 8];
+  const det = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
+  const iA = (m[at + INVERSE] = (e * i - f * h) / det),
+    iB = (m[at + INVERSE + 1] = (c * h - b * i) / det),
+    iC = (m[at + INVERSE + 2] = (b * f - c * e) / det),
+    iD = (m[at + INVERSE + 3] = (f * g - d * i) / det),
+    iE = (m[at + INVERSE + 4] = (a * i - c * g) / det),
+    iF = (m[at + INVERSE + 5] = (c * d - a * f) / det),
+    iG = (m[at + INVERSE + 6] = (d * h - e * g) / det),
+    iH = (m[at + INVERSE + 7] = (b * g - a * h) / det),
+    iI = (m[at + INVERSE + 8] = (a * e - b * d) / det);
+  const spanX = (m[at + SPAN] = Math.sqrt(iA * iA + iB * iB + iC * iC)),
+    spanY = (m[at + SPAN + 1] = Math.sqrt(iD * iD + iE * iE + iF * iF)),
+    spanZ = (m[at + SPAN + 2] = Math.sqrt(iG * iG + iH * iH + iI * iI));
+
   // Gershgorin's circles bound the singular values, and exactly so for a rotated scale.
-  const xx = m[0] * m[0] + m[3] * m[3] + m[6] * m[6];
-  const yy = m[1] * m[1] + m[4] * m[4] + m[7] * m[7];
-  const zz = m[2] * m[2] + m[5] * m[5] + m[8] * m[8];
-  const xy = Math.abs(m[0] * m[1] + m[3] * m[4] + m[6] * m[7]);
-  const yz = Math.abs(m[1] * m[2] + m[4] * m[5] + m[7] * m[8]);
-  const zx = Math.abs(m[2] * m[0] + m[5] * m[3] + m[8] * m[6]);
-  m[STRETCH] = Math.sqrt(Math.max(xx + xy + zx, yy + xy + yz, zz + yz + zx));
+  const xx = a * a + d * d + g * g,
+    yy = b * b + e * e + h * h,
+    zz = c * c + f * f + i * i;
+  const xy = Math.abs(a * b + d * e + g * h),
+    yz = Math.abs(b * c + e * f + h * i),
+    zx = Math.abs(c * a + f * d + i * g);
+  m[at + STRETCH] = Math.sqrt(Math.max(xx + xy + zx, yy + xy + yz, zz + yz + zx));
 
-  let residual = 0;
-  for (let row = 0; row < 3; row++) {
-    const at = INVERSE + 3 * row;
-    m[SPAN + row] = Math.sqrt(m[at] * m[at] + m[at + 1] * m[at + 1] + m[at + 2] * m[at + 2]);
-    for (let column = 0; column < 3; column++) {
-      const x = m[3 * row] * m[INVERSE + column],
-        y = m[3 * row + 1] * m[INVERSE + 3 + column],
-        z = m[3 * row + 2] * m[INVERSE + 6 + column];
-      residual +=
-        Math.abs(x + y + z - +(row === column)) + 8 * Number.EPSILON * (Math.abs(x) + Math.abs(y) + Math.abs(z));
-    }
-  }
-  m[LOOSENESS] = residual;
+  // How far the map times its inverse is from the identity, and what rounding could hide of that.
+  const residual =
+    Math.abs(a * iA + b * iD + c * iG - 1) +
+    Math.abs(a * iB + b * iE + c * iH) +
+    Math.abs(a * iC + b * iF + c * iI) +
+    Math.abs(d * iA + e * iD + f * iG) +
+    Math.abs(d * iB + e * iE + f * iH - 1) +
+    Math.abs(d * iC + e * iF + f * iI) +
+    Math.abs(g * iA + h * iD + i * iG) +
+    Math.abs(g * iB + h * iE + i * iH) +
+    Math.abs(g * iC + h * iF + i * iI - 1);
+  const terms =
+    (Math.abs(a) + Math.abs(d) + Math.abs(g)) * (Math.abs(iA) + Math.abs(iB) + Math.abs(iC)) +
+    (Math.abs(b) + Math.abs(e) + Math.abs(h)) * (Math.abs(iD) + Math.abs(iE) + Math.abs(iF)) +
+    (Math.abs(c) + Math.abs(f) + Math.abs(i)) * (Math.abs(iG) + Math.abs(iH) + Math.abs(iI));
+  const safety = 1 - 4 * (m[at + LOOSENESS] = residual + 8 * Number.EPSILON * terms);
 
-  const upright = 1 - xy / Math.sqrt(xx * yy) - yz / Math.sqrt(yy * zz) - zx / Math.sqrt(zz * xx);
-  const safety = 1 - 4 * residual;
-  for (let axis = 0; axis < 3; axis++) {
-    const squared = axis === 0 ? xx : axis === 1 ? yy : zz;
-    m[GAP_WEIGHT + axis] =
-      safety * (upright > 1 / 3 ? Math.sqrt(squared * upright) : Math.sqrt(1 / 3) / m[SPAN + axis]);
-  }
+  const x = Math.sqrt(xx),
+    y = Math.sqrt(yy),
+    z = Math.sqrt(zz);
+  const upright = 1 - (xy * z + yz * x + zx * y) / (x * y * z);
+  const isUpright = upright > 1 / 3;
+  const weight = safety * Math.sqrt(isUpright ? upright : 1 / 3);
+  m[at + GAP_WEIGHT] = isUpright ? weight * x : weight / spanX;
+  m[at + GAP_WEIGHT + 1] = isUpright ? weight * y : weight / spanY;
+  m[at + GAP_WEIGHT + 2] = isUpright ? weight * z : weight / spanZ;
 }
 
 /** Multiplies the vector at `p[from]` by the 3x3 matrix at `m[at]`. */

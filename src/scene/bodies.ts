@@ -2,8 +2,8 @@
 
 import { copyDoubles } from '../base/arrays.js';
 import { defineRecord } from '../base/record.js';
-import { MOTION } from '../geometry/motion.js';
-import { POSE_SIZE } from '../geometry/pose.js';
+import { MOTION, START } from '../geometry/motion.js';
+import { derive, INVERSE, POSE_SIZE, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { plainTable, type Table } from './table.js';
 import type { BodyId } from './types.js';
@@ -45,7 +45,20 @@ export class Bodies {
   }
 
   meshOf(index: number): MeshData {
-    return this.meshes[this.rows.store[this.rowOf(index) + BODY.meshSlot] | 0] as MeshData;
+    return this.meshAt(this.rowOf(index));
+  }
+
+  meshAt(row: number): MeshData {
+    return this.meshes[this.rows.store[row + BODY.meshSlot] | 0] as MeshData;
+  }
+
+  /** Writes the pose in which the body starts the step. */
+  writeStart(index: number, out: Pose): void {
+    const { rows, motions } = this;
+    const row = this.rowOf(index);
+    if (rows.store[row + BODY.moves] === 0) copyDoubles(rows.store, row + BODY.pose, out, 0, INVERSE);
+    else copyDoubles(motions.store, motions.placeOf(index) * MOTION.size + MOTION.numbers + START, out, 0, INVERSE);
+    derive(out);
   }
 
   /**

@@ -1,7 +1,7 @@
 // What holds a body in the world. A map is twelve numbers in a pose's layout, from `maps[at]`.
 
 import { Motion, MOTION } from '../geometry/motion.js';
-import { LOOSENESS, STRETCH, TRANSLATION, type Pose } from '../geometry/pose.js';
+import { LOOSENESS, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import { FLOAT64_SLACK } from '../geometry/rounding.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { BODY, type Bodies } from './bodies.js';
@@ -10,9 +10,10 @@ const motion = /* @__PURE__ */ new Motion();
 const firstCentre = /* @__PURE__ */ new Float64Array(3);
 
 /** How far float64 rounding may misplace the mesh's surface at this pose. */
-export function slackAt(pose: Pose, mesh: MeshData): number {
-  const distance = Math.abs(pose[TRANSLATION]) + Math.abs(pose[TRANSLATION + 1]) + Math.abs(pose[TRANSLATION + 2]);
-  return (pose[LOOSENESS] + FLOAT64_SLACK) * (pose[STRETCH] * mesh.arm) + FLOAT64_SLACK * distance;
+export function slackAt(poses: Float64Array, at: number, mesh: MeshData): number {
+  const place = at + TRANSLATION;
+  const distance = Math.abs(poses[place]) + Math.abs(poses[place + 1]) + Math.abs(poses[place + 2]);
+  return (poses[at + LOOSENESS] + FLOAT64_SLACK) * (poses[at + STRETCH] * mesh.arm) + FLOAT64_SLACK * distance;
 }
 
 export function writeCentre(
@@ -34,7 +35,7 @@ export function writeCentre(
 export function writeBounds(bodies: Bodies, index: number, out: Float64Array, into: number): void {
   const { store } = bodies.rows;
   const row = bodies.rowOf(index);
-  const mesh = bodies.meshOf(index);
+  const mesh = bodies.meshAt(row);
   const { box } = mesh;
   const x = (box[3] - box[0]) / 2,
     y = (box[4] - box[1]) / 2,
@@ -44,8 +45,9 @@ export function writeBounds(bodies: Bodies, index: number, out: Float64Array, in
   for (let i = 0, at = row + BODY.pose; i < 3; i++, at += 3) {
     const across = Math.abs(store[at]) * x + Math.abs(store[at + 1]) * y + Math.abs(store[at + 2]) * z;
     const half = (across < radius ? across : radius) + pad;
-    out[into + i] = store[row + BODY.sphere + i] - half;
-    out[into + 3 + i] = store[row + BODY.sphere + i] + half;
+    const centre = store[row + BODY.sphere + i];
+    out[into + i] = centre - half;
+    out[into + 3 + i] = centre + half;
   }
   if (store[row + BODY.moves] !== 0) addMotion(bodies, index, out, into);
 }

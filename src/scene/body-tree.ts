@@ -63,10 +63,20 @@ export class BodyTree implements BodyTreeView {
   noteAdded(index: number): void {
     this.placeOfBody = fitted(this.placeOfBody, index + 1);
     this.placeOfBody[index] = NOWHERE;
+  }
+
+  /** Takes the body's box at once, while its row is in the cache. */
+  noteMoved(index: number): void {
+    const place = this.placeOfBody[index];
+    if (place !== NOWHERE) writeBounds(this.bodies, index, this.boxes, 6 * place);
     this.changed.add(index);
   }
 
+  /** For a new mesh, margin, layers or mask. */
   noteChanged(index: number): void {
+    const place = this.placeOfBody[index];
+    if (place !== NOWHERE && this.bodies.meshOf(index).solidCount === 0) this.takeOut(index);
+    else if (place !== NOWHERE) this.describe(place, index);
     this.changed.add(index);
   }
 
@@ -86,14 +96,19 @@ export class BodyTree implements BodyTreeView {
     for (let i = 0; i < changed.size; i++) {
       const index = changed.members[i];
       if (index >= bodies.count) continue;
-      const hasArea = bodies.meshOf(index).solidCount > 0;
       const place = this.placeOfBody[index];
-      if (place !== NOWHERE) {
-        this.describe(place, index);
-        if (hasArea && (keepsSlots || this.staysNear(place))) continue;
+      if (place === NOWHERE) {
+        if (bodies.meshOf(index).solidCount > 0) homeless.add(index);
+      } else if (!keepsSlots) {
+        this.markStale(place >> 3);
+        if (this.staysNear(place)) continue;
         this.takeOut(index);
+        homeless.add(index);
       }
-      if (hasArea) homeless.add(index);
+    }
+    // In the order of memory, which is several times as fast as that of the bodies.
+    for (let node = 0; keepsSlots && node < this.nodes.length; node++) {
+      if (this.drafts[node * DRAFT.size + DRAFT.slots] !== 0) this.markStale(node);
     }
     this.changes += changed.size;
     let isWhole = homeless.size <= MANY * this.bodyCount;

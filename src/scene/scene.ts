@@ -1,6 +1,6 @@
 import { copyDoubles } from '../base/arrays.js';
 import { Motion, MOTION } from '../geometry/motion.js';
-import { POSE_SIZE, STRETCH, type Pose } from '../geometry/pose.js';
+import { POSE_SIZE, readPose, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Bodies, BODY } from './bodies.js';
 import { slackAt, writeCentre } from './body-bounds.js';
@@ -31,14 +31,9 @@ export interface Traits {
   margin: number;
 }
 
-/** Where a body ends the step and, if it moves, where it starts. */
-export interface Placement {
-  readonly pose: Pose;
-  readonly previous: Pose;
-  moves: boolean;
-}
-
 const motion = /* @__PURE__ */ new Motion();
+const start = /* @__PURE__ */ new Float64Array(POSE_SIZE);
+const end = /* @__PURE__ */ new Float64Array(POSE_SIZE);
 const doubles = (buffer: ArrayBuffer): Float64Array => new Float64Array(buffer);
 
 /** The bodies, their meshes and the tree over them, as flat versioned tables. Its input is already checked. */
@@ -61,7 +56,7 @@ export class Scene implements SceneView {
     return this.indices.get(id);
   }
 
-  add(id: BodyId, mesh: MeshData, traits: Traits, placement: Placement): void {
+  add(id: BodyId, mesh: MeshData, traits: Traits, transform: ArrayLike<number>): void {
     const index = this.bodies.count;
     this.rows.resize(index + 1);
     const row = this.edit(index);
@@ -71,8 +66,8 @@ export class Scene implements SceneView {
     store[row + BODY.margin] = store[row + BODY.moves] = 0;
     this.indices.set(id, index);
     this.tree.noteAdded(index);
-    this.setTraits(index, traits);
-    this.place(index, placement);
+    this.writeTraits(index, traits);
+    this.place(index, transform, undefined, 0);
   }
 
   /** The last body takes the index, so that the tables have no holes and shrink with the world. */
@@ -98,39 +93,34 @@ export class Scene implements SceneView {
     this.tree.noteRemoved(index, last);
   }
 
-  setTraits(index: number, { layers, mask, margin }: Traits): void {
-    const row = this.edit(index);
-    const { store } = this.rows.live;
-    this.marginCount += +(margin > 0) - +(store[row + BODY.margin] > 0);
-    store[row + BODY.layers] = layers;
-    store[row + BODY.mask] = mask;
-    store[row + BODY.margin] = margin;
+  setTraits(index: number, traits: Traits): void {
+    this.writeTraits(index, traits);
     this.tree.noteChanged(index);
   }
 
-  setMesh(index: number, mesh: MeshData, placement: Placement): void {
+  setMesh(index: number, mesh: MeshData): void {
     const old = this.bodies.meshOf(index);
     const row = this.edit(index);
-    this.rows.live.store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
+    const { store } = this.rows.live;
+    store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
     this.meshes.drop(old);
-    this.place(index, placement);
+    this.bodies.writeStart(index, start);
+    this.enclose(index, row, store[row + BODY.moves] !== 0);
+    this.tree.noteChanged(index);
   }
 
-  place(index: number, { pose, previous, moves }: Placement): void {
+  /** From the matrices at `at`. */
+  place(index: number, transforms: ArrayLike<number>, previous: ArrayLike<number> | undefined, at: number): void {
     const row = this.edit(index);
     const { store } = this.rows.live;
-    const mesh = this.bodies.meshOf(index);
-    const slack = moves ? Math.max(slackAt(pose, mesh), slackAt(previous, mesh)) : slackAt(pose, mesh);
-    this.movingCount += +moves - (store[row + BODY.moves] | 0);
-    store[row + BODY.moves] = +moves;
-    store[row + BODY.slack] = slack;
-    writeCentre(pose, 0, mesh, store, row + BODY.sphere);
-    store[row + BODY.sphere + 3] = mesh.radius * pose[STRETCH] + slack;
-    copyDoubles(pose, 0, store, row + BODY.pose, POSE_SIZE);
-    this.tree.noteChanged(index);
-    if (!moves) return;
-    motion.setBetween(previous, pose, mesh);
-    this.storeMotion(index);
+    readPose(transforms, at, store, row + BODY.pose);
+    let moves = false;
+    if (previous !== undefined) {
+      readPose(previous, at, start, 0);
+      for (let i = 0; i < TRANSLATION + 3; i++) moves ||= start[i] !== store[row + BODY.pose + i];
+    }
+    this.enclose(index, row, moves);
+    this.tree.noteMoved(index);
   }
 
   /** The scene itself, for work that ends before the next edit. */
@@ -165,6 +155,33 @@ export class Scene implements SceneView {
     this.isEdited = true;
     this.latest = undefined;
     return this.rows.edit(index) * BODY.size;
+  }
+
+  /** Works out all that follows from a body's mesh, its pose and, if it moves, `start`. */
+  private enclose(index: number, row: number, moves: boolean): void {
+    const { store } = this.rows.live;
+    const mesh = this.bodies.meshAt(row);
+    const pose = row + BODY.pose;
+    const slack = moves ? Math.max(slackAt(store, pose, mesh), slackAt(start, 0, mesh)) : slackAt(store, pose, mesh);
+    this.movingCount += +moves - (store[row + BODY.moves] | 0);
+    store[row + BODY.moves] = +moves;
+    store[row + BODY.slack] = slack;
+    writeCentre(store, pose, mesh, store, row + BODY.sphere);
+    store[row + BODY.sphere + 3] = mesh.radius * store[pose + STRETCH] + slack;
+    if (moves) {
+      copyDoubles(store, pose, end, 0, POSE_SIZE);
+      motion.setBetween(start, end, mesh);
+      this.storeMotion(index);
+    }
+  }
+
+  private writeTraits(index: number, { layers, mask, margin }: Traits): void {
+    const row = this.edit(index);
+    const { store } = this.rows.live;
+    this.marginCount += +(margin > 0) - +(store[row + BODY.margin] > 0);
+    store[row + BODY.layers] = layers;
+    store[row + BODY.mask] = mask;
+    store[row + BODY.margin] = margin;
   }
 
   private storeMotion(index: number): void {

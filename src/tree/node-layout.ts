@@ -89,37 +89,54 @@ export class Nodes {
     const { floats, bytes } = this;
     const at = node * NODE.size;
     const filled = this.filledSlots(node);
-    let extent = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      let low = Infinity,
-        high = -Infinity;
-      for (let rest = filled; rest !== 0; rest &= rest - 1) {
-        const side = from + 6 * lowestBit(rest) + axis;
-        low = Math.min(low, boxes[side]);
-        high = Math.max(high, boxes[side + 3]);
-      }
-      out[into + axis] = low;
-      out[into + 3 + axis] = high;
-      const corner = Math.fround(Math.fround(low) > low ? low - Math.abs(low) * FLOAT32_STEP - SMALLEST_CELL : low);
-      floats[at + NODE.corner + axis] = corner;
-      extent = Math.max(extent, high - corner);
+    let lowX = Infinity,
+      lowY = Infinity,
+      lowZ = Infinity,
+      highX = -Infinity,
+      highY = -Infinity,
+      highZ = -Infinity;
+    for (let rest = filled; rest !== 0; rest &= rest - 1) {
+      const box = from + 6 * lowestBit(rest);
+      if (boxes[box] < lowX) lowX = boxes[box];
+      if (boxes[box + 1] < lowY) lowY = boxes[box + 1];
+      if (boxes[box + 2] < lowZ) lowZ = boxes[box + 2];
+      if (boxes[box + 3] > highX) highX = boxes[box + 3];
+      if (boxes[box + 4] > highY) highY = boxes[box + 4];
+      if (boxes[box + 5] > highZ) highZ = boxes[box + 5];
     }
+    const x = (floats[at + NODE.corner] = roundedDown(lowX)),
+      y = (floats[at + NODE.corner + 1] = roundedDown(lowY)),
+      z = (floats[at + NODE.corner + 2] = roundedDown(lowZ));
+    const extent = Math.max(highX - x, highY - y, highZ - z);
     floats[at + NODE.cell] = (extent / LAST_CELL) * (1 + 2 * FLOAT32_STEP) + SMALLEST_CELL;
     const perCell = 1 / floats[at + NODE.cell];
     for (let rest = filled; rest !== 0; rest &= rest - 1) {
-      const slot = lowestBit(rest);
-      for (let axis = 0, byte = 4 * (at + NODE.lowX) + slot; axis < 3; axis++, byte += NEXT_AXIS) {
-        const corner = floats[at + NODE.corner + axis];
-        bytes[byte] = (boxes[from + 6 * slot + axis] - corner) * perCell;
-        bytes[byte + TO_HIGH] = Math.ceil((boxes[from + 6 * slot + 3 + axis] - corner) * perCell);
-      }
+      const box = from + 6 * lowestBit(rest);
+      const byte = 4 * (at + NODE.lowX) + lowestBit(rest);
+      bytes[byte] = (boxes[box] - x) * perCell;
+      bytes[byte + NEXT_AXIS] = (boxes[box + 1] - y) * perCell;
+      bytes[byte + 2 * NEXT_AXIS] = (boxes[box + 2] - z) * perCell;
+      bytes[byte + TO_HIGH] = Math.ceil((boxes[box + 3] - x) * perCell);
+      bytes[byte + TO_HIGH + NEXT_AXIS] = Math.ceil((boxes[box + 4] - y) * perCell);
+      bytes[byte + TO_HIGH + 2 * NEXT_AXIS] = Math.ceil((boxes[box + 5] - z) * perCell);
     }
+    out[into] = lowX;
+    out[into + 1] = lowY;
+    out[into + 2] = lowZ;
+    out[into + 3] = highX;
+    out[into + 4] = highY;
+    out[into + 5] = highZ;
   }
 }
 
 const FLOAT32_STEP = 2 ** -23;
 /** Clear of the subnormals, which a GPU may flush to zero. */
 const SMALLEST_CELL = 2 ** -120;
+
+/** A float32 that is no greater. */
+function roundedDown(value: number): number {
+  return Math.fround(value - +(Math.fround(value) > value) * (Math.abs(value) * FLOAT32_STEP + SMALLEST_CELL));
+}
 
 export function lowestBit(bits: number): number {
   return 31 - Math.clz32(bits & -bits);

@@ -1,11 +1,10 @@
-import { copyDoubles } from '../base/arrays.js';
 import { ALL_LAYERS, checkArray, checkObject, readBits, readId, readLength } from '../base/checks.js';
 import { MAX_BODIES } from '../base/limits.js';
-import { derive, POSE_SIZE, TRANSLATION } from '../geometry/pose.js';
+import { POSE_SIZE, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import type { Mat4Like } from '../geometry/types.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Body } from '../scene/body.js';
-import { ALONE, PlacementReader, type Matrices } from '../scene/read-placement.js';
+import { ALONE, checkPlacement, checkSize, type Matrices } from '../scene/check-placement.js';
 import { Scene, type Traits } from '../scene/scene.js';
 import type { BodyId } from '../scene/types.js';
 import type { BodyOptions } from './types.js';
@@ -20,22 +19,21 @@ export type Admission = (mesh: MeshData, replaced: MeshData | undefined) => void
 /** Gives bodies their ids, and checks every change in full before it makes any. */
 export class BodyRegistry {
   readonly scene = new Scene();
-  private readonly placement = new PlacementReader();
   private readonly body = new Body();
   private lastId = 0;
 
   constructor(private readonly admit: Admission) {}
 
   add(mesh: MeshData, options: BodyOptions & { transform?: Mat4Like | undefined }): BodyId {
-    const { scene, placement } = this;
+    const { scene } = this;
     if (scene.bodies.count === MAX_BODIES)
       throw new RangeError(`the world has reached the limit of ${MAX_BODIES} bodies`);
     if (this.lastId === LAST_ID) throw new RangeError(`the world has reached the limit of ${LAST_ID} body ids`);
     const traits = withOptions(USUAL_TRAITS, options);
     const transform = matrices('transform', options.transform ?? IDENTITY, 1);
-    placement.check(mesh, transform, undefined, ALONE);
+    checkPlacement(mesh, transform, undefined, ALONE);
     this.admit(mesh, undefined);
-    scene.add(++this.lastId, mesh, traits, placement.read(transform.values, undefined, ALONE));
+    scene.add(++this.lastId, mesh, traits, transform.values);
     return this.lastId;
   }
 
@@ -48,15 +46,12 @@ export class BodyRegistry {
   }
 
   setMesh(id: BodyId, mesh: MeshData): void {
-    const { placement } = this;
     this.withBody(id, (body) => {
-      copyDoubles(body.pose, 0, placement.pose, 0, POSE_SIZE);
-      copyDoubles(body.motion.numbers, 0, placement.previous, 0, TRANSLATION + 3);
-      derive(placement.previous);
-      placement.moves = body.moves;
-      placement.checkSize(mesh, "the body's transform");
+      const start = new Float64Array(POSE_SIZE);
+      this.scene.bodies.writeStart(body.index, start);
+      checkSize(mesh, Math.max(start[STRETCH], body.stretch), "the body's transform");
       this.admit(mesh, body.mesh);
-      this.scene.setMesh(body.index, mesh, placement);
+      this.scene.setMesh(body.index, mesh);
     });
   }
 
@@ -70,30 +65,30 @@ export class BodyRegistry {
   }
 
   move(id: BodyId, transform: Mat4Like, previous: Mat4Like | undefined): void {
-    const { scene, placement } = this;
+    const { scene } = this;
     const index = this.find('body', id, ALONE);
     const to = matrices('transform', transform, 1);
-    placement.check(
+    checkPlacement(
       scene.bodies.meshOf(index),
       to,
       previous === undefined ? undefined : matrices('previous', previous, 1),
       ALONE,
     );
-    scene.place(index, placement.read(transform, previous, ALONE));
+    scene.place(index, transform, previous, 0);
   }
 
   moveAll(ids: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous: ArrayLike<number> | undefined): void {
-    const { scene, placement } = this;
+    const { scene } = this;
     checkArray('bodies', ids);
     const to = matrices('transforms', transforms, ids.length);
     const from = previous === undefined ? undefined : matrices('previous', previous, ids.length);
     for (let i = 0, index = -1; i < ids.length; i++) {
       index = this.findAfter(index, ids, i);
-      placement.check(scene.bodies.meshOf(index), to, from, i);
+      checkPlacement(scene.bodies.meshOf(index), to, from, i);
     }
     for (let i = 0, index = -1; i < ids.length; i++) {
       index = this.findAfter(index, ids, i);
-      scene.place(index, placement.read(transforms, previous, i));
+      scene.place(index, transforms, previous, 16 * i);
     }
   }
 

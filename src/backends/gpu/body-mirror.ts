@@ -2,7 +2,7 @@ import { fitted } from '../../base/arrays.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
-import { writeMotion, writePose, writeTraits } from './body-records.js';
+import { reviseTraits, writeMotion, writePose, type Records } from './body-records.js';
 import type { SizedBuffer } from './buffers.js';
 import { BODY_BYTES } from './capacity.js';
 import { POSE, ROW_WORDS, STORED_MOTION, TO_BODIES, TRAITS } from './layout.js';
@@ -14,15 +14,12 @@ const POSE_ROWS = POSE.size / ROW_WORDS;
 const TRAIT_ROWS = TRAITS.size / ROW_WORDS;
 const MOTION_ROWS = STORED_MOTION.size / ROW_WORDS;
 
-const words = /* @__PURE__ */ new Uint32Array(TRAITS.size);
-const scratch = { words, floats: /* @__PURE__ */ new Float32Array(words.buffer) };
-
 /** The GPU's copy of the bodies: all poses, then all traits, then all motions. */
 export class BodyMirror {
   private capacity = 0;
   private readonly changes = new TableChanges();
   /** The traits that the GPU has for the first `known` bodies, so that only those that differ go up. */
-  private traits = new Uint32Array(0);
+  private traits: Records = { words: new Uint32Array(0), floats: new Float32Array(0) };
   private known = 0;
   private newTraits = new Int32Array(0);
   private newTraitCount = 0;
@@ -44,7 +41,8 @@ export class BodyMirror {
     const { indices, count } = this.changes;
     const { store } = bodies.rows;
     const { floats } = uploader.rows;
-    this.traits = fitted(this.traits, TRAITS.size * bodies.count);
+    const words = fitted(this.traits.words, TRAITS.size * bodies.count);
+    if (words !== this.traits.words) this.traits = { words, floats: new Float32Array(words.buffer) };
     this.newTraits = fitted(this.newTraits, bodies.count);
     this.newTraitCount = 0;
     let lastMesh: MeshData | undefined;
@@ -52,12 +50,12 @@ export class BodyMirror {
     for (let i = 0; i < count; i++) {
       const index = indices[i];
       const row = bodies.rowOf(index);
-      const mesh = bodies.meshOf(index);
+      const mesh = bodies.meshAt(row);
       if (mesh !== lastMesh) meshRow = mesh.solidCount > 0 ? meshes.rowOf(mesh) : 0;
       lastMesh = mesh;
       writePose(store, row, mesh, floats, uploader.reserve(TO_BODIES, POSE_ROWS * index, POSE_ROWS));
-      writeTraits(store, row, mesh, meshRow, scratch);
-      if (this.keepTraits(index) || index >= this.known) this.newTraits[this.newTraitCount++] = index;
+      const isRevised = reviseTraits(store, row, mesh, meshRow, this.traits, TRAITS.size * index);
+      if (isRevised || index >= this.known) this.newTraits[this.newTraitCount++] = index;
     }
     this.known = bodies.count;
   }
@@ -69,7 +67,7 @@ export class BodyMirror {
     for (let i = 0; i < this.newTraitCount; i++) {
       const index = this.newTraits[i];
       const at = uploader.reserve(TO_BODIES, this.traitsAt + TRAIT_ROWS * index, TRAIT_ROWS);
-      for (let word = 0; word < TRAITS.size; word++) words[at + word] = traits[TRAITS.size * index + word];
+      for (let word = 0; word < TRAITS.size; word++) words[at + word] = traits.words[TRAITS.size * index + word];
     }
     if (!hasMotions) return;
     const body = new Body();
@@ -92,16 +90,5 @@ export class BodyMirror {
     buffer.replace(count * BODY_BYTES);
     this.capacity = Math.floor(buffer.size / BODY_BYTES);
     this.forget();
-  }
-
-  /** Returns whether they differ from those that it had. */
-  private keepTraits(index: number): boolean {
-    const { traits } = this;
-    let difference = 0;
-    for (let word = 0, at = TRAITS.size * index; word < TRAITS.size; word++, at++) {
-      difference |= traits[at] ^ words[word];
-      traits[at] = words[word];
-    }
-    return difference !== 0;
   }
 }

@@ -22,8 +22,8 @@ const TOUCH_SLACK = 2 ** -38;
 const CENTRE_ERROR = 2 ** -19;
 /** More than any rigid pose's looseness, which varies as it turns. */
 const RIGID_LOOSENESS = 2 ** -44;
-/** The last bits of a float32 trait are dropped, so that the noise in a rotation doesn't change it. */
-const NOISE = 0x1fff;
+/** Bounds go up this much too wide, so that the noise in a rotation leaves them true and they need not go up again. */
+const LEEWAY = 1 + 2 ** -12;
 
 const sphere = /* @__PURE__ */ new Float64Array(7);
 
@@ -43,58 +43,89 @@ export function writePose(
   at: number,
 ): void {
   const pose = row + BODY.pose;
-  for (let i = 0; i < 3; i++) {
-    const origin = originAlong(i, rows, pose, offset);
+  const offsetX = offset[0],
+    offsetY = offset[1],
+    offsetZ = offset[2];
+  for (let i = 0, linear = pose + LINEAR, inverse = pose + INVERSE; i < 3; i++, linear += 3, inverse += 3) {
+    const x = rows[linear],
+      y = rows[linear + 1],
+      z = rows[linear + 2];
+    const origin = x * offsetX + y * offsetY + z * offsetZ + rows[pose + TRANSLATION + i];
     floats[at + POSE.origin + i] = origin;
     floats[at + POSE.originLow + i] = origin - Math.fround(origin);
-    const linear = pose + LINEAR + 3 * i;
-    const inverse = pose + INVERSE + 3 * i;
     // WGSL's matrices go by columns.
-    floats[at + POSE.toWorld + i] = rows[linear];
-    floats[at + POSE.toWorld + 3 + i] = rows[linear + 1];
-    floats[at + POSE.toWorld + 6 + i] = rows[linear + 2];
+    floats[at + POSE.toWorld + i] = x;
+    floats[at + POSE.toWorld + 3 + i] = y;
+    floats[at + POSE.toWorld + 6 + i] = z;
     floats[at + POSE.toStored + i] = rows[inverse];
     floats[at + POSE.toStored + 3 + i] = rows[inverse + 1];
     floats[at + POSE.toStored + 6 + i] = rows[inverse + 2];
   }
 }
 
-/** A body with no area has the id 0, which no kernel takes for a seed. */
-export function writeTraits(
+/**
+ * Brings the traits at `at` up to date, and returns whether they changed. A body with no area has the id 0, which no
+ * kernel takes for a seed.
+ */
+export function reviseTraits(
   rows: Float64Array,
   row: number,
   mesh: MeshData,
   meshRow: number,
   { words, floats }: Records,
-): void {
+  at: number,
+): boolean {
   const pose = row + BODY.pose;
   const stretch = rows[pose + STRETCH];
-  const radius = rows[row + BODY.sphere + 3];
-  words[TRAITS.id] = mesh.solidCount > 0 ? rows[row + BODY.id] : 0;
-  words[TRAITS.layers] = rows[row + BODY.layers];
-  words[TRAITS.mask] = rows[row + BODY.mask];
-  floats[TRAITS.margin] = rows[row + BODY.margin] * ROUND_UP;
-  let distance = 0;
-  for (let i = 0; i < 3; i++) {
-    floats[TRAITS.centre + i] = mesh.centre[i];
-    // Less a little first, so that the usual weight of 1 is not at a step.
-    floats[TRAITS.gapWeight + i] = rows[pose + GAP_WEIGHT + i] * (1 - 2 ** -12);
-    words[TRAITS.gapWeight + i] &= ~NOISE;
-    distance += Math.abs(rows[pose + TRANSLATION + i]);
-  }
+  const sphereRadius = rows[row + BODY.sphere + 3];
+  const place = pose + TRANSLATION;
+  const distance = Math.abs(rows[place]) + Math.abs(rows[place + 1]) + Math.abs(rows[place + 2]);
   // The kernels add the share of the slack that grows with the distance, which they measure to the stored origin.
   const arm = stretch * mesh.arm;
   const usualSlack = (Math.max(rows[pose + LOOSENESS], RIGID_LOOSENESS) + 2 * FLOAT64_SLACK) * arm;
   const ownSlack = Math.max(usualSlack, rows[row + BODY.slack] - FLOAT64_SLACK * distance) + 4 * FLOAT64_SLACK * arm;
-  floats[TRAITS.slack] = (2 * ownSlack + TOUCH_SLACK * radius + 2 ** -100) * (1 + 2 ** -12);
-  floats[TRAITS.radius] = (radius + CENTRE_ERROR * stretch * mesh.reach) * (1 + 2 ** -12);
-  floats[TRAITS.grain] = (radius / Math.sqrt(Math.max(mesh.solidCount, 1)) + 2 ** -100) * (1 + 2 ** -12);
-  words[TRAITS.slack] |= NOISE;
-  words[TRAITS.radius] |= NOISE;
-  words[TRAITS.grain] |= NOISE;
-  words[TRAITS.mesh] = meshRow;
-  floats[TRAITS.roundings] = countRoundings(rows, pose + INVERSE);
-  words[TRAITS.moves] = rows[row + BODY.moves];
+  const slack = 2 * ownSlack + TOUCH_SLACK * sphereRadius + 2 ** -100;
+  const radius = sphereRadius + CENTRE_ERROR * stretch * mesh.reach;
+  const id = mesh.solidCount > 0 ? rows[row + BODY.id] : 0;
+  const margin = Math.fround(rows[row + BODY.margin] * ROUND_UP);
+  const roundings = countRoundings(rows, pose + INVERSE);
+
+  let holds =
+    words[at + TRAITS.id] === id &&
+    words[at + TRAITS.layers] === rows[row + BODY.layers] >>> 0 &&
+    words[at + TRAITS.mask] === rows[row + BODY.mask] >>> 0 &&
+    words[at + TRAITS.moves] === rows[row + BODY.moves] &&
+    words[at + TRAITS.mesh] === meshRow &&
+    floats[at + TRAITS.margin] === margin &&
+    floats[at + TRAITS.roundings] === roundings &&
+    isJustAbove(floats[at + TRAITS.slack], slack) &&
+    isJustAbove(floats[at + TRAITS.radius], radius);
+  for (let i = 0; holds && i < 3; i++) {
+    holds =
+      floats[at + TRAITS.centre + i] === Math.fround(mesh.centre[i]) &&
+      isJustAbove(rows[pose + GAP_WEIGHT + i], floats[at + TRAITS.gapWeight + i]);
+  }
+  if (holds) return false;
+
+  words[at + TRAITS.id] = id;
+  words[at + TRAITS.layers] = rows[row + BODY.layers];
+  words[at + TRAITS.mask] = rows[row + BODY.mask];
+  words[at + TRAITS.moves] = rows[row + BODY.moves];
+  words[at + TRAITS.mesh] = meshRow;
+  floats[at + TRAITS.margin] = margin;
+  floats[at + TRAITS.roundings] = roundings;
+  floats[at + TRAITS.slack] = slack * LEEWAY;
+  floats[at + TRAITS.radius] = radius * LEEWAY;
+  floats[at + TRAITS.grain] = sphereRadius / Math.sqrt(Math.max(mesh.solidCount, 1)) + 2 ** -100;
+  for (let i = 0; i < 3; i++) {
+    floats[at + TRAITS.centre + i] = mesh.centre[i];
+    floats[at + TRAITS.gapWeight + i] = rows[pose + GAP_WEIGHT + i] / LEEWAY;
+  }
+  return true;
+}
+
+function isJustAbove(value: number, other: number): boolean {
+  return value >= other * ROUND_UP && value <= other * (LEEWAY * LEEWAY);
 }
 
 /** Half a rounding for storing the inverse, one for each product and two for the sum; none if it only swaps axes. */

@@ -1,0 +1,91 @@
+import { checkCoordinates } from '../base/checks.js';
+import { MAX_COORDINATE } from '../base/limits.js';
+import { determinant, LOOSENESS, POSE_SIZE, readPose, SPAN, STRETCH, type Pose } from '../geometry/pose.js';
+import type { MeshData } from '../mesh/mesh-data.js';
+
+const LOOSEST = 2 ** -8;
+/** Matrices that have been through a general inverse or product carry rounding in their last row. */
+const LAST_ROW_SLACK = 1e-5;
+/** For a matrix that is given alone, not in a list. */
+export const ALONE = -1;
+
+/** Matrices in an array, 16 numbers each and column-major. */
+export interface Matrices {
+  /** Of the argument, for errors. */
+  readonly name: string;
+  readonly values: ArrayLike<number>;
+}
+
+/** Checks the matrices at one position of one or two lists, for a body of this mesh. */
+export function checkPlacement(
+  mesh: MeshData,
+  transforms: Matrices,
+  previous: Matrices | undefined,
+  position: number,
+): void {
+  const at = 16 * Math.max(position, 0);
+  const hand = plainHandedness(transforms.values, at, mesh);
+  if (hand !== 0 && (!previous || hand === plainHandedness(previous.values, at, mesh))) return;
+
+  const end = checkMatrix(transforms, position);
+  const start = previous ? checkMatrix(previous, position) : end;
+  if (determinant(start) > 0 !== determinant(end) > 0) {
+    const fault = 'and previous have determinants of opposite sign: no motion leads from a shape to its mirror image';
+    throw new RangeError(`${labelOf(transforms, position)} ${fault}`);
+  }
+  checkSize(mesh, Math.max(start[STRETCH], end[STRETCH]), labelOf(transforms, position));
+}
+
+export function checkSize(mesh: MeshData, stretch: number, label: string): void {
+  if (mesh.arm * stretch <= 4 * MAX_COORDINATE) return;
+  throw new RangeError(`${label} scales the mesh past the limit of ±${MAX_COORDINATE.toExponential()}`);
+}
+
+function labelOf({ name }: Matrices, position: number): string {
+  return position === ALONE ? name : `${name}[${16 * position}..${16 * position + 15}] (matrix ${position})`;
+}
+
+function isAffine(m: ArrayLike<number>, at: number): boolean {
+  return Math.abs(m[at + 3]) + Math.abs(m[at + 7]) + Math.abs(m[at + 11]) + Math.abs(m[at + 15] - 1) <= LAST_ROW_SLACK;
+}
+
+function checkMatrix(matrices: Matrices, position: number): Pose {
+  const { name, values } = matrices;
+  const at = 16 * Math.max(position, 0);
+  const refuse = (fault: string): never => {
+    throw new RangeError(`${labelOf(matrices, position)} ${fault}`);
+  };
+  checkCoordinates(name, values, at, at + 16);
+  if (!isAffine(values, at)) refuse('is not affine: it must be column-major, with a last row of 0, 0, 0, 1');
+  const pose = new Float64Array(POSE_SIZE);
+  readPose(values, at, pose, 0);
+  if (!(pose[LOOSENESS] < LOOSEST)) refuse('is singular, or too nearly so to invert');
+  if (Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]) > MAX_COORDINATE) {
+    refuse(`is nearly singular: it shrinks past the limit of ${1 / MAX_COORDINATE}`);
+  }
+  return pose;
+}
+
+/** The determinant's sign for a matrix that is far from every limit, found without inverting it. Else 0. */
+function plainHandedness(m: ArrayLike<number>, at: number, mesh: MeshData): number {
+  // A float that is out of range fails one of the tests below.
+  if (!(m instanceof Float32Array || m instanceof Float64Array)) {
+    for (let i = at; i < at + 16; i++) if (typeof m[i] !== 'number') return 0;
+  }
+  const a = m[at],
+    b = m[at + 1],
+    c = m[at + 2],
+    d = m[at + 4],
+    e = m[at + 5],
+    f = m[at + 6],
+    g = m[at + 8],
+    h = m[at + 9],
+    i = m[at + 10];
+  const volume = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
+  const squared = a * a + b * b + c * c + d * d + e * e + f * f + g * g + h * h + i * i;
+  // Then no direction is scaled by less than 2⁻¹⁶ of the most, nor by less than 2⁻⁴⁶.
+  const isWellShaped = volume * volume > 2 ** -32 * squared * squared * squared && squared > 2 ** -60;
+  const distance = Math.abs(m[at + 12]) + Math.abs(m[at + 13]) + Math.abs(m[at + 14]);
+  const fits = squared * (1 + mesh.arm * mesh.arm) < MAX_COORDINATE * MAX_COORDINATE && distance <= MAX_COORDINATE;
+  return isWellShaped && fits && isAffine(m, at) ? (volume > 0 ? 1 : -1) : 0;
+}
