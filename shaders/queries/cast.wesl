@@ -25,6 +25,8 @@ struct Cast {
   mask: u32,
   ignore: u32,
   marginMask: u32,
+  // For a cast that a kernel has worked out: how far any point of it may be from the CPU's.
+  blur: f32,
 }
 
 // A proven crossing that is known to within this fraction needs no second look.
@@ -45,11 +47,18 @@ fn shareWithin(reach: f32, travel: vec3f) -> f32 {
 }
 
 fn worldShare(shot: Cast) -> f32 {
-  return shareWithin(largest(abs(shot.start.high)) + scene.worldReach + shot.radius, shot.travel);
+  return shareWithin(largest(abs(shot.start.high)) + scene.worldReach + shot.radius + shot.blur, shot.travel);
 }
 
 fn castProbe(shot: Cast, share: f32) -> SweepProbe {
-  return worldSweep(shot.start, share * shot.travel, vec3f(shot.radius));
+  return worldSweep(shot.start, share * shot.travel, vec3f(shot.radius + shot.blur));
+}
+
+// To misplace the cast is to misplace the body.
+fn loadTarget(shot: Cast, index: u32) -> Body {
+  var body = loadBody(index);
+  body.slack += shot.blur;
+  return body;
 }
 
 // From fractions of a share of the cast to those of all of it.
@@ -157,7 +166,7 @@ fn mayHitAny(shot: Cast) -> bool {
   var index = NONE;
   loop {
     index = sweepToBody(&walk, probe, 1.0);
-    if (index == NONE || mayHit(shot, loadBody(index))) {
+    if (index == NONE || mayHit(shot, loadTarget(shot, index))) {
       break;
     }
   }
@@ -176,7 +185,7 @@ fn searchCast(shot: Cast, item: u32, mode: u32) -> Candidates {
     if (index == NONE) {
       break;
     }
-    let body = loadBody(index);
+    let body = loadTarget(shot, index);
     if (mayHit(shot, body)) {
       castAtBody(&found, &octreeWalk, shot, body);
     }

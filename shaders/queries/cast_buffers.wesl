@@ -12,7 +12,7 @@ import package::queries::job::{itemOf, params, queueItem};
 fn loadCast(item: u32) -> Cast {
   let segment = segments[item];
   let start = Position(segment.start, vec3f(0.0));
-  return Cast(start, fixed(segment.end - segment.start), max(segment.radius, 0.0), params.mask, segment.ignore, params.marginMask);
+  return Cast(start, fixed(segment.end - segment.start), max(segment.radius, 0.0), params.mask, segment.ignore, params.marginMask, 0.0);
 }
 
 fn castOne(item: u32) -> CastHit {

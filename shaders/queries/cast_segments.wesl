@@ -18,6 +18,7 @@ fn loadCast(item: u32) -> Cast {
     perQuery(params.mask, params.maskAt, item),
     perQuery(params.ignore, params.ignoreAt, item),
     perQuery(params.marginMask, params.marginMaskAt, item),
+    0.0,
   );
 }
 

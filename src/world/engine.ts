@@ -16,7 +16,11 @@ export class Engine {
   backend: Backend = this.cpu;
   private readonly insistsOnGpu: boolean;
 
-  constructor(site: GpuSite | undefined, meter: Meter, { backend, onDeviceLost }: WorldOptions) {
+  constructor(
+    site: GpuSite | undefined,
+    readonly meter: Meter,
+    { backend, onDeviceLost }: WorldOptions,
+  ) {
     this.insistsOnGpu = backend === 'gpu';
     if (!site) return;
     this.backend = new GpuBackend(this.bodies.scene, site, meter, {

@@ -37,6 +37,11 @@ export type QueryName =
   | 'findImpacts'
   | 'findClearances';
 
+/** A world's queries, with their results in place of promises. */
+export type ImmediateQueries = {
+  [Name in QueryName]: (...args: Parameters<World[Name]>) => Awaited<ReturnType<World[Name]>>;
+};
+
 /** What a body is hit by, and what it meets. */
 export interface BodyOptions {
   /** The layers the body is on. Default 1. */
@@ -61,7 +66,7 @@ export interface World {
   /** Running totals since the world was made. Each read gives a new record: subtract two to measure a frame. */
   readonly stats: WorldStats;
   /** The same queries with the same answers, at once, on the CPU. They throw where the others reject. */
-  readonly immediate: { [Name in QueryName]: (...args: Parameters<World[Name]>) => Awaited<ReturnType<World[Name]>> };
+  readonly immediate: ImmediateQueries;
 
   /**
    * Compiles, without blocking, every kernel that these methods could need. Default: all. Without it, a call that is

@@ -10,7 +10,6 @@ import { castSegment } from '../queries/cast-segments/query.js';
 import type { CastHit, CastOptions } from '../queries/cast-segments/types.js';
 import { ALL_QUERIES, QUERIES } from '../queries/index.js';
 import type { Query } from '../queries/query.js';
-import type { Scene } from '../scene/scene.js';
 import type { BodyId } from '../scene/types.js';
 import { CallOrder } from './call-order.js';
 import { Engine } from './engine.js';
@@ -27,8 +26,8 @@ const METHOD_NAMES = Object.keys(DESCRIPTORS) as MethodName[];
 const MEANT_TRANSFORM = { matrix: 'pass a transform', position: 'pass a transform' };
 const MEANT_ANOTHER_METHOD = { transform: 'call setTransform', mesh: 'call setMesh' };
 
-/** For the entries that look inside a world. */
-export let sceneOf: (world: World) => Scene;
+/** For the entries that look inside a world. Throws once it is destroyed. */
+export let engineOf: (world: World) => Engine;
 
 /** It gets a method for each query from its descriptor. */
 class CollisionWorld implements Omit<World, MethodName> {
@@ -40,8 +39,8 @@ class CollisionWorld implements Omit<World, MethodName> {
   #immediate: World['immediate'] | undefined;
 
   static {
-    sceneOf = (world) => {
-      if (world instanceof CollisionWorld) return world.#engine.bodies.scene;
+    engineOf = (world) => {
+      if (world instanceof CollisionWorld) return world.#engine;
       throw notAWorld(world);
     };
     for (const name of METHOD_NAMES) {

@@ -5,7 +5,7 @@ import { Body } from '../../scene/body.js';
 import { BodyWalk } from '../../scene/body-walk.js';
 import type { BodyId } from '../../scene/types.js';
 import type { World } from '../../world/types.js';
-import { sceneOf } from '../../world/world.js';
+import { engineOf } from '../../world/world.js';
 import { readView } from './read-view.js';
 import type { View, VisibilityOptions, VisibleTriangles, VisibleTrianglesOptions } from './types.js';
 import { ViewProbe } from './view-probe.js';
@@ -41,7 +41,7 @@ export function findVisibleBodies(
   viewProjection: Mat4Like,
   options: VisibilityOptions = {},
 ): Uint32Array<ArrayBuffer> {
-  const { tree, bodies } = sceneOf(world).view();
+  const { tree, bodies } = engineOf(world).bodies.scene.view();
   const viewer = new Viewer(readView(viewProjection, options));
   const body = new Body();
   const ids: number[] = [];
@@ -60,7 +60,7 @@ export function findVisibleTriangles(
   viewProjection: Mat4Like,
   options: VisibleTrianglesOptions = {},
 ): VisibleTriangles {
-  const scene = sceneOf(world);
+  const scene = engineOf(world).bodies.scene;
   const index = scene.indexOf(readId('body', body));
   const viewer = new Viewer(readView(viewProjection, options));
   const { indices: given } = options;
