@@ -15,7 +15,14 @@ const LAYERS = {
   world: ['backends'],
 };
 /** Each folder of src/addons, and what it may import besides the public API, as for a layer. */
-const ADD_ONS = { combat: ['base'], three: ['binding'], gltf: ['binding'], binding: ['base'], visibility: ['world'] };
+const ADD_ONS = {
+  swarm: ['world'],
+  combat: ['base', 'swarm'],
+  three: ['binding'],
+  gltf: ['binding'],
+  binding: ['base'],
+  visibility: ['world'],
+};
 const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders'];
 
 const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? ADD_ONS[layer] ?? []).flatMap(reachOf)];

@@ -1,5 +1,6 @@
 // The shader module `package::generated`: every record and number that TypeScript and WGSL must agree on.
 
+import { PROJECTILE } from '../src/addons/swarm/records.ts';
 import * as gpu from '../src/backends/gpu/layout.ts';
 import { MAX_PAIRS } from '../src/base/limits.ts';
 import { wgslStruct } from '../src/base/record.ts';
@@ -68,6 +69,7 @@ export const sharedWgsl = [
   wgslStruct('Params', job.PARAMS.fields),
   wgslStruct('Header', gpu.HEADER.fields),
   wgslStruct('Queue', gpu.QUEUE.fields),
+  wgslStruct('Projectile', PROJECTILE.fields),
   castStructsWgsl,
   inRows('Node', NODE, 'nodes'),
   inRows('Mesh', gpu.MESH, 'nodes'),

@@ -9,16 +9,19 @@ fn inputVector(at: u32) -> vec3f {
   return bitcast<vec3f>(vec3u(input[at], input[at + 1u], input[at + 2u]));
 }
 
-// A point, or a cast's start. Float64 input has three 21-bit corrections besides, in two words.
+// Float64 input has three 21-bit corrections besides, in two words.
+fn corrected(high: vec3f, words: vec2u) -> Position {
+  let shares = bitcast<vec3i>(vec3u(words << vec2u(11u), (words.x & 0xffe00000u) | ((words.y >> 22u) << 11u))) >> vec3u(11u);
+  return Position(high, high * (vec3f(shares) * LOW_UNIT));
+}
+
+// A point, or a cast's start.
 fn inputPosition(item: u32) -> Position {
   let high = inputVector(3u * item);
   if (params.lowsAt == NONE) {
     return Position(high, vec3f(0.0));
   }
-  let a = input[params.lowsAt + 2u * item];
-  let b = input[params.lowsAt + 2u * item + 1u];
-  let shares = bitcast<vec3i>(vec3u(a << 11u, b << 11u, (a & 0xffe00000u) | ((b >> 22u) << 11u))) >> vec3u(11u);
-  return Position(high, high * (vec3f(shares) * LOW_UNIT));
+  return corrected(high, vec2u(input[params.lowsAt + 2u * item], input[params.lowsAt + 2u * item + 1u]));
 }
 
 // An option that is one value for all queries, or one each from `at`.

@@ -15,6 +15,12 @@ export class IndexSet {
     this.members[this.size++] = index;
   }
 
+  keepBelow(range: number): void {
+    const kept = this.members.subarray(0, this.size).filter((index) => index < range);
+    this.clear(range);
+    for (const index of kept) this.add(index);
+  }
+
   /** `range` is about how high the next members may go. */
   clear(range: number): void {
     const { flags, members } = this;

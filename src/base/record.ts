@@ -12,6 +12,12 @@ export type Layout<Own extends Fields = Fields> = { readonly [Name in keyof Own]
   readonly fields: Own;
 };
 
+/** One array of records, seen both ways. */
+export interface Records {
+  readonly words: Uint32Array;
+  readonly floats: Float32Array;
+}
+
 export function sizeOf(type: Fields[string]): number {
   return typeof type === 'number' ? type : WORDS[type];
 }
@@ -39,6 +45,6 @@ export function packWords(fields: Fields, values: Partial<Record<string, number>
   for (const name in fields) {
     if (fields[name] === 'f32') out.setFloat32(at, values[name] ?? 0, true);
     else out.setUint32(at, values[name] ?? 0, true);
-    at += 4;
+    at += 4 * sizeOf(fields[name]);
   }
 }

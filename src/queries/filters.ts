@@ -1,5 +1,7 @@
 // The ways in which a query can put the GPU to work.
 
+import type { IndexSet } from '../base/index-set.js';
+import type { Records } from '../base/record.js';
 import type { Params } from './kernel-layout.js';
 import type { Findings } from './query.js';
 
@@ -31,6 +33,16 @@ export interface JobInput {
   params: Params;
 }
 
+/** Input that stays on the GPU from job to job, a record for each item. */
+export interface Resident {
+  /** The words of a record: whole rows, and no more than 16. */
+  readonly recordSize: number;
+  readonly count: number;
+  /** The records that have changed since the GPU's copy last emptied this set. */
+  readonly changed: IndexSet;
+  write(index: number, out: Records, at: number): void;
+}
+
 interface ItemKernels {
   count: number;
   search: Kernel;
@@ -42,7 +54,11 @@ interface ItemKernels {
 export interface ItemJob extends ItemKernels {
   /** Jobs of one name are expected to need alike much room. */
   name: string;
+  /** How many records an item is expected to give, until that has been seen. Default 1. */
+  firstGuess?: number;
   needsEnclosures?: boolean;
+  /** Is bound in place of the input's columns. Item 0 is then its record `params.residentAt`. */
+  resident?: Resident;
   inputOf(from: number, to: number): JobInput;
 }
 

@@ -35,7 +35,15 @@ export const PARAMS = defineRecord({
   seedCount: 'u32',
   excludedCount: 'u32',
   within: 'f32',
-  unused: 'u32',
+  residentAt: 'u32',
+  /** For a swarm: when the step begins, as a sum of two floats, and how long it lasts. */
+  timeHigh: 'f32',
+  timeLow: 'f32',
+  duration: 'f32',
+  accelerationX: 'f32',
+  accelerationY: 'f32',
+  accelerationZ: 'f32',
+  unused: 'vec2u',
 });
 
 /** Any left out is 0. */

@@ -27,8 +27,8 @@ export async function measureHeap(call: () => Promise<void> | void): Promise<num
 
 /** What is still in use once the garbage is gone. Needs --expose-gc. */
 export async function liveMemory(): Promise<{ buffers: number; total: number }> {
-  // The buffers that one collection finds are released only some turns later.
-  for (let turn = 0; turn < 4; turn++) {
+  // What freshly optimised code held, and the buffers that a collection finds, are released only some turns later.
+  for (let turn = 0; turn < 10; turn++) {
     globalThis.gc();
     await new Promise((resume) => setTimeout(resume));
   }

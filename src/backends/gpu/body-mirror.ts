@@ -1,8 +1,9 @@
 import { fitted } from '../../base/arrays.js';
+import type { Records } from '../../base/record.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
-import { reviseTraits, writeMotion, writePose, type Records } from './body-records.js';
+import { reviseTraits, writeMotion, writePose } from './body-records.js';
 import type { SizedBuffer } from './buffers.js';
 import { BODY_BYTES } from './capacity.js';
 import { POSE, ROW_WORDS, STORED_MOTION, TO_BODIES, TRAITS } from './layout.js';

@@ -1,5 +1,6 @@
 // A body's float64 rows as the float32 records that the kernels read.
 
+import type { Records } from '../../base/record.js';
 import { AXIS, CHANGE, START } from '../../geometry/motion.js';
 import { GAP_WEIGHT, INVERSE, LINEAR, LOOSENESS, STRETCH, TRANSLATION } from '../../geometry/pose.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
@@ -7,12 +8,6 @@ import type { MeshData } from '../../mesh/mesh-data.js';
 import { BODY } from '../../scene/bodies.js';
 import type { Body } from '../../scene/body.js';
 import { POSE, STORED_MOTION, TRAITS } from './layout.js';
-
-/** One array of records, seen both ways. */
-export interface Records {
-  readonly words: Uint32Array;
-  readonly floats: Float32Array;
-}
 
 /** Keeps a bound a bound when it is rounded to float32. */
 const ROUND_UP = 1 + 2 ** -22;

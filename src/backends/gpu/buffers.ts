@@ -4,6 +4,7 @@ import type { Meter } from '../meter.js';
 export const MAP_READ = 0x1;
 export const COPY_SRC = 0x4;
 export const COPY_DST = 0x8;
+export const VERTEX = 0x20;
 export const UNIFORM = 0x40;
 export const STORAGE = 0x80;
 export const INDIRECT = 0x100;
@@ -16,6 +17,22 @@ export const PATIENCE = 256;
 export function largestBinding({ limits }: GPUDevice): number {
   // Byte offsets stay within 31 bits, which is as far as some drivers count.
   return Math.floor(Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize, 2 ** 31 - 1) / 256) * 256;
+}
+
+/** Bytes of a buffer that are kept for its header. */
+const HEADER_ROOM = 64;
+const MOST_PER_READ = 2 ** 20;
+/** A resident record, or two points with their corrections and options. */
+const MOST_ITEM_BYTES = 64;
+
+/** The bytes that a job may have in any one buffer. */
+export function roomOn(device: GPUDevice): number {
+  return largestBinding(device) - HEADER_ROOM;
+}
+
+/** How many items go up, and are read back, together. */
+export function itemsPerPart(device: GPUDevice): number {
+  return Math.min(MOST_PER_READ, largestBinding(device) / MOST_ITEM_BYTES);
 }
 
 /** A device, and the totals that its traffic adds to. */
@@ -46,6 +63,7 @@ export class SizedBuffer {
     private readonly bus: Bus,
     private readonly label: string,
     private readonly headroom: number,
+    private readonly kind = { usage: STORAGE, mostBytes: largestBinding(bus.device) },
   ) {}
 
   get buffer(): GPUBuffer {
@@ -91,9 +109,9 @@ export class SizedBuffer {
   }
 
   private create(bytes: number): GPUBuffer {
-    const { device } = this.bus;
-    const size = Math.min(Math.max(SMALLEST, 1024 * Math.ceil((this.headroom * bytes) / 1024)), largestBinding(device));
-    this.current = device.createBuffer({ label: `octohit ${this.label}`, size, usage: STORAGE | COPY_SRC | COPY_DST });
+    const size = Math.min(Math.max(SMALLEST, 1024 * Math.ceil((this.headroom * bytes) / 1024)), this.kind.mostBytes);
+    const usage = this.kind.usage | COPY_SRC | COPY_DST;
+    this.current = this.bus.device.createBuffer({ label: `octohit ${this.label}`, size, usage });
     this.size = size;
     return this.current;
   }

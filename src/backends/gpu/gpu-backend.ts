@@ -1,10 +1,11 @@
 import type { MeshData } from '../../mesh/mesh-data.js';
-import type { Filters, Kernel } from '../../queries/filters.js';
+import type { Filters, Kernel, Resident } from '../../queries/filters.js';
 import type { Query } from '../../queries/query.js';
 import type { Scene, SceneVersion } from '../../scene/scene.js';
 import type { Backend } from '../backend.js';
 import type { Meter } from '../meter.js';
-import { largestBinding } from './buffers.js';
+import type { Binding } from './bind-groups.js';
+import { itemsPerPart, largestBinding, roomOn } from './buffers.js';
 import { findMisfit } from './capacity.js';
 import { DeviceLink } from './device-link.js';
 import { listenForLoss } from './device-loss.js';
@@ -22,9 +23,6 @@ export interface GpuEvents {
   /** If it returns, the CPU does the call's work. If it throws, the call rejects. */
   onRefusal(refusal: ShaderRefused): void;
 }
-
-/** Bytes of a buffer that are kept for its header. */
-const HEADER_ROOM = 64;
 
 /** Filters on a device, and settles on the CPU. Each call pins the scene's version until it is answered. */
 export class GpuBackend implements Backend {
@@ -80,6 +78,18 @@ export class GpuBackend implements Backend {
     await this.whileOpen(() => this.unlessUnable(this.link.compile([...kernels, PLAN, APPLY_PATCH])));
   }
 
+  share(resident: Resident): Binding[] | undefined {
+    if (!this.runsOnCallersDevice) return undefined;
+    let parts: Binding[] | undefined;
+    // A failure frees the workspace, so the next call uploads everything afresh.
+    this.link.send((workspace) => (parts = workspace.copyOf(resident).update())).catch(() => undefined);
+    return parts;
+  }
+
+  evict(resident: Resident): void {
+    this.link.workspace?.evict(resident);
+  }
+
   findMisfit(mesh: MeshData, replaced: MeshData | undefined): string | undefined {
     return findMisfit(this.site.device, this.largestBinding, this.scene, mesh, replaced);
   }
@@ -97,7 +107,8 @@ export class GpuBackend implements Backend {
       scene,
       link,
       forecast,
-      room: this.largestBinding - HEADER_ROOM,
+      room: roomOn(this.site.device),
+      itemsPerPart: itemsPerPart(this.site.device),
       read: (kernels, encode) => this.unlessUnable(this.read([...kernels, APPLY_PATCH], encode)),
     };
     this.freeReleased();

@@ -7,23 +7,19 @@ import type { Findings } from '../../queries/query.js';
 import type { SceneView } from '../../scene/scene.js';
 import type { Binding } from './bind-groups.js';
 import { HEADER, MOST_THREADS } from './layout.js';
-import { PLAN } from './pipelines.js';
+import { APPLY_PATCH_TO_ONE, PLAN } from './pipelines.js';
 import type { Runner } from './runner.js';
 import type { Workspace } from './workspace.js';
 
-/** Items for each read-back. */
-const MOST_PER_READ = 2 ** 20;
-/** Two points, their corrections and four options. */
-const MOST_INPUT_BYTES = 48;
 /** With no more bodies than this, queueing the items first costs more than it saves. */
 const FEW_BODIES = 8;
 /** So many records of any size end at an offset at which a binding may start. */
 const ALIGNED_RECORDS = 256;
 
 export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]> {
-  const { scene, forecast, room } = runner;
+  const { scene, forecast, room, itemsPerPart } = runner;
   const queue = queueFor(job, scene);
-  const kernels = queue ? [job.search, queue, PLAN] : [job.search];
+  const kernels = [job.search, ...(queue ? [queue, PLAN] : []), ...(job.resident ? [APPLY_PATCH_TO_ONE] : [])];
   const mostRecords = Math.floor(room / (4 * RECORD.size));
   let recordsSoFar = 0;
 
@@ -33,8 +29,15 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
     const words = await runner.read(kernels, (workspace) => {
       const { columns, params } = job.inputOf(from, to);
       workspace.useScene(scene, job.needsEnclosures);
-      workspace.open(columns, Math.min(to - from, MOST_THREADS), RECORD.size * recordCapacity);
-      encodeSlices(workspace, job.search, queue, to - from, { ...params, recordCapacity });
+      const input = job.resident
+        ? workspace.copyOf(job.resident).update()[Math.floor(from / itemsPerPart)].buffer
+        : columns;
+      workspace.open(input, Math.min(to - from, MOST_THREADS), RECORD.size * recordCapacity);
+      encodeSlices(workspace, job.search, queue, to - from, {
+        ...params,
+        recordCapacity,
+        residentAt: from % itemsPerPart,
+      });
       return workspace.submitRead(RECORD.size * recordCapacity);
     });
     const need = words?.[HEADER.records] ?? 0;
@@ -52,11 +55,10 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
     return [...(await runPart(from, middle, share)), ...(await runPart(middle, to, share))];
   }
 
-  const perRead = Math.min(MOST_PER_READ, Math.floor(room / MOST_INPUT_BYTES));
   const parts: Promise<Findings[]>[] = [];
-  for (let from = 0; from < job.count; from += perRead) {
-    const length = Math.min(perRead, job.count - from);
-    parts.push(runPart(from, from + length, forecast.expect(job.name, length, 1)));
+  for (let from = 0; from < job.count; from += itemsPerPart) {
+    const length = Math.min(itemsPerPart, job.count - from);
+    parts.push(runPart(from, from + length, forecast.expect(job.name, length, job.firstGuess ?? 1)));
   }
   // Every part must be over before the version that they share is let go.
   await Promise.allSettled(parts);

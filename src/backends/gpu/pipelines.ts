@@ -5,6 +5,7 @@ import { firstFault, reasonOf, ShaderRefused } from './faults.js';
 
 export const PLAN = defineKernel('plan', planCode, 'plan');
 export const APPLY_PATCH = defineKernel('patch', patchCode, 'applyPatch');
+export const APPLY_PATCH_TO_ONE = defineKernel('patch', patchCode, 'applyPatchToOne');
 
 const COMPUTE_STAGE = 4;
 const READ = 'read-only-storage';
@@ -22,10 +23,8 @@ export class Pipelines {
   readonly sceneLayout: GPUBindGroupLayout;
   /** Uniforms, input, work and output. */
   readonly jobLayout: GPUBindGroupLayout;
-  /** A patch, and the scene's three buffers. */
-  readonly patchLayout: GPUBindGroupLayout;
-  private readonly forQueries: GPUPipelineLayout;
-  private readonly forPatches: GPUPipelineLayout;
+  /** A patch, and the buffers that it is for. */
+  readonly patchLayouts: ReadonlyMap<Kernel, GPUBindGroupLayout>;
   private readonly programs = new Map<string, Program>();
   private readonly compiling = new Map<Kernel, Promise<void>>();
   private readonly ready = new Map<Kernel, GPUComputePipeline>();
@@ -45,9 +44,10 @@ export class Pipelines {
       });
     this.sceneLayout = layoutOf('uniform', READ, READ, READ);
     this.jobLayout = layoutOf('uniform', READ, 'storage', 'storage');
-    this.patchLayout = layoutOf(READ, 'storage', 'storage', 'storage');
-    this.forQueries = device.createPipelineLayout({ bindGroupLayouts: [this.sceneLayout, this.jobLayout] });
-    this.forPatches = device.createPipelineLayout({ bindGroupLayouts: [this.patchLayout] });
+    this.patchLayouts = new Map([
+      [APPLY_PATCH, layoutOf(READ, 'storage', 'storage', 'storage')],
+      [APPLY_PATCH_TO_ONE, layoutOf(READ, 'storage')],
+    ]);
   }
 
   areReady(kernels: readonly Kernel[]): boolean {
@@ -110,7 +110,9 @@ export class Pipelines {
 
   private describe(kernel: Kernel, module: GPUShaderModule): GPUComputePipelineDescriptor {
     const { label, entryPoint, switches } = kernel;
-    const layout = kernel === APPLY_PATCH ? this.forPatches : this.forQueries;
+    const patchLayout = this.patchLayouts.get(kernel);
+    const bindGroupLayouts = patchLayout ? [patchLayout] : [this.sceneLayout, this.jobLayout];
+    const layout = this.device.createPipelineLayout({ bindGroupLayouts });
     return { label, layout, compute: { module, entryPoint, constants: switches } };
   }
 }

@@ -11,6 +11,7 @@ export interface Runner {
   readonly forecast: Forecast;
   /** The bytes that a job may have in any one buffer. */
   readonly room: number;
+  readonly itemsPerPart: number;
   /**
    * Submits before it returns, unless a kernel has yet to be compiled. Resolves to the words read back, or to undefined
    * if the GPU can't give them and the CPU must do the work.

@@ -1,7 +1,8 @@
+import type { Kernel } from '../../queries/filters.js';
 import { BindGroups, whole } from './bind-groups.js';
 import { SizedBuffer, type Bus } from './buffers.js';
 import { PATCH, ROW_BYTES, ROW_WORDS, RUN, TARGET_SHIFT, WORKGROUP_SIZE } from './layout.js';
-import { APPLY_PATCH, Pipelines } from './pipelines.js';
+import { APPLY_PATCH, APPLY_PATCH_TO_ONE, Pipelines } from './pipelines.js';
 
 /** Rows are gathered this many at a time. */
 const MOST_ROWS = 2 ** 17;
@@ -21,25 +22,31 @@ export class Gathered {
 
 let shared: Gathered | undefined;
 
-/** Writes rows to the scene's buffers in few calls, however scattered they are. Nothing is sure to be sent until `flush`. */
+/** Writes rows to buffers in few calls, however scattered they are. Nothing is sure to be sent until `flush`. */
 export class Uploader {
   readonly rows = (shared ??= new Gathered());
   /** How many patches have been applied. The kernel counts them too, so one that never ran is noticed. */
   patches = 0;
   readonly patch: SizedBuffer;
+  private readonly kernel: Kernel;
   private readonly groups: BindGroups;
   private rowCount = 0;
   private runCount = 0;
   /** The destination that would continue the last run. */
   private next = -1;
 
-  /** `targets` are in the order of TO_NODES, TO_TRIANGLES and TO_BODIES. */
+  /** `targets` are one buffer, or the scene's three in the order of TO_NODES, TO_TRIANGLES and TO_BODIES. */
   constructor(
     private readonly bus: Bus,
     private readonly targets: readonly SizedBuffer[],
   ) {
     this.patch = new SizedBuffer(bus, 'patch', 2);
-    this.groups = new BindGroups(bus.device, Pipelines.of(bus.device).patchLayout, 1);
+    this.kernel = targets.length === 1 ? APPLY_PATCH_TO_ONE : APPLY_PATCH;
+    this.groups = new BindGroups(
+      bus.device,
+      Pipelines.of(bus.device).patchLayouts.get(this.kernel) as GPUBindGroupLayout,
+      1,
+    );
   }
 
   /** Returns the word of `rows` from which the caller fills in `count` rows. No row may be written twice before a flush. */
@@ -95,8 +102,8 @@ export class Uploader {
     patch.write(ROW_BYTES * rowsAt, words.subarray(0, ROW_WORDS * rowCount));
 
     const encoder = device.createCommandEncoder({ label: 'octohit' });
-    const pass = encoder.beginComputePass({ label: APPLY_PATCH.entryPoint });
-    pass.setPipeline(Pipelines.of(device).get(APPLY_PATCH));
+    const pass = encoder.beginComputePass({ label: this.kernel.entryPoint });
+    pass.setPipeline(Pipelines.of(device).get(this.kernel));
     pass.setBindGroup(0, this.groups.of([patch, ...this.targets].map(({ buffer }) => whole(buffer))));
     pass.dispatchWorkgroups(Math.ceil(rowCount / WORKGROUP_SIZE));
     pass.end();

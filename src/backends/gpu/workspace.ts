@@ -1,11 +1,12 @@
 import { packWords } from '../../base/record.js';
-import type { JobInput, Kernel } from '../../queries/filters.js';
+import type { JobInput, Kernel, Resident } from '../../queries/filters.js';
 import { PARAMS, type Params } from '../../queries/kernel-layout.js';
 import type { SceneVersion } from '../../scene/scene.js';
 import { BindGroups, whole, type Binding } from './bind-groups.js';
 import { COPY_DST, INDIRECT, SizedBuffer, UNIFORM, upload, type Bus } from './buffers.js';
 import { HEADER, QUEUE, WORKGROUP_SIZE } from './layout.js';
 import { Pipelines, PLAN } from './pipelines.js';
+import { ResidentMirror } from './resident-mirror.js';
 import { SceneMirror } from './scene-mirror.js';
 import { StagingPool } from './staging-pool.js';
 
@@ -28,6 +29,7 @@ export interface PendingRead {
 export class Workspace {
   readonly mirror: SceneMirror;
   readonly staging: StagingPool;
+  private readonly residents = new Map<Resident, ResidentMirror>();
   private readonly input: SizedBuffer;
   private readonly work: SizedBuffer;
   private readonly output: SizedBuffer;
@@ -63,9 +65,21 @@ export class Workspace {
     this.sceneGroup = this.mirror.show(scene, needsFacings);
   }
 
-  /** Starts a job that will be read back. */
-  open(columns: JobInput['columns'], workWords: number, outputWords: number): void {
+  copyOf(resident: Resident): ResidentMirror {
+    const copy = this.residents.get(resident) ?? new ResidentMirror(this.bus, resident);
+    this.residents.set(resident, copy);
+    return copy;
+  }
+
+  evict(resident: Resident): void {
+    this.residents.get(resident)?.destroy();
+    this.residents.delete(resident);
+  }
+
+  /** Starts a job that will be read back, on columns to upload or on a buffer that is there. */
+  open(source: JobInput['columns'] | GPUBuffer, workWords: number, outputWords: number): void {
     const { input, output } = this;
+    const columns = 'length' in source ? source : [];
     input.fit(columns.reduce((bytes, column) => bytes + column.byteLength, 0));
     let at = 0;
     for (const column of columns) {
@@ -73,7 +87,7 @@ export class Workspace {
       at += column.byteLength;
     }
     output.fit(4 * (HEADER.size + outputWords));
-    this.bind(whole(input.buffer), whole(output.buffer), workWords);
+    this.bind(whole('length' in source ? input.buffer : source), whole(output.buffer), workWords);
     this.commands().clearBuffer(output.buffer, 0, 4 * HEADER.size);
   }
 
@@ -128,6 +142,7 @@ export class Workspace {
 
   destroy(): void {
     for (const part of [this.uniforms, this.indirect, this.mirror, this.input, this.work, this.output]) part.destroy();
+    for (const copy of this.residents.values()) copy.destroy();
     this.staging.close();
   }
 

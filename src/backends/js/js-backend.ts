@@ -16,6 +16,10 @@ export class JsBackend implements Backend {
 
   prepare(): void {}
 
+  share(): undefined {}
+
+  evict(): void {}
+
   findMisfit(): undefined {}
 
   close(): void {}

@@ -29,8 +29,12 @@ function travels(start: Coordinates, end: Float64Array, from: number, to: number
 }
 
 /** Rounded up, and clear of the subnormals: a sphere must stay a sphere. */
+export function asRadius(radius: number): number {
+  return radius > 0 ? radius * (1 + 2 ** -23) + 2 ** -100 : 0;
+}
+
 function radiusBits(radii: Float64Array): Uint32Array<ArrayBuffer> {
   const rounded = new Float32Array(radii.length);
-  for (let i = 0; i < radii.length; i++) rounded[i] = radii[i] > 0 ? radii[i] * (1 + 2 ** -23) + 2 ** -100 : 0;
+  for (let i = 0; i < radii.length; i++) rounded[i] = asRadius(radii[i]);
   return new Uint32Array(rounded.buffer);
 }

@@ -27,7 +27,8 @@ const searches = /* @__PURE__ */ Array.from({ length: 8 }, (_, needs) =>
 const solver = /* @__PURE__ */ new CastSolver();
 const singleHit = /* @__PURE__ */ new HitList(1);
 
-function solveInto(hits: HitList, batch: CastBatch, scene: SceneView, findings?: Findings[]): number {
+/** Returns how many casts a filter left to the CPU. */
+export function solveCasts(hits: HitList, batch: CastBatch, scene: SceneView, findings?: Findings[]): number {
   try {
     return solveItems(solver.open(batch, scene, hits), batch.count, batch.mode, findings);
   } finally {
@@ -51,7 +52,7 @@ export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
   },
   solve(batch, scene, findings) {
     const hits = new HitList(0);
-    const rechecked = solveInto(hits, batch, scene, findings);
+    const rechecked = solveCasts(hits, batch, scene, findings);
     return { result: publishCastHits(hits, batch, scene.bodies, rechecked), rechecked };
   },
 };
@@ -59,6 +60,6 @@ export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
 export function castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions, scene: SceneView): CastHit | null {
   const batch = readCast(start, end, options);
   singleHit.count = 0;
-  solveInto(singleHit, batch, scene);
+  solveCasts(singleHit, batch, scene);
   return singleHit.count > 0 ? publishCastHit(singleHit, batch, scene.bodies) : null;
 }

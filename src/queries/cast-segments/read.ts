@@ -16,7 +16,12 @@ export interface CastBatch extends ItemBatch {
   readonly exact: boolean;
 }
 
-const RADIUS = { create: (length: number) => new Float64Array(length), isValid: isLength, read: readLength, usual: 0 };
+export const RADIUS = {
+  create: (length: number) => new Float64Array(length),
+  isValid: isLength,
+  read: readLength,
+  usual: 0,
+};
 
 function castBatch(
   start: Coordinates,

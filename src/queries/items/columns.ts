@@ -20,7 +20,7 @@ export class Columns implements JobInput {
     const highs = run instanceof Float32Array ? run : new Float32Array(run);
     this.add(highs);
     this.params = {
-      lowsAt: run instanceof Float32Array ? NONE : this.add(corrections(run, highs)),
+      lowsAt: run instanceof Float32Array ? NONE : this.add(corrections(run)),
       mask: mask.values[0],
       maskAt: this.addOption(mask),
       ignore: ignore.values[0],
@@ -39,15 +39,19 @@ export class Columns implements JobInput {
   }
 }
 
-/** What rounding took from each coordinate, as a share of it: 21 bits each, with z's split between the two words. */
-function corrections(exact: Float64Array, highs: Float32Array): Column {
-  const words = new Int32Array((2 * exact.length) / 3);
-  for (let i = 0, at = 0; at < words.length; i += 3, at += 2) {
-    const x = ((exact[i] - highs[i]) / (highs[i] * LOW_UNIT)) & 0x1fffff;
-    const y = ((exact[i + 1] - highs[i + 1]) / (highs[i + 1] * LOW_UNIT)) & 0x1fffff;
-    const z = ((exact[i + 2] - highs[i + 2]) / (highs[i + 2] * LOW_UNIT)) & 0x1fffff;
-    words[at] = x | ((z >> 10) << 21);
-    words[at + 1] = y | (z << 22);
-  }
+function corrections(exact: Float64Array): Column {
+  const words = new Uint32Array((2 * exact.length) / 3);
+  for (let i = 0, at = 0; at < words.length; i += 3, at += 2) writeCorrections(exact, i, words, at);
   return words;
+}
+
+/** What float32 takes from each coordinate of a point, as a share of it: 21 bits each, with z's split between two words. */
+export function writeCorrections(exact: Float64Array, from: number, words: Uint32Array, at: number): void {
+  const z = correctionOf(exact[from + 2]);
+  words[at] = correctionOf(exact[from]) | ((z >> 10) << 21);
+  words[at + 1] = correctionOf(exact[from + 1]) | (z << 22);
+}
+
+function correctionOf(value: number): number {
+  return ((value - Math.fround(value)) / (Math.fround(value) * LOW_UNIT)) & 0x1fffff;
 }
