@@ -1,11 +1,24 @@
-import { checkChoice, checkInteger, checkThat, isLength, readAmount, readVector } from '../../base/checks.js';
-import type { BodyId, CastHit, CastHits, Contact, Vec3 } from '../../index.js';
+import {
+  checkArray,
+  checkChoice,
+  checkInteger,
+  checkThat,
+  isLength,
+  readAmount,
+  readFlag,
+  readVector,
+} from '../../base/checks.js';
 import { notAWorld } from '../../base/describe.js';
+import type { BodyId, Contact, Vec3, World } from '../../index.js';
+import type { SwarmView } from '../swarm/types.js';
+import { checkProjectileId } from '../swarm/view.js';
 import { Armoury } from './armoury.js';
 import { Faults } from './faults.js';
+import { castPool } from './pool-casting.js';
 import { Pool } from './pool.js';
-import type { Sweep } from './pool.js';
 import { collideShips, createShip, damageHull, faultOf } from './ship.js';
+import { SwarmShots } from './swarm-shots.js';
+import type { Casting, Touch } from './touch.js';
 import type {
   Collision,
   CollisionOptions,
@@ -22,11 +35,14 @@ import type {
 
 /** A step whose results have not been applied yet. */
 interface PendingStep {
-  sweep: Sweep;
+  number: number;
+  /** What it found to have gone bad. */
+  faults: Faults;
   /** For each ship, the layers of the weapons that its margin stopped when the casts were made. */
   shields: Map<BodyId, number>;
+  castings: Casting[];
   arrival: Promise<void>;
-  outcome?: PromiseSettledResult<CastHits>;
+  outcomes?: PromiseSettledResult<() => Touch[]>[];
 }
 
 /** A ship, with what its body was last given. */
@@ -38,10 +54,9 @@ interface ShipEntry {
   wasFaulty: boolean;
 }
 
-/** A cast's result, not yet judged. */
-interface Touch {
-  slot: number;
-  hit: CastHit & { query: number };
+/** A touch, with what is known of its step. */
+interface Claim {
+  touch: Touch;
   step: number;
   atMargin: boolean;
 }
@@ -53,10 +68,12 @@ interface Touch {
 export class Combat<W extends Weapon = Weapon> {
   private readonly armoury: Armoury<W>;
   private readonly pool: Pool;
+  private readonly swarmShots: SwarmShots | undefined;
+  private fired = 0;
   private readonly ships = new Map<BodyId, ShipEntry>();
   private readonly steps: PendingStep[] = [];
-  /** By slot: the first thing touched by a projectile whose earlier path is being swept again. */
-  private readonly fallbacks = new Map<number, Touch>();
+  /** By id: the first thing touched by a projectile whose earlier path is being swept again. */
+  private readonly fallbacks = new Map<number, Claim>();
   /** Outlives a call that throws, so that no hit is lost. */
   private undelivered: ProjectileHit<W>[] = [];
   private readonly faults = new Faults();
@@ -70,11 +87,17 @@ export class Combat<W extends Weapon = Weapon> {
     checkChoice('precision', precision, ['float32', 'float64']);
     this.armoury = new Armoury(weapons);
     this.pool = new Pool(this.armoury.types, precision === 'float32' ? Float32Array : Float64Array);
+    if (readFlag('swarm', options.swarm, false)) this.swarmShots = new SwarmShots(world as World, this.armoury.types);
   }
 
   /** The pool. It grows as needed, and allocates nothing per projectile. */
   get projectiles(): Projectiles {
     return this.pool;
+  }
+
+  /** With the option `swarm`, the projectiles that aren't steered. A position is a bolt's tip, and a tag its weapon's index. */
+  get swarm(): SwarmView | undefined {
+    return this.swarmShots?.view;
   }
 
   /** How many steps' results have not been applied yet. */
@@ -106,19 +129,37 @@ export class Combat<W extends Weapon = Weapon> {
 
   /** Adds a projectile, and returns a number that no other has had. */
   fire(shot: Shot<W>): number {
-    return this.pool.spawn(this.armoury.indexOf(shot.weapon), shot);
+    const weapon = this.armoury.indexOf(shot.weapon);
+    if (this.swarmShots && !readFlag('steered', shot.steered, false))
+      this.swarmShots.fire(this.fired + 1, weapon, shot);
+    else this.pool.spawn(this.fired + 1, weapon, shot);
+    return ++this.fired;
   }
 
-  /** Advances every projectile by `dt` and casts them all, in one call, against the bodies' motion. It doesn't wait. */
+  /** Ends projectiles early, by the numbers that `fire` returned. What they touched before still counts. */
+  removeProjectiles(ids: ArrayLike<number>): void {
+    checkArray('ids', ids);
+    const unwanted = new Set(Array.from(ids));
+    Array.from(ids).forEach((id, i) => Number.isSafeInteger(id) || checkProjectileId(`ids[${i}]`, id));
+    const { slotCount, id, life } = this.pool;
+    for (let slot = 0; slot < slotCount; slot++) if (unwanted.has(id[slot])) life[slot] = 0;
+    for (const id of unwanted) this.swarmShots?.remove(id);
+  }
+
+  /** Advances every projectile by `dt` and casts them all against the bodies' motion. It doesn't wait. */
   step(dt: number): void {
+    const { world, pool, swarmShots } = this;
     readAmount('dt', dt);
+    swarmShots?.checkStep(dt);
     const faults = new Faults();
     const shields = this.raiseShields(faults);
-    const { sweep, query } = this.pool.advance(dt, faults);
-    const arrival = Promise.allSettled([this.world.castSegments(query)]).then(([outcome]) => {
-      step.outcome = outcome;
+    const castings = swarmShots?.advance(dt, faults) ?? [];
+    const casts = pool.advance(dt, faults);
+    if (!swarmShots || casts.sweep.count > 0) castings.push(castPool(world, pool, casts));
+    const arrival = Promise.allSettled(castings.map((casting) => casting.arrival)).then((outcomes) => {
+      step.outcomes = outcomes;
     });
-    const step: PendingStep = { sweep, shields, arrival };
+    const step: PendingStep = { number: pool.steps, faults, shields, castings, arrival };
     this.steps.push(step);
   }
 
@@ -139,7 +180,7 @@ export class Combat<W extends Weapon = Weapon> {
     checkInteger('lag', lag, 0);
     const due = this.steps.slice(0, Math.max(0, this.steps.length - lag));
     await Promise.all(due.map((step) => step.arrival));
-    return this.applyThrough(due.at(-1)?.sweep.step ?? 0);
+    return this.applyThrough(due.at(-1)?.number ?? 0);
   }
 
   /**
@@ -151,6 +192,11 @@ export class Combat<W extends Weapon = Weapon> {
   collide(contact: Contact, options: CollisionOptions = {}): Collision | null {
     if (!this.world.hasBody(contact.bodyA) || !this.world.hasBody(contact.bodyB)) return null;
     return collideShips(this.shipOf(contact.bodyA), this.shipOf(contact.bodyB), contact, options);
+  }
+
+  /** With the option `swarm`, frees its buffers once the pending steps are done. Destroying the world does that too. */
+  release(): void {
+    this.swarmShots?.close();
   }
 
   /** Tells the world which weapons each shield stops now. A bad field counts as 0, so that it stops no step. */
@@ -178,14 +224,19 @@ export class Combat<W extends Weapon = Weapon> {
 
   private applyThrough(lastStep: number): ProjectileHit<W>[] {
     const hitsAreOverdue = this.undelivered.length > 0;
-    for (let step = this.steps.at(0); step?.outcome && step.sweep.step <= lastStep; step = this.steps.at(0)) {
-      const { outcome, sweep } = step;
-      this.faults.addAll(sweep.faults);
-      if (outcome.status === 'fulfilled') this.apply(step, outcome.value);
-      else this.sweepAllAgain(sweep);
+    for (let step = this.steps.at(0); step?.outcomes && step.number <= lastStep; step = this.steps.at(0)) {
+      const { outcomes, castings } = step;
+      const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+      this.faults.addAll(step.faults);
+      outcomes.forEach(({ status }, i) => status === 'rejected' && castings[i].sweepAllAgain());
+      this.apply(
+        step,
+        outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value() : [])),
+      );
       this.steps.shift();
       this.pool.settle();
-      if (outcome.status === 'rejected') throw outcome.reason;
+      this.swarmShots?.settle(step.number);
+      if (failure) throw failure.reason;
     }
     // Faults wait their turn, or a game that makes one every frame would never be given its hits.
     if (!hitsAreOverdue) this.faults.report();
@@ -194,32 +245,23 @@ export class Combat<W extends Weapon = Weapon> {
     return hits;
   }
 
-  private sweepAllAgain(sweep: Sweep): void {
-    for (let cast = 0; cast < sweep.count; cast++) {
-      if (this.pool.isCurrent(sweep.slot[cast], sweep)) this.pool.sweepAgain(sweep, cast);
-    }
-  }
-
-  private apply({ sweep, shields }: PendingStep, hits: CastHits): void {
-    const { pool, fallbacks } = this;
-    const touches: Touch[] = [];
-    for (const hit of pool.expiries.inTime(sweep, hits)) {
-      const slot = sweep.slot[hit.query];
-      if (pool.hasHit(slot)) continue;
-      const atMargin = ((shields.get(hit.body) ?? 0) & this.armoury.types[pool.weaponOf(slot)].marginMask) !== 0;
-      const touch = { slot, hit, step: sweep.step, atMargin };
-      if (pool.isCurrent(slot, sweep)) touches.push(touch);
-      else if (!fallbacks.has(slot) && this.judge(touch)) fallbacks.set(slot, touch);
+  private apply({ number: step, shields }: PendingStep, touches: Touch[]): void {
+    const { fallbacks } = this;
+    const claims: Claim[] = [];
+    for (const touch of touches) {
+      if (touch.isSpent()) continue;
+      const atMargin = ((shields.get(touch.hit.body) ?? 0) & this.armoury.types[touch.weapon].marginMask) !== 0;
+      const claim = { touch, step, atMargin };
+      if (touch.countsIn(step)) claims.push(claim);
+      else if (!fallbacks.has(touch.id) && this.judge(claim)) fallbacks.set(touch.id, claim);
     }
     // Slots depend on when results came and ids don't, so shields drain in the same order at any lag.
-    touches.sort((a, b) => a.hit.fraction - b.hit.fraction || pool.id[a.slot] - pool.id[b.slot]);
-    for (const touch of touches) {
+    claims.sort(({ touch: a }, { touch: b }) => a.hit.fraction - b.hit.fraction || a.id - b.id);
+    for (const claim of claims) {
       // What stopped the cast has gone, and hid whatever lay beyond it.
-      if (!this.land(touch)) pool.sweepAgain(sweep, touch.hit.query, this.driftOf(touch.hit.body));
+      if (!this.land(claim)) claim.touch.sweepAgain(this.driftOf(claim.touch.hit.body));
     }
-    for (const [slot, touch] of fallbacks) {
-      if (pool.isCurrent(slot, sweep) && !this.land(touch)) fallbacks.delete(slot);
-    }
+    for (const [id, claim] of fallbacks) if (claim.touch.countsIn(step) && !this.land(claim)) fallbacks.delete(id);
   }
 
   /** A ship's velocity, if it is sound. To throw here would leave a step half applied. */
@@ -234,29 +276,29 @@ export class Combat<W extends Weapon = Weapon> {
   }
 
   /** What a touch amounts to now. Undefined if the body has been removed, or the shield that was met has failed. */
-  private judge({ slot, hit, atMargin }: Touch): ProjectileHit['kind'] | undefined {
+  private judge({ touch: { hit, weapon }, atMargin }: Claim): ProjectileHit['kind'] | undefined {
     if (!this.world.hasBody(hit.body)) return undefined;
     const ship = this.shipOf(hit.body);
     if (!ship) return 'scenery';
-    if (ship.shield > this.armoury.types[this.pool.weaponOf(slot)].shieldDamage) return 'shield';
+    if (ship.shield > this.armoury.types[weapon].shieldDamage) return 'shield';
     return atMargin ? undefined : 'hull';
   }
 
   /** Ends the projectile and deals its damage, if the touch still stands. */
-  private land(touch: Touch): boolean {
-    const kind = this.judge(touch);
+  private land(claim: Claim): boolean {
+    const kind = this.judge(claim);
     if (!kind) return false;
-    const { pool, armoury } = this;
-    const { slot, step } = touch;
+    const { armoury } = this;
+    const { touch, step } = claim;
     const { body, triangle, fraction, point, localPoint, normal, backFace } = touch.hit;
-    const { shieldDamage, hullDamage } = armoury.types[pool.weaponOf(slot)];
+    const { shieldDamage, hullDamage } = armoury.types[touch.weapon];
     const ship = this.shipOf(body);
     let damage: Damage = { amount: kind === 'shield' ? shieldDamage : 0, broken: [], destroyed: false };
     if (ship && kind === 'shield') ship.shield -= shieldDamage;
     else if (ship) damage = damageHull(ship, hullDamage, localPoint);
-    pool.endByHit(slot);
-    this.fallbacks.delete(slot);
-    const shot = { projectile: pool.id[slot], weapon: armoury.weapons[pool.weaponOf(slot)], owner: pool.owner[slot] };
+    touch.spend();
+    this.fallbacks.delete(touch.id);
+    const shot = { projectile: touch.id, weapon: armoury.weapons[touch.weapon], owner: touch.owner };
     this.undelivered.push({
       kind,
       ship,

@@ -7,6 +7,7 @@
 export { bounce } from './bounce.js';
 export { Combat } from './combat.js';
 export { damageHull } from './ship.js';
+export type { SwarmBuffers, SwarmList, SwarmView } from '../swarm/types.js';
 export type {
   BounceOptions,
   Collision,

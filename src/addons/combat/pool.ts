@@ -18,8 +18,6 @@ export interface Sweep {
   /** When the step began. */
   readonly time: number;
   readonly dt: number;
-  /** What the step found to have gone bad. */
-  readonly faults: Faults;
   readonly count: number;
   /** The casts from here on are dashes: second casts of bolts that live for only a part of their first step. */
   readonly firstDash: number;
@@ -37,8 +35,21 @@ interface Dash {
   end: Vec3;
 }
 
+/** A projectile from the start of one of its casts on. */
+export interface Path {
+  readonly id: number;
+  readonly weapon: number;
+  readonly owner: number;
+  readonly start: Vec3;
+  readonly velocity: Vec3;
+  /** When that cast began, how far `start` then lay behind the tip in flying time, and when its life ends. */
+  readonly time: number;
+  readonly arrears: number;
+  readonly end: number;
+}
+
 /** How long a bolt takes to fly its own length. */
-function timeAhead(length: number, vx: number, vy: number, vz: number): number {
+export function timeAhead(length: number, vx: number, vy: number, vz: number): number {
   const speed = length > 0 ? Math.sqrt(vx * vx + vy * vy + vz * vz) : 0;
   return speed > 0 ? length / speed : 0;
 }
@@ -50,6 +61,7 @@ function timeAhead(length: number, vx: number, vy: number, vz: number): number {
 export class Pool implements Projectiles {
   count = 0;
   slotCount = 0;
+  steps = 0;
   position: Floats;
   velocity: Floats;
   life = new Float64Array(0);
@@ -83,15 +95,14 @@ export class Pool implements Projectiles {
   private readonly spare: Sweep[] = [];
   private readonly lengths: Float64Array;
   private readonly largest: number;
-  private steps = 0;
   private time = 0;
-  private fired = 0;
   /** No slot below this is free. */
   private searchFrom = 0;
 
   constructor(
     private readonly types: readonly WeaponType[],
     private readonly FloatArray: Float32ArrayConstructor | Float64ArrayConstructor,
+    private readonly onHit?: (id: number) => void,
   ) {
     this.position = this.velocity = this.reached = this.end = new FloatArray(0);
     this.largest = FloatArray === Float32Array ? LARGEST_FLOAT32 : Number.MAX_VALUE;
@@ -106,7 +117,8 @@ export class Pool implements Projectiles {
     );
   }
 
-  spawn(weapon: number, shot: Shot): number {
+  /** Returns its slot. */
+  spawn(id: number, weapon: number, shot: Omit<Shot, 'weapon'>): number {
     const { position, velocity, owner = NO_BODY, lifetime = this.types[weapon].lifetime } = shot;
     checkVector('position', position, MAX_COORDINATE);
     checkVector('velocity', velocity, this.largest);
@@ -123,7 +135,20 @@ export class Pool implements Projectiles {
     this.validFrom[slot] = this.steps + 1;
     this.arrears[slot] = timeAhead(this.lengths[weapon], velocity[0], velocity[1], velocity[2]);
     this.count++;
-    return (this.id[slot] = ++this.fired);
+    this.id[slot] = id;
+    return slot;
+  }
+
+  /** Takes over a projectile whose path is to be swept again, as in `sweepAgain`, and returns its slot. */
+  adopt({ id, weapon, owner, start, velocity, time, arrears, end }: Path, drift?: Vec3): number {
+    const slot = this.spawn(id, weapon, { position: start, velocity, owner, lifetime: Infinity });
+    const delay = this.time - time;
+    this.carry(this.position, slot, velocity, Math.min(delay, end - time) + arrears - this.arrears[slot]);
+    this.life[slot] = Math.max(end - this.time, 0);
+    this.arrears[slot] = arrears + delay;
+    this.heldUntil[slot] = this.steps + 1;
+    if (drift) this.carryPath(slot, drift, delay, end);
+    return slot;
   }
 
   /** Moves every projectile, and returns the casts that cover the move. */
@@ -178,7 +203,7 @@ export class Pool implements Projectiles {
       slots[count++] = slot;
     }
 
-    const sweep = { step, time: this.time, dt, faults, ...this.withDashes(arrays, count, dashes) };
+    const sweep = { step, time: this.time, dt, ...this.withDashes(arrays, count, dashes) };
     this.unsettled.push(sweep);
     this.count = inFlight;
     this.time += dt;
@@ -194,14 +219,15 @@ export class Pool implements Projectiles {
   }
 
   /** Whether what this step found for the slot still counts. */
-  isCurrent(slot: number, sweep: Sweep): boolean {
-    return this.validFrom[slot] <= sweep.step;
+  isCurrent(slot: number, step: number): boolean {
+    return this.validFrom[slot] <= step;
   }
 
   endByHit(slot: number): void {
     if (this.life[slot] > 0) this.count--;
     this.life[slot] = 0;
     this.validFrom[slot] = Infinity;
+    this.onHit?.(this.id[slot]);
   }
 
   /**
@@ -212,7 +238,7 @@ export class Pool implements Projectiles {
     const slot = sweep.slot[cast];
     const delay = this.time - sweep.time;
     for (let axis = 0; axis < 3; axis++) this.reached[3 * slot + axis] = sweep.start[3 * cast + axis];
-    if (drift) this.carryPath(slot, drift, delay);
+    if (drift) this.carryPath(slot, drift, delay, this.life[slot] > 0 ? Infinity : this.endOfLife(slot));
     this.arrears[slot] = this.arrearsAt(slot, sweep.step) + delay;
     this.validFrom[slot] = this.heldUntil[slot] = this.steps + 1;
   }
@@ -290,13 +316,15 @@ export class Pool implements Projectiles {
     if (isInRange(moved[0], moved[1], moved[2])) points.set(moved, 3 * slot);
   }
 
-  private carryPath(slot: number, drift: Vec3, delay: number): void {
+  private carryPath(slot: number, drift: Vec3, delay: number, end: number): void {
     this.carry(this.reached, slot, drift, delay);
     this.drifting.set(slot, drift);
-    if (this.life[slot] > 0) return;
+    if (end < this.time) this.carry(this.position, slot, drift, this.time - end);
+  }
+
+  private endOfLife(slot: number): number {
     const last = this.unsettled[this.heldUntil[slot] - this.unsettled[0].step];
-    const endedAt = last.time + last.dt * this.expiries.lifeShareOf(slot, last.step);
-    this.carry(this.position, slot, drift, this.time - endedAt);
+    return last.time + last.dt * this.expiries.lifeShareOf(slot, last.step);
   }
 
   /** The end of a finished path is met at the end of the step, by when the body has moved on by `dt` more. */
@@ -331,7 +359,7 @@ export class Pool implements Projectiles {
   }
 
   /** A life of NaN holds its slot until a step has reported it. */
-  private isFree(slot: number): boolean {
+  isFree(slot: number): boolean {
     return this.life[slot] <= 0 && this.heldUntil[slot] <= this.steps - this.unsettled.length;
   }
 

@@ -1,6 +1,6 @@
 import type { BodyId, CastHit, Vec3, Vec3Like, World } from '../../index.js';
 
-/** The part of a `World` that combat uses. */
+/** The part of a `World` that combat uses. With the option `swarm` it needs the whole. */
 export type CombatWorld = Pick<World, 'castSegments' | 'hasBody' | 'updateBody'>;
 
 /** A type of projectile. Its numbers are read once. Add fields of your own: hits give the same object back. */
@@ -24,6 +24,8 @@ export interface CombatOptions<W extends Weapon = Weapon> {
   weapons: readonly W[];
   /** Of positions and velocities. 'float32' is cheaper to upload; 'float64' (default) is precise far from the origin. */
   precision?: 'float32' | 'float64' | undefined;
+  /** Keeps the shots that aren't `steered` in a swarm, where one in flight costs the main thread nothing. Default false. */
+  swarm?: boolean | undefined;
 }
 
 /** One projectile to fire. Nothing of it is kept, so one record can serve every shot. */
@@ -35,6 +37,8 @@ export interface Shot<W extends Weapon = Weapon> {
   owner?: BodyId | undefined;
   /** Default: the weapon's. */
   lifetime?: number | undefined;
+  /** With the option `swarm`, puts it in `projectiles` all the same. Default false. */
+  steered?: boolean | undefined;
 }
 
 /**

@@ -79,6 +79,17 @@ export class Flights implements Resident {
     }
   }
 
+  copyRows(slots: readonly number[]): Float64Array {
+    const rows = new Float64Array(FLIGHT.size * slots.length);
+    slots.forEach((slot, i) => copyDoubles(this.slots.pageOf(slot), rowOf(slot), rows, FLIGHT.size * i, FLIGHT.size));
+    return rows;
+  }
+
+  /** For a projectile that has just been launched. */
+  skipNextStep(slot: number): void {
+    this.slots.pageOf(slot)[rowOf(slot) + FLIGHT.firstStep]++;
+  }
+
   checkRoom(count: number): void {
     if (this.slots.taken + count <= MAX_PROJECTILES) return;
     throw new RangeError(

@@ -39,15 +39,16 @@ export class Stepper {
     await this.engine.backend.prepare([...swarmStep.kernels, APPLY_PATCH_TO_ONE]);
   }
 
+  /** Throws what `run` would. */
+  check(dt: number): void {
+    engineOf(this.world);
+    this.flights.checkStep(dt);
+  }
+
   /**
-   * Begins a step. For each step in order, `use` gets the hits of the projectiles that are not spent by then, and
-   * `finish` is called even if it failed. The caller settles the step, then or later.
+   * Begins a step. For each step in order, `use` gets the hits of the projectiles that are not spent by then.
    */
-  run<Result>(
-    dt: number,
-    use: (found: StepHits) => Result,
-    finish?: () => void,
-  ): { step: Step; result: Promise<Result> } {
+  run<Result>(dt: number, use: (found: StepHits) => Result): { step: Step; result: Promise<Result> } {
     const { engine, flights } = this;
     const { scene } = engine.bodies;
     flights.checkStep(dt);
@@ -59,7 +60,7 @@ export class Stepper {
           if (outcome.status === 'rejected') throw outcome.reason;
           return use(publish(batch, version, outcome.value));
         } finally {
-          finish?.();
+          flights.settle();
           scene.unpin(version);
         }
       }),

@@ -44,11 +44,7 @@ class FreeSwarm extends FlightsView implements Swarm {
 
   async step(dt: number): Promise<SwarmHits> {
     const { flights, stepper } = this.#parts;
-    return stepper.run(
-      readAmount('dt', dt),
-      (found) => spendAll(flights, found),
-      () => flights.settle(),
-    ).result;
+    return stepper.run(readAmount('dt', dt), (found) => spendAll(flights, found)).result;
   }
 
   destroy(): void {

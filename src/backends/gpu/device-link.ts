@@ -91,10 +91,11 @@ export class DeviceLink {
         ? undefined
         : this.bus.meter.time(() => copyOut(staging, bytes));
       isReusable = words?.[HEADER.stamp] === stamp;
-      if (isReusable) return words;
+      // Where an earlier job's kernels did not run, its patches are missing too.
+      if (isReusable) return job.workspace === this.workspace ? words : undefined;
+      if (words && job.workspace === this.workspace) this.release();
       await this.expectLoss();
       if (!words) throw new DeviceUnavailable('a read-back could not be mapped');
-      if (job.workspace === this.workspace) this.release();
       throw new Error('the GPU failed: its kernels did not all run');
     } finally {
       clearInterval(nudging);

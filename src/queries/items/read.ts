@@ -103,7 +103,7 @@ export function readOption<Values extends Uint32Array | Float64Array>(
   }
   checkLength(name, given, size, 1);
   const values = option.create(size.count);
-  if (given instanceof Uint32Array) values.set(given.subarray(0, size.count));
+  if (given instanceof Uint32Array && option.isValid(0)) values.set(given.subarray(0, size.count));
   else
     for (let i = 0; i < size.count; i++)
       values[i] = option.isValid(given[i]) ? given[i] : option.read(`${name}[${i}]`, given[i]);
