@@ -5,7 +5,8 @@ export const USAGE = `Usage: npm run bench -- [options]
   --workloads LIST   names or groups of these, or all (default):
                        standard  level, town, dragon, fleet (these four: casts), spheres, clash, clearance, build
                        scaling   more-casts, more-bodies, more-triangles, few-moving, twins
-                       overhead  crowd, pending-search, pending-burst, adding, swapping, single
+                       overhead  crowd, pending-search, pending-burst, adding, swapping, inexact, single
+                       projectiles  swarm, combat, lull
   --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier, release-cpu, release-gpu; or the
                      groups octohit, release, cpu, gpu and all (default)
   --adapter NAME     auto (default: the system's, else a software one), lavapipe, swiftshader, the path of a

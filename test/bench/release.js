@@ -1,6 +1,6 @@
 // The release that the current code is held against, built from the repository's history.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { fromRoot } from '../tools/paths.js';
@@ -17,11 +17,12 @@ async function buildIn(folder) {
   run(process.execPath, [fromRoot('node_modules/vite/bin/vite.js'), 'build', '--config', 'vite.package.config.ts']);
 
   // The current code runs as one bundle. Left as many modules, the release would pay for every call between them.
+  writeFileSync(join(folder, 'index.js'), "export * from './dist/index.js'; export * from './dist/combat/index.js';");
   await build({
     configFile: false,
     root: folder,
     logLevel: 'error',
-    build: { ssr: join(folder, 'dist/index.js'), outDir: 'bundle', target: 'node20' },
+    build: { ssr: join(folder, 'index.js'), outDir: 'bundle', target: 'node20' },
   });
   return join(folder, 'bundle/index.js');
 }

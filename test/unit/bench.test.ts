@@ -57,6 +57,13 @@ describe('npm run bench', () => {
     expect(ours.map(({ value }) => typeof value)).toEqual(Array(9).fill('number'));
   });
 
+  it('runs the projectiles through a swarm and through combat, which find the same hits', () => {
+    const { workloads } = report('--workloads=projectiles', '--contenders=octohit', '--rounds=1');
+    const [swarm, combat, ...lulls] = workloads.map(({ contenders }) => contenders.at(-1));
+    expect(swarm.found).toBeGreaterThan(0);
+    expect([combat.found, ...lulls.map(({ found }) => found)]).toEqual([swarm.found, 0, 0]);
+  });
+
   it('refuses a bad flag by name', () => {
     expect(bench('--rounds=0')).toMatchObject({ status: 2, stderr: expect.stringContaining('--rounds is 0') });
     expect(bench('--workloads=lvl')).toMatchObject({ status: 2, stderr: expect.stringContaining('has "lvl"') });

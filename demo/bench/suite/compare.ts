@@ -40,7 +40,9 @@ export function countFound(answer: Answer): number {
 
 /** `bothOurs` holds octohit's backends and versions to its promise: the same bodies and triangles wherever it is exact. */
 export function compareAnswers(job: Job, expected: Answer, actual: Answer, bothOurs: boolean): Comparison {
-  const exact = bothOurs && job.kind !== 'clearance' && !(job.kind === 'cast' && job.radius > 0);
+  const isBounded =
+    job.kind === 'cast' ? job.radius > 0 || job.exact === false : ['clearance', 'swarm'].includes(job.kind);
+  const exact = bothOurs && !isBounded;
   const tally: Comparison = { compared: 0, missing: 0, extra: 0, different: 0, counts: false };
   if (expected.kind === 'cast' && actual.kind === 'cast') compareCasts(expected, actual, exact, tally);
   if (expected.kind === 'pairs' && actual.kind === 'pairs') {

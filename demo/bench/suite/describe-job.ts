@@ -14,10 +14,14 @@ function inWords(job: Job): string {
   const scene = shapes.length > 1 ? bodies(shapes.length) : counted(triangleCount(shapes[0]), 'triangle');
   if (job.kind === 'clash') return `all meeting triangles of ${scene}`;
   if (job.kind === 'clearance') return `all pairs within ${job.within} among ${scene}`;
+  if (job.kind === 'swarm') {
+    const [flying, launched] = [job.flying, job.volleys[0]].map(({ lifetime }) => lifetime.length);
+    return `a step of ${counted(flying, 'projectile')} and ${counted(launched, 'new one')} among ${scene}`;
+  }
   const casts = counted(job.start.length / 3, job.kind === 'cast' && job.radius > 0 ? 'sphere' : 'segment');
   switch (job.kind) {
     case 'cast':
-      return `${casts} against ${scene}${job.frames ? `, ${counted(movedBodies(job), 'moved', 'moved')}` : ''}`;
+      return `${casts} against ${scene}${job.frames ? `, ${counted(movedBodies(job), 'moved', 'moved')}` : ''}${job.exact === false ? ', not exact' : ''}`;
     case 'single':
       return `${casts} against ${scene}, one a call`;
     case 'pending': {

@@ -103,6 +103,11 @@ export const OVERHEAD_WORKLOADS: Record<string, Workload> = {
       return Promise.resolve({ swapping: { kind: 'swap', scene, ...castsThrough(scene, 20), held, swapped } });
     },
   },
+  inexact: {
+    jobs: async (assets, size) => ({
+      inexact: { ...meshCasts(await assets.level(), scaled(MESH_CASTS, size)), exact: false },
+    }),
+  },
   single: {
     async jobs(assets, size) {
       const { scene, start, end } = meshCasts(await assets.level(), scaled(MESH_CASTS, size));

@@ -164,6 +164,32 @@ function overheadTargets(figures: Figures): TargetResult[] {
   ];
 }
 
+function mainThreadTargets(figures: Figures): TargetResult[] {
+  const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
+  const overRelease = (name: string, workload: string, limit: number): TargetResult =>
+    target(
+      `${name}: GPU backend's main thread against the release`,
+      figures.overRelease(workload, 'octohit-gpu').mainThread,
+      'at least',
+      limit,
+    );
+  const [few, many] = ['lull x1', 'lull x100'].map((workload) => gpu(workload));
+  const perDispatch = (result: ContenderResult | undefined): number =>
+    (result?.timing?.mainThread ?? NaN) / (result?.device?.dispatches ?? NaN);
+  return [
+    overRelease('Level', 'level', 2),
+    overRelease('Level, not exact', 'inexact', 5),
+    overRelease('Swarm', 'swarm', 8),
+    target('Swarm: bytes up a step', gpu('swarm')?.device?.bytesUp, 'at most', 1e6),
+    target(
+      'Lull: main thread a dispatch, a hundred times the projectiles',
+      perDispatch(many) / perDispatch(few),
+      'at most',
+      1,
+    ),
+  ];
+}
+
 /** The project's speed targets, with what this run measured of them. A speed is the other's time over octohit's. */
 export function checkTargets(results: WorkloadResult[]): TargetResult[] {
   const figures = new Figures(results);
@@ -173,6 +199,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),
     ...overheadTargets(figures),
+    ...mainThreadTargets(figures),
     ...releaseTargets(figures),
   ];
 }

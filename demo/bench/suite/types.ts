@@ -36,6 +36,8 @@ export interface CastJob extends Segments {
   kind: 'cast';
   scene: Scene;
   radius: number;
+  /** Default true. */
+  exact?: boolean;
   /** Poses for the scene's first bodies, set in turn before the casts, so that no frame repeats the one before. */
   frames?: Poses[];
 }
@@ -79,7 +81,19 @@ export interface SwapJob extends Segments {
   held: number;
   swapped: number;
 }
-export type Job = CastJob | ClashJob | ClearanceJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
+/** Three numbers of `position` and `velocity` for each projectile. */
+export type Flock = Record<'position' | 'velocity' | 'lifetime', Float32Array>;
+/** A frame moves all bodies from one of `frames` to the other, launches the next of `volleys`, and steps. */
+export interface SwarmJob {
+  kind: 'swarm';
+  scene: Scene;
+  frames?: Poses[];
+  flying: Flock;
+  volleys: Flock[];
+  /** Through `Combat`, as it always is for a version without swarms. */
+  inCombat: boolean;
+}
+export type Job = SwarmJob | CastJob | ClashJob | ClearanceJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
 
 /** Jobs whose times are compared with each other, and so are run in turn. */
 export interface Workload {

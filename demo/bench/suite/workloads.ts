@@ -3,6 +3,7 @@ import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
 import { between, pointsIn, seed } from './random.js';
 import { FLEET_BODIES, fleetBox, fleetScene, MESH_CASTS, meshCasts, scaled, twoFrames } from './scenes.js';
+import { SWARM_WORKLOADS } from './swarm-workloads.js';
 import type { Assets, CastJob, ClashJob, Shape, Workload } from './types.js';
 
 const FLEET_CASTS = 100_000;
@@ -89,6 +90,7 @@ export const WORKLOADS: Record<string, Workload> = {
   ...STANDARD_WORKLOADS,
   ...SCALING_WORKLOADS,
   ...OVERHEAD_WORKLOADS,
+  ...SWARM_WORKLOADS,
 };
 
 /** The peers run only the standard workloads. The others hold octohit against itself and its release. */
@@ -98,4 +100,5 @@ export const WORKLOAD_GROUPS: Record<string, string[]> = {
   casts: ['level', 'town', 'dragon', 'fleet'],
   scaling: Object.keys(SCALING_WORKLOADS),
   overhead: Object.keys(OVERHEAD_WORKLOADS),
+  projectiles: Object.keys(SWARM_WORKLOADS),
 };

@@ -29,7 +29,7 @@ export function closestHits(stage: Stage, hits: ReadHits, start: Float32Array): 
   return { ...answer, rechecked: hits.rechecked };
 }
 
-export function casts(stage: Stage, { start, end, radius, frames }: CastJob): Runner {
+export function casts(stage: Stage, { start, end, radius, exact, frames }: CastJob): Runner {
   const { world, ids } = stage;
   stage.fill();
   const movingIds = ids.subarray(0, frames ? frames[0].length / 16 : 0);
@@ -37,7 +37,7 @@ export function casts(stage: Stage, { start, end, radius, frames }: CastJob): Ru
   return {
     async run(call) {
       if (frames) stage.time(() => world.setTransforms(movingIds, frames[call % frames.length]));
-      hits = await castAndRead(stage, () => world.castSegments({ start, end, radius }));
+      hits = await castAndRead(stage, () => world.castSegments({ start, end, radius, exact }));
     },
     answer: () => closestHits(stage, hits, start),
   };

@@ -1,15 +1,20 @@
 import { buildMesh, createWorld, type WorldOptions } from 'octohit';
+import { Combat } from 'octohit/combat';
+import { createSwarm } from 'octohit/swarm';
 import { oncePerShape } from '../shapes.js';
 import type { BuildJob, Contender, Job, Runner } from '../types.js';
 import { casts, singleCasts } from './octohit-casts.js';
 import { adding, pending, swapping } from './octohit-changes.js';
 import { clash, clearance } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
+import { fighting, swarming } from './octohit-swarm.js';
 
 /** What the benchmark needs of a version of the package. */
 export interface Engine {
   buildMesh: typeof buildMesh;
   createWorld: typeof createWorld;
+  Combat: typeof Combat;
+  createSwarm?: typeof createSwarm;
 }
 
 type WorldJob = Exclude<Job, BuildJob>;
@@ -24,7 +29,7 @@ function build(engine: Engine, { shape }: BuildJob): Runner {
   };
 }
 
-function runnerOn(stage: Stage, job: WorldJob): Promise<Runner> | Runner {
+function runnerOn(stage: Stage, job: WorldJob, engine: Engine): Promise<Runner> | Runner {
   switch (job.kind) {
     case 'cast':
       return casts(stage, job);
@@ -38,6 +43,10 @@ function runnerOn(stage: Stage, job: WorldJob): Promise<Runner> | Runner {
       return pending(stage, job);
     case 'add':
       return adding(stage, job);
+    case 'swarm':
+      return engine.createSwarm && !job.inCombat
+        ? swarming(stage, job, engine.createSwarm)
+        : fighting(stage, job, engine.Combat);
     case 'swap':
       return swapping(stage, job);
   }
@@ -66,7 +75,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
   async function inWorld(job: WorldJob, options: WorldOptions): Promise<Runner> {
     const world = await engine.createWorld(options);
     const stage = new Stage(world, job.scene.shapes.map(meshOf), job.scene.poses);
-    const runner = await runnerOn(stage, job);
+    const runner = await runnerOn(stage, job, engine);
     return {
       ...runner,
       async run(call) {
@@ -101,4 +110,4 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
   ];
 }
 
-export const octohitBackends: Contender[] = contendersOf('octohit', { buildMesh, createWorld });
+export const octohitBackends: Contender[] = contendersOf('octohit', { buildMesh, createWorld, Combat, createSwarm });
