@@ -14,7 +14,7 @@ export const packageAliases = entries.map(({ specifier, source }) => ({
 }));
 
 /** Every build of the engine has these, so that the demo and the benchmark are as fast as the package. */
-export const enginePlugins = [linkShaders(fromRoot('shaders')), inlineConstants(fromRoot('src'))];
+export const enginePlugins = [linkShaders(fromRoot('shaders'), fromRoot('src')), inlineConstants(fromRoot('src'))];
 
 /** Static hosts send a folder's name on to the folder, where the page's relative links work. Vite does not. */
 const addSlashToBench: Connect.NextHandleFunction = (request, response, next) => {

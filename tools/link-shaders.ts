@@ -1,39 +1,80 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
-import type { Plugin } from 'vite';
-import { link } from 'wesl';
-import { sharedWgsl } from './shared-wgsl.ts';
+import { readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { normalizePath, type Plugin } from 'vite';
+import { filesIn, linkProgram } from './link-program.ts';
+import { SharedDeclarations } from './shared-declarations.ts';
+import { declarationsOf, withoutCommentsOrIndents } from './wgsl-text.ts';
 
 const LINKED = /^(.*\.wesl)\?(.*)linked$/;
+const LINKED_IMPORT = /(?<=from ')[^']*\.wesl\?[^']*linked(?=')/g;
+const SHARED = /\/(\w+)-declarations\.wesl\?shared$/;
+const CORE = 'core';
 
 /**
  * Turns `import code from './root.wesl?linked'` into the WGSL of that module and all that it imports. Names before
- * `linked`, as in `?IN_MOTION&linked`, are the conditions that hold. A build drops comments and indentation.
+ * `linked`, as in `?IN_MOTION&linked`, are options for `linkProgram`. A build drops comments and indentation, and puts
+ * the declarations that the source's programs have in common in modules of their own.
  */
-export function linkShaders(folder: string): Plugin {
+export function linkShaders(folder: string, sourceFolder: string): Plugin {
   let isBuild = false;
-  const nameOf = (path: string): string => relative(folder, path).replaceAll(sep, '/');
+  let shared: Promise<SharedDeclarations> | undefined;
+  const compacted = new Map<string, Promise<string[]>>();
+
+  function linked(id: string): Promise<string> {
+    const [, root, options] = LINKED.exec(id) ?? [];
+    return linkProgram(folder, root, options.split('&'));
+  }
+
+  function declarationsIn(id: string): Promise<string[]> {
+    const declarations = compacted.get(id) ?? linked(id).then(withoutCommentsOrIndents).then(declarationsOf);
+    compacted.set(id, declarations);
+    return declarations;
+  }
+
+  async function findShared(): Promise<SharedDeclarations> {
+    const programs = [...ownersOfPrograms(sourceFolder)].map(async ([id, owner]) => ({
+      owner,
+      declarations: await declarationsIn(id),
+    }));
+    return new SharedDeclarations(await Promise.all(programs));
+  }
+
+  const sharedModuleId = (owner: string): string => normalizePath(join(folder, `${owner}-declarations.wesl?shared`));
+
   return {
     name: 'link-shaders',
     enforce: 'pre',
     configResolved: ({ command }) => void (isBuild = command === 'build'),
+    watchChange() {
+      shared = undefined;
+      compacted.clear();
+    },
+    resolveId: (id) => (SHARED.test(id) ? id : undefined),
     async load(id) {
-      const [, root, conditions] = LINKED.exec(id) ?? [];
-      if (!root) return undefined;
-      const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-        .filter((file) => file.endsWith('.wesl'))
-        .map((file) => join(folder, file));
-      for (const file of files) this.addWatchFile(file);
-      const { dest } = await link({
-        weslSrc: {
-          'generated.wesl': sharedWgsl,
-          ...Object.fromEntries(files.map((file) => [nameOf(file), readFileSync(file, 'utf8')])),
-        },
-        rootModuleName: nameOf(root),
-        conditions: Object.fromEntries(conditions.split('&').map((name) => [name, true])),
-      });
-      const code = isBuild ? dest.replace(/\/\/.*/g, '').replace(/\s*\n\s*/g, '\n') : dest;
-      return { code: `export default ${JSON.stringify(code)};`, moduleType: 'js' };
+      const owner = SHARED.exec(id)?.[1];
+      if (!owner && !LINKED.test(id)) return undefined;
+      for (const file of filesIn(folder, '.wesl')) this.addWatchFile(file);
+      if (!isBuild) return { code: `export default ${JSON.stringify(await linked(id))};`, moduleType: 'js' };
+      const writer = await (shared ??= findShared());
+      const code = owner ? writer.sharedModule(owner) : writer.programModule(await declarationsIn(id), sharedModuleId);
+      // A source map would only repeat the text.
+      return { code, moduleType: 'js', map: { mappings: '' } };
     },
   };
+}
+
+/** The programs that the source imports, each with its add-on or CORE. The core's come first, so that it needs no add-on. */
+function ownersOfPrograms(sourceFolder: string): Map<string, string> {
+  const imports = filesIn(sourceFolder, '.ts').flatMap((file) => {
+    const [layer, addOn] = relative(sourceFolder, file).split(sep);
+    return Array.from(readFileSync(file, 'utf8').matchAll(LINKED_IMPORT), ([path]) => ({
+      id: normalizePath(resolve(dirname(file), path)),
+      owner: layer === 'addons' ? addOn : CORE,
+    }));
+  });
+  const owners = new Map<string, string>();
+  for (const { id, owner } of [...imports.filter(({ owner }) => owner === CORE), ...imports]) {
+    if (!owners.has(id)) owners.set(id, owner);
+  }
+  return owners;
 }
