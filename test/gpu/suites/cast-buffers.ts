@@ -73,13 +73,13 @@ async function read(device: GPUDevice, source: GPUBuffer): Promise<ArrayBuffer> 
   return bytes;
 }
 
-/** Buffers for segments written from JavaScript, by the documented layout. */
+/** Buffers for segments written from JavaScript, by the documented layout. Each is two ends, and perhaps a radius. */
 function buffersFor(device: GPUDevice, segments: number[][], spareHits = 0) {
   const buffers = {
     segments: storage(device, SEGMENT_WORDS * segments.length, GPUBufferUsage.COPY_DST),
     hits: storage(device, HIT_WORDS * (segments.length + spareHits), GPUBufferUsage.COPY_SRC),
   };
-  const words = segments.flatMap((ends) => [...pointAt(ends, 0), 0, ...pointAt(ends, 1), 0]);
+  const words = segments.flatMap((ends) => [...pointAt(ends, 0), ends[6] ?? 0, ...pointAt(ends, 1), 0]);
   device.queue.writeBuffer(buffers.segments, 0, Float32Array.from(words));
   return { ...buffers, count: segments.length };
 }
@@ -177,6 +177,42 @@ test('no buffer cast leaks from a closed body, at rest or moving', async (t) => 
       seams.filter((_, i) => words[HIT_WORDS * i + 7] !== body),
       `leaks, moving ${moving}`,
     ).to.eql([]);
+  }
+});
+
+test('a buffer cast finds the same touch however far it goes on', async (t) => {
+  const { world, device } = await spyingWorld(t);
+  const body = world.addBody(buildMesh(box()));
+  // Along x from -5: into the cube's face, past its edge with a gap of 0.01, and for a sphere onto that edge.
+  const casts = [
+    { y: 0.2, radius: 0, touch: { way: 4, point: [-1, 0.2, 0.1], normal: [-1, 0, 0] } },
+    { y: 1.01, radius: 0 },
+    { y: 0.2, radius: 0.5, touch: { way: 3.5, point: [-1, 0.2, 0.1], normal: [-1, 0, 0] } },
+    { y: 1.51, radius: 0.5 },
+    { y: 1.3, radius: 0.5, touch: { way: 3.6, point: [-1, 1, 0.1], normal: [-0.8, 0.6, 0] } },
+  ];
+  for (const moving of [false, true]) {
+    // Sliding along its own face and edge leaves the touches where they are.
+    if (moving) world.setTransform(body, translation(0, 0, 0), translation(0, 0, 0.25));
+    // The extent is the cube, the radius and the way up to the cube, not the length.
+    const bound = 8 * (moving ? BOUND_IN_MOTION : BOUND_AT_REST);
+    for (const length of [1e3, 1e6, 1e9, 1e12, 1e15].map(Math.fround)) {
+      const query = buffersFor(
+        device,
+        casts.map(({ y, radius }) => [-5, y, 0.1, length, y, 0.1, radius]),
+      );
+      await world.castBuffers({ ...query, moving });
+      const bytes = await read(device, query.hits);
+      casts.forEach(({ touch }, i) => {
+        const label = `cast ${i} to ${length}, moving ${moving}`;
+        const hit = new Float32Array(bytes, 4 * HIT_WORDS * i, HIT_WORDS);
+        expect(new Uint32Array(bytes)[HIT_WORDS * i + 7], label).to.equal(touch ? body : NO_BODY);
+        if (!touch) return;
+        expect(hit[3] * (length + 5), label).to.be.closeTo(touch.way, bound);
+        expectClose(hit.subarray(0, 3), touch.point, bound, `${label}: point`);
+        expectClose(hit.subarray(4, 7), touch.normal, bound / 0.5, `${label}: normal`);
+      });
+    }
   }
 });
 
