@@ -22,6 +22,7 @@ const ADD_ONS = {
   gltf: ['binding'],
   binding: ['base'],
   visibility: ['world'],
+  wgsl: ['world'],
 };
 const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders'];
 

@@ -7,6 +7,7 @@ import package::geometry::triangle::{mappedSize, mapTriangle};
 import package::queries::candidates::{Candidates, isFinished, noCandidates, offer};
 import package::queries::points::{nextBodyNear, Point};
 import package::scene::body::{Body, loadBody, loadShape, loadTriangle};
+import package::switches::EXACT;
 import package::tree::body_walk::{BodyWalk, startBodies};
 import package::tree::gap_probe::{reachToTriangle, storedGap};
 import package::tree::octree_walk::{OctreeWalk, startOctree};
@@ -26,8 +27,8 @@ fn approachBody(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk
     let error = RESTING_ERROR * (mappedSize(shape.toWorld, stored) + norm(point)) + 2.0 * body.slack + TINY;
     let gap = gapToOrigin(mapTriangle(shape.toWorld, -point, stored), (*found).limit + 2.0 * error);
     var verdict = distanceVerdict(gap.width, error);
-    // So near to the greatest distance, it may yet prove to be beyond.
-    verdict.high = select(verdict.high, NEVER, verdict.high > within);
+    // So near to the greatest distance, it may yet prove to be beyond. Without the CPU to tell, it counts.
+    verdict.high = select(verdict.high, NEVER, EXACT && verdict.high > within);
     offer(found, verdict, body.index, triangle);
   }
 }

@@ -89,7 +89,7 @@ export const POSITION_ERROR = 2 ** -42;
 export const LEAST_DISTANCE = 1e-30;
 
 /** Beyond every distance that the limits on coordinates allow, and its square still fits float32. */
-const FARTHEST = 2 ** 58;
+export const FARTHEST = 2 ** 58;
 
 /** A distance as the kernels' `within`. */
 export function asLimit(distance: number): number {

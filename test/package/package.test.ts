@@ -14,7 +14,7 @@ import { serveFolders } from '../tools/static-server.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
 import { createConsumer, createRepository, pinned, run } from './consumer.js';
 
-const MOST_CORE_BYTES = 120_000;
+const MOST_CORE_BYTES = 95_000;
 const WGSL = /@compute|@workgroup_size|vec3f/;
 const PEERS = ['three', '@types/three', '@gltf-transform/core'];
 
@@ -92,6 +92,7 @@ it('has sub-path entries that run in Node', async () => {
   expect(JSON.parse(await run(packed, [process.execPath, 'sub-paths.js']))).toEqual({
     contacts: 1,
     combat: 'function',
+    sceneShader: 'function',
     visible: [1, 2],
     inBox: true,
   });
@@ -107,7 +108,7 @@ it('passes attw', async () => {
 });
 
 it('has types that compile without skipLibCheck', async () => {
-  const core = ['octohit', 'octohit/combat', 'octohit/geometry', 'octohit/visibility'];
+  const core = ['octohit', 'octohit/combat', 'octohit/geometry', 'octohit/visibility', 'octohit/wgsl'];
   expect(await typeErrors(cloned, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
   // glTF-Transform's own types name Float16Array, which is newer than ES2022.
   const all = [...core, 'octohit/three', 'octohit/gltf'];
@@ -118,12 +119,19 @@ it('has the API that docs/api reports', async () => {
   await expect(run(fromRoot('.'), [process.execPath, 'test/tools/api-report.js'])).resolves.toBeTypeOf('string');
 });
 
-it('has a core of at most 120 kB, minified and gzipped with its dependencies', async () => {
+it('has a core of at most 95 kB, minified and gzipped with its dependencies', async () => {
   const code = await bundled("export * from 'octohit';");
   const bytes = gzipSync(code).length;
   console.log(`The core takes ${bytes} bytes`);
   expect(WGSL.test(code)).toBe(true);
   expect(bytes).toBeLessThanOrEqual(MOST_CORE_BYTES);
+});
+
+it("ships what the core's shaders have in common once, and an add-on's shader only with the add-on", async () => {
+  const core = await bundled("export * from 'octohit';");
+  expect(core.match(/fn loadBody\(/g)).toHaveLength(1);
+  expect(core).not.toContain('octohitCast');
+  expect(await bundled("export * from 'octohit/wgsl';")).toContain('fn octohitCast(');
 });
 
 it.each(['sphereHitsSphere', 'boxHitsBox', 'segmentHitsTriangle', 'triangleHitsTriangle'])(

@@ -40,7 +40,7 @@ export class GpuBackend implements Backend {
 
   constructor(
     private readonly scene: Scene,
-    private readonly site: GpuSite,
+    readonly site: GpuSite,
     private readonly meter: Meter,
     private readonly events: GpuEvents,
   ) {

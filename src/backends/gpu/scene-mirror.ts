@@ -31,14 +31,17 @@ export class SceneMirror {
   /** The version that it holds, or 0. */
   private version = 0;
 
-  constructor(private readonly bus: Bus) {
+  constructor(
+    private readonly bus: Bus,
+    layout = Pipelines.of(bus.device).sceneLayout,
+  ) {
     const { device } = bus;
     this.nodes = new SizedBuffer(bus, 'nodes', HEADROOM);
     this.triangles = new SizedBuffer(bus, 'triangles', HEADROOM);
     this.bodyBuffer = new SizedBuffer(bus, 'bodies', HEADROOM);
     this.uniforms = device.createBuffer({ label: 'octohit scene', size: 4 * SCENE.size, usage: UNIFORM | COPY_DST });
     this.uploader = new Uploader(bus, this.buffers);
-    this.groups = new BindGroups(device, Pipelines.of(device).sceneLayout, 1);
+    this.groups = new BindGroups(device, layout, 1);
     this.bodies = new BodyMirror(this.bodyBuffer);
   }
 

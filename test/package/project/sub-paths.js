@@ -5,6 +5,7 @@ import { pointHitsBox } from 'octohit/geometry';
 import { addDocument } from 'octohit/gltf';
 import { addObject } from 'octohit/three';
 import { findVisibleBodies } from 'octohit/visibility';
+import { createSceneShader } from 'octohit/wgsl';
 import { BoxGeometry, Matrix4, Mesh } from 'three';
 
 const document = new Document();
@@ -22,6 +23,7 @@ console.log(
   JSON.stringify({
     contacts: (await world.findContacts()).length,
     combat: typeof Combat,
+    sceneShader: typeof createSceneShader,
     visible: [...findVisibleBodies(world, new Matrix4().elements)],
     inBox: pointHitsBox([1, 1, 1], { min: [0, 0, 0], max: [1, 2, 3] }),
   }),
