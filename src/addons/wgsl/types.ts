@@ -9,7 +9,7 @@ export interface SceneShader {
   /**
    * To put before the caller's WGSL. Every name in it starts with "octohit", in some letter case. It declares:
    *
-   * ```wgsl
+   * ```text
    * struct OctohitHit { point: vec3f, fraction: f32, normal: vec3f, body: u32, localPoint: vec3f, triangle: u32 }
    * struct OctohitNearest { point: vec3f, distance: f32, faceNormal: vec3f, body: u32, triangle: u32 }
    * fn octohitCast(start: vec3f, end: vec3f, mask: u32, ignore: u32) -> OctohitHit
