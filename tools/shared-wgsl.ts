@@ -45,6 +45,7 @@ const words = {
     DOUBTFUL,
     GIVEN_UP,
     NEARBY,
+    ROUGH: job.ROUGH,
     CLOSEST: MODES.closest,
     ANY: MODES.any,
     ALL: MODES.all,

@@ -2,11 +2,11 @@
 // a better one comes; the others, ties and doubts, go to the CPU as they turn up. In a shader that is linked ALONE there
 // is no CPU behind the search, and the best estimate wins.
 
-import package::generated::{ALL, ANY, CLOSEST, DOUBTFUL, GIVEN_UP, LIKELY, SURE};
+import package::generated::{ALL, ANY, CLOSEST, DOUBTFUL, GIVEN_UP, LIKELY, ROUGH, SURE};
 import package::geometry::arithmetic::NEVER;
 import package::geometry::verdict::{MISS, Verdict};
 import package::queries::job::{emit, reportEffort};
-import package::switches::EXACT;
+import package::switches::{EXACT, MOVING, SPHERES};
 import package::tree::effort::isWornOut;
 
 struct Candidates {
@@ -43,8 +43,14 @@ fn emitHeld(found: Candidates) {}
 @if(!ALONE)
 fn emitHeld(found: Candidates) {
   let held = found.held;
-  let kind = select(select(LIKELY, DOUBTFUL, held.high == NEVER), SURE, held.sure || !EXACT);
-  emit(found.item, kind, found.body, found.triangle, select(held.estimate, held.high, EXACT));
+  if (EXACT) {
+    emit(found.item, select(select(LIKELY, DOUBTFUL, held.high == NEVER), SURE, held.sure), found.body, found.triangle, held.high);
+  } else if (held.sure || SPHERES || MOVING) {
+    // This is the answer, and a touch must not come late.
+    emit(found.item, SURE, found.body, found.triangle, select(max(held.low, 0.0), held.estimate, held.sure));
+  } else {
+    emit(found.item, ROUGH, found.body, found.triangle, held.estimate);
+  }
 }
 
 fn offer(found: ptr<function, Candidates>, verdict: Verdict, body: u32, triangle: u32) {

@@ -6,7 +6,7 @@ import type { Nearest } from './nearest.js';
 import type { Touch } from './segment-triangle.js';
 import { FLOAT64_SLACK } from './rounding.js';
 import { AXIS, bend, CHANGE, START, type Motion } from './motion.js';
-import { LINEAR, multiply, TRANSLATION } from './pose.js';
+import { TRANSLATION } from './pose.js';
 
 /** Shapes touch when they are this share of their size apart: at rest, and in motion. */
 export const RESTING_TOUCH = 2 ** -40;
@@ -40,8 +40,10 @@ export class Advance {
   /** The same at the last step, in world axes from the first body's translation. */
   readonly placed = new Float64Array(18);
   private readonly velocities = new Float64Array(18);
-  private readonly map = new Float64Array(12);
-  private readonly rate = new Float64Array(12);
+  /** For each corner, along the direction: its height, its speed, and how fast the first body's turn would carry it. */
+  private readonly heights = new Float64Array(6);
+  private readonly speeds = new Float64Array(6);
+  private readonly swings = new Float64Array(6);
   radius = 0.5;
   limit = 0.5;
   /** What the tolerances are shares of, and what rounding adds to them. */
@@ -82,35 +84,32 @@ export class Advance {
 
   /** Whether the first touch is no later than `limit`. */
   touches(first: Motion, second: Motion): boolean {
-    const { placed, velocities, tolerance, limit, nearest, stretch } = this;
+    const { placed, heights, speeds, swings, tolerance, limit, nearest, stretch } = this;
     const { direction } = nearest;
-    const end = 9 + 3 * this.corners;
+    const end = 3 + this.corners;
     for (let time = 0, steps = 0; time <= limit; steps++) {
       this.touch.fraction = time;
-      this.place(first, stretch.from + time, 0, 9);
-      this.place(second, stretch.from + time, 9, end);
-      for (let at = 9; at < end; at++) {
-        placed[at] += stretch.start[at % 3] + time * stretch.travel[at % 3];
-        velocities[at] += stretch.travel[at % 3];
-      }
+      this.place(first, 0, 3);
+      this.place(second, 3, end);
       if (this.corners === 1) nearest.findToPoint(placed, 0, 9);
       else nearest.findBetween(placed, 0, 9);
       if (!nearest.findDirection()) return true;
+      this.project(first, end);
       // The direction can stay as it is, or turn with the first body, which suits two that turn together.
       const pull = pullAlong(first, direction) + pullAlong(second, direction);
       const turningPull = first.angle === 0 ? pull : bend(second, first, stretch.from + time, 1);
+      const nearEnough = steps < PATIENCE ? tolerance : this.loosest;
       let step = Infinity;
       let turningStep = Infinity;
-      for (let i = 0; i < 9; i += 3) {
-        for (let j = 9; j < end; j += 3) {
-          const gap = nearest.along(placed, j) - nearest.along(placed, i) - this.radius;
-          if (gap <= (steps < PATIENCE ? tolerance : this.loosest)) return true;
+      for (let i = 0; i < 3; i++) {
+        for (let j = 3; j < end; j++) {
+          const gap = heights[j] - heights[i] - this.radius;
+          if (gap <= nearEnough) return true;
           // Stop short of the touch, where the direction is still well defined.
           const room = gap - tolerance / 2;
-          const opening = nearest.along(velocities, j) - nearest.along(velocities, i);
+          const opening = speeds[j] - speeds[i];
           step = Math.min(step, timeToClose(room, opening, pull));
-          const swing = swingAlong(first, direction, placed, j) - swingAlong(first, direction, placed, i);
-          turningStep = Math.min(turningStep, timeToClose(room, opening - swing, turningPull));
+          turningStep = Math.min(turningStep, timeToClose(room, opening - (swings[j] - swings[i]), turningPull));
         }
       }
       time += Math.max(step, turningStep);
@@ -118,29 +117,70 @@ export class Advance {
     return false;
   }
 
-  private place(motion: Motion, time: number, from: number, to: number): void {
-    const { own, placed, velocities, map, rate } = this;
-    motion.mapAt(time, map);
-    motion.rateAt(time, map, rate);
-    for (let at = from; at < to; at += 3) {
-      for (let i = 0; i < 3; i++) placed[at + i] = velocities[at + i] = own[at + i];
-      multiply(map, LINEAR, placed, at, at);
-      multiply(rate, LINEAR, velocities, at, at);
+  /** Places some corners at the time in `touch`. Those of the second shape go along with the stretch. */
+  private place({ numbers: m, angle }: Motion, from: number, to: number): void {
+    const { own, placed, velocities, stretch } = this;
+    const elapsed = this.touch.fraction;
+    const time = stretch.from + elapsed;
+    const sine = angle === 0 ? 0 : Math.sin((angle * time) / 2);
+    const w = angle === 0 ? 1 : Math.cos((angle * time) / 2);
+    const qx = sine * m[AXIS],
+      qy = sine * m[AXIS + 1],
+      qz = sine * m[AXIS + 2];
+    const spinX = angle * m[AXIS],
+      spinY = angle * m[AXIS + 1],
+      spinZ = angle * m[AXIS + 2];
+    for (let at = 3 * from; at < 3 * to; at += 3) {
+      const x = own[at],
+        y = own[at + 1],
+        z = own[at + 2];
+      // Before the turn: how fast stretching moves it, and where it is.
+      const dx = m[CHANGE] * x + m[CHANGE + 1] * y + m[CHANGE + 2] * z,
+        dy = m[CHANGE + 3] * x + m[CHANGE + 4] * y + m[CHANGE + 5] * z,
+        dz = m[CHANGE + 6] * x + m[CHANGE + 7] * y + m[CHANGE + 8] * z;
+      const px = m[START] * x + m[START + 1] * y + m[START + 2] * z + time * dx,
+        py = m[START + 3] * x + m[START + 4] * y + m[START + 5] * z + time * dy,
+        pz = m[START + 6] * x + m[START + 7] * y + m[START + 8] * z + time * dz;
+      const vx = dx + (spinY * pz - spinZ * py),
+        vy = dy + (spinZ * px - spinX * pz),
+        vz = dz + (spinX * py - spinY * px);
+      const sx = 2 * (qy * pz - qz * py),
+        sy = 2 * (qz * px - qx * pz),
+        sz = 2 * (qx * py - qy * px);
+      placed[at] = px + w * sx + (qy * sz - qz * sy);
+      placed[at + 1] = py + w * sy + (qz * sx - qx * sz);
+      placed[at + 2] = pz + w * sz + (qx * sy - qy * sx);
+      const tx = 2 * (qy * vz - qz * vy),
+        ty = 2 * (qz * vx - qx * vz),
+        tz = 2 * (qx * vy - qy * vx);
+      velocities[at] = vx + w * tx + (qy * tz - qz * ty);
+      velocities[at + 1] = vy + w * ty + (qz * tx - qx * tz);
+      velocities[at + 2] = vz + w * tz + (qx * ty - qy * tx);
+      for (let axis = 0; axis < 3 && from > 0; axis++) {
+        placed[at + axis] += stretch.start[axis] + elapsed * stretch.travel[axis];
+        velocities[at + axis] += stretch.travel[axis];
+      }
     }
   }
-}
 
-/** How fast the body's turn would carry the point at `at` along the direction. */
-function swingAlong({ angle, numbers }: Motion, direction: Float64Array, p: Float64Array, at: number): number {
-  const x = numbers[AXIS],
-    y = numbers[AXIS + 1],
-    z = numbers[AXIS + 2];
-  return (
-    angle *
-    (direction[0] * (y * p[at + 2] - z * p[at + 1]) +
-      direction[1] * (z * p[at] - x * p[at + 2]) +
-      direction[2] * (x * p[at + 1] - y * p[at]))
-  );
+  private project({ angle, numbers }: Motion, end: number): void {
+    const { placed, velocities } = this;
+    const { direction } = this.nearest;
+    const x = direction[0],
+      y = direction[1],
+      z = direction[2];
+    const swingX = angle * (y * numbers[AXIS + 2] - z * numbers[AXIS + 1]),
+      swingY = angle * (z * numbers[AXIS] - x * numbers[AXIS + 2]),
+      swingZ = angle * (x * numbers[AXIS + 1] - y * numbers[AXIS]);
+    for (let corner = 0, at = 0; corner < end; corner++, at += 3) {
+      const px = placed[at],
+        py = placed[at + 1],
+        pz = placed[at + 2];
+      this.heights[corner] = x * px + y * py + z * pz;
+      this.swings[corner] = swingX * px + swingY * py + swingZ * pz;
+      this.speeds[corner] = x * velocities[at] + y * velocities[at + 1] + z * velocities[at + 2];
+    }
+  }
 }
 
 /** Turning accelerates points only across its axis. */

@@ -208,13 +208,17 @@ function orthogonalFactor(pose: Pose, m: Pose): Pose {
       inverseSize += m[INVERSE + i] * m[INVERSE + i];
     }
     const scale = Math.sqrt(Math.sqrt(inverseSize / size));
-    for (let i = 0; i < 9; i++) {
-      const transposed = m[INVERSE + 3 * (i % 3) + ((i / 3) | 0)] / scale;
-      change += Math.abs(scale * m[i] - transposed);
-      m[i] = (scale * m[i] + transposed) / 2;
+    const shrink = 1 / scale;
+    for (let row = 0, at = 0; row < 3; row++) {
+      for (let column = 0; column < 3; column++, at++) {
+        const own = scale * m[at];
+        const transposed = m[INVERSE + 3 * column + row] * shrink;
+        change += Math.abs(own - transposed);
+        m[at] = (own + transposed) / 2;
+      }
     }
-    // The error is now about the square of the change.
-    if (change < 1e-7) break;
+    // The error is now an eighth of the square of the change at most, so a float32 rotation takes one round.
+    if (change < 1e-6) break;
     derive(m);
   }
   return m;

@@ -81,6 +81,8 @@ export const DOUBTFUL = 2;
 export const GIVEN_UP = 3;
 /** Two bodies whose bounds are near. */
 export const NEARBY = 4;
+/** Without `exact`: a segment that passes within the bound. It hits, but its fraction is worth working out. */
+export const ROUGH = 5;
 
 /** A float64 coordinate goes up as a float32 and a correction, in this share of it. */
 export const LOW_UNIT = 2 ** -43;

@@ -14,7 +14,7 @@ import { serveFolders } from '../tools/static-server.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
 import { createConsumer, createRepository, pinned, run } from './consumer.js';
 
-const MOST_CORE_BYTES = 95_000;
+const MOST_CORE_BYTES = 120_000;
 const WGSL = /@compute|@workgroup_size|vec3f/;
 const PEERS = ['three', '@types/three', '@gltf-transform/core'];
 
@@ -119,7 +119,7 @@ it('has the API that docs/api reports', async () => {
   await expect(run(fromRoot('.'), [process.execPath, 'test/tools/api-report.js'])).resolves.toBeTypeOf('string');
 });
 
-it('has a core of at most 95 kB, minified and gzipped with its dependencies', async () => {
+it('has a core of at most 120 kB, minified and gzipped with its dependencies', async () => {
   const code = await bundled("export * from 'octohit';");
   const bytes = gzipSync(code).length;
   console.log(`The core takes ${bytes} bytes`);

@@ -96,17 +96,29 @@ async function findTouches(
 function publish(batch: StepBatch, { bodies }: SceneView, { hits: found, rechecked }: Touches): StepHits {
   const { flights, step } = batch;
   const ids = new Float64Array(found.count);
-  const order: number[] = [];
   for (let i = 0; i < found.count; i++) {
-    ids[i] = flights.slots.read(found.query[i], FLIGHT.id);
-    if (flights.isCastBy(found.query[i], step)) order.push(i);
+    ids[i] = flights.isCastBy(found.query[i], step) ? flights.slots.read(found.query[i], FLIGHT.id) : Infinity;
   }
-  order.sort((a, b) => ids[a] - ids[b]);
-  const hits = new HitList(order.length);
-  const slots = new Uint32Array(order.length);
-  order.forEach((from, i) => {
-    slots[i] = found.query[from];
-    hits.value[hits.add(i, found.body[from], found.triangle[from])] = found.value[from];
-  });
+  // Sorting plain numbers and looking each up is several times as fast as sorting with a comparison.
+  const sorted = ids.slice().sort();
+  const hits = new HitList(placeIn(sorted, Infinity));
+  const slots = new Uint32Array((hits.count = hits.query.length));
+  for (let i = 0; i < found.count; i++) {
+    if (ids[i] === Infinity) continue;
+    const at = placeIn(sorted, ids[i]);
+    slots[at] = found.query[i];
+    hits.query[at] = at;
+    hits.body[at] = found.body[i];
+    hits.triangle[at] = found.triangle[i];
+    hits.value[at] = found.value[i];
+  }
   return { slots, hits: publishCastHits(hits, castsOf(batch, slots), bodies, rechecked) };
+}
+
+/** How many of the sorted numbers are below `value`. */
+function placeIn(sorted: Float64Array, value: number): number {
+  let place = 0;
+  for (let left = sorted.length; left > 0; left >>= 1)
+    place += ((left + 1) >> 1) * +(sorted[place + ((left - 1) >> 1)] < value);
+  return place;
 }

@@ -4,11 +4,13 @@ import type { CastBatch } from './read.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
 import { Body } from '../../scene/body.js';
 import { BodyWalk } from '../../scene/body-walk.js';
-import { SPAN, toOwn } from '../../geometry/pose.js';
+import { SPAN } from '../../geometry/pose.js';
 import type { SceneView } from '../../scene/scene.js';
 import { CastTest, OWN_END, OWN_START, SEGMENT } from './cast-test.js';
 import { Cast } from './cast.js';
 import { HitList } from '../items/hit-list.js';
+import type { LinkedRecords } from '../items/linked-records.js';
+import { acceptCrossings, acceptEstimates } from './lone-hits.js';
 import { MovingLens } from '../pairs/lenses.js';
 import { LineFilter } from '../../mesh/line-filter.js';
 import { findOverlapTimes } from '../../geometry/overlap-times.js';
@@ -115,22 +117,11 @@ export class CastSolver implements ItemSolver {
     this.record(body, triangle);
   }
 
-  acceptAlone(query: number, index: number, triangle: number): boolean {
-    const { hits } = this;
-    const { own: p } = this.test;
-    const { start, end, exact } = this.batch;
-    if (!exact) return false;
-    const body = this.body.load(this.scene.bodies, index);
-    for (let axis = 0; axis < 3; axis++) {
-      p[OWN_START + axis] = start[3 * query + axis];
-      p[OWN_END + axis] = end[3 * query + axis];
-    }
-    toOwn(body.pose, p, OWN_START, OWN_START);
-    toOwn(body.pose, p, OWN_END, OWN_END);
-    this.test.findCrossing(body, triangle);
-    const at = hits.add(query, body.index, triangle);
-    hits.value[at] = this.test.touch.fraction;
-    return true;
+  acceptRun(item: number, found: LinkedRecords): number {
+    const { batch, hits } = this;
+    return batch.exact
+      ? acceptCrossings(item, found, batch, this.scene.bodies, hits)
+      : acceptEstimates(item, found, hits);
   }
 
   finish(): void {

@@ -34,7 +34,7 @@ export interface CastQuery {
   mode?: 'closest' | 'any' | 'all' | undefined;
   /**
    * Default true. False skips the CPU recheck: a cast may then hit a triangle that it misses by less
-   * than the documented bound, and still never passes through one.
+   * than the documented bound, and still never passes through one. A fraction is then the GPU's own, within that bound.
    */
   exact?: boolean | undefined;
 }

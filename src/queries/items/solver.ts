@@ -1,5 +1,6 @@
 import type { Body } from '../../scene/body.js';
 import type { HitList } from './hit-list.js';
+import type { LinkedRecords } from './linked-records.js';
 
 /**
  * Answers casts or points one at a time: by searching the scene, or from the candidates that a filter found.
@@ -15,8 +16,11 @@ export interface ItemSolver {
   consider(body: number, triangle: number): void;
   /** Takes a candidate on the filter's word, with its key as the filter has it in `estimates[at]`. */
   accept(body: number, triangle: number, estimates: Float32Array, at: number): void;
-  /** A shorter way from `begin` to `finish` for an item's only candidate. False if it must go the long way. */
-  acceptAlone?(item: number, body: number, triangle: number): boolean;
+  /**
+   * A shorter way from `begin` to `finish` for a run of items that have no record, or one that is sure. It starts at
+   * `item`, and returns the first item that must go the long way.
+   */
+  acceptRun?(item: number, found: LinkedRecords): number;
   finish(): void;
 }
 

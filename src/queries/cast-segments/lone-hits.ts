@@ -1,0 +1,116 @@
+// Nearly every cast comes back with no record, or with one that is sure. These loops are all that such casts cost.
+// Each starts at `item`, and returns the first item that needs more. `hits` has room.
+
+import { INVERSE, TRANSLATION } from '../../geometry/pose.js';
+import { DETERMINANT_ERROR, UNDERFLOW } from '../../geometry/predicates.js';
+import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
+import { BODY, type Bodies } from '../../scene/bodies.js';
+import { TRIANGLE } from '../../tree/octree.js';
+import type { HitList } from '../items/hit-list.js';
+import type { LinkedRecords } from '../items/linked-records.js';
+import { KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
+import type { CastBatch } from './read.js';
+
+/** Takes the kernels' own fractions. */
+export function acceptEstimates(item: number, found: LinkedRecords, hits: HitList): number {
+  const { from, to, words, keys, latest, earlier } = found;
+  const { query, body, triangle, value } = hits;
+  let { count } = hits;
+  for (; item < to && count < query.length; item++) {
+    const record = latest[item - from] - 1;
+    if (record < 0) continue;
+    const at = record * RECORD.size;
+    if (earlier[record] !== 0 || words[at + RECORD.tagged] >>> KIND_SHIFT !== SURE) break;
+    query[count] = item;
+    body[count] = words[at + RECORD.body];
+    triangle[count] = words[at + RECORD.triangle];
+    value[count++] = keys[at + RECORD.high];
+  }
+  hits.count = count;
+  return item;
+}
+
+/** Works each fraction out. This is `toOwn`, `corners` and `findCrossing` in one, and must round just as they do. */
+export function acceptCrossings(
+  item: number,
+  found: LinkedRecords,
+  { start, end }: CastBatch,
+  bodies: Bodies,
+  hits: HitList,
+): number {
+  const { from, to, words, latest, earlier } = found;
+  const { query, body, triangle, value } = hits;
+  const { store: rows } = bodies.rows;
+  let { count } = hits;
+  run: while (item < to) {
+    if (latest[item - from] === 0) {
+      item++;
+      continue;
+    }
+    const index = words[(latest[item - from] - 1) * RECORD.size + RECORD.body];
+    const pose = bodies.rowOf(index) + BODY.pose;
+    const { triangles, offset } = bodies.meshOf(index);
+    const offsetX = offset[0],
+      offsetY = offset[1],
+      offsetZ = offset[2];
+    const placeX = rows[pose + TRANSLATION],
+      placeY = rows[pose + TRANSLATION + 1],
+      placeZ = rows[pose + TRANSLATION + 2];
+    const xx = rows[pose + INVERSE],
+      xy = rows[pose + INVERSE + 1],
+      xz = rows[pose + INVERSE + 2];
+    const yx = rows[pose + INVERSE + 3],
+      yy = rows[pose + INVERSE + 4],
+      yz = rows[pose + INVERSE + 5];
+    const zx = rows[pose + INVERSE + 6],
+      zy = rows[pose + INVERSE + 7],
+      zz = rows[pose + INVERSE + 8];
+    for (; item < to; item++) {
+      const record = latest[item - from] - 1;
+      if (record < 0) continue;
+      const at = record * RECORD.size;
+      if (earlier[record] !== 0 || words[at + RECORD.tagged] >>> KIND_SHIFT !== SURE || count === query.length)
+        break run;
+      if (words[at + RECORD.body] !== index) break;
+      const place = words[at + RECORD.triangle];
+      const t = place * TRIANGLE.size;
+      const ax = triangles[t] + offsetX,
+        ay = triangles[t + 1] + offsetY,
+        az = triangles[t + 2] + offsetZ;
+      const ux = triangles[t + TRIANGLE.b] + offsetX - ax,
+        uy = triangles[t + TRIANGLE.b + 1] + offsetY - ay,
+        uz = triangles[t + TRIANGLE.b + 2] + offsetZ - az;
+      const vx = triangles[t + TRIANGLE.c] + offsetX - ax,
+        vy = triangles[t + TRIANGLE.c + 1] + offsetY - ay,
+        vz = triangles[t + TRIANGLE.c + 2] + offsetZ - az;
+      const fromX = start[3 * item] - placeX,
+        fromY = start[3 * item + 1] - placeY,
+        fromZ = start[3 * item + 2] - placeZ;
+      const toX = end[3 * item] - placeX,
+        toY = end[3 * item + 1] - placeY,
+        toZ = end[3 * item + 2] - placeZ;
+      const sx = xx * fromX + xy * fromY + xz * fromZ - ax,
+        sy = yx * fromX + yy * fromY + yz * fromZ - ay,
+        sz = zx * fromX + zy * fromY + zz * fromZ - az;
+      const ex = xx * toX + xy * toY + xz * toZ - ax,
+        ey = yx * toX + yy * toY + yz * toZ - ay,
+        ez = zx * toX + zy * toY + zz * toZ - az;
+      const nx = uy * vz - uz * vy,
+        ny = uz * vx - ux * vz,
+        nz = ux * vy - uy * vx;
+      const before = Math.abs(nx * sx + ny * sy + nz * sz);
+      const across = before + Math.abs(nx * ex + ny * ey + nz * ez);
+      const terms =
+        (Math.abs(sx) + Math.abs(ex)) * (Math.abs(uy * vz) + Math.abs(uz * vy) + UNDERFLOW) +
+        (Math.abs(sy) + Math.abs(ey)) * (Math.abs(uz * vx) + Math.abs(ux * vz) + UNDERFLOW) +
+        (Math.abs(sz) + Math.abs(ez)) * (Math.abs(ux * vy) + Math.abs(uy * vx) + UNDERFLOW);
+      if (!(across * FRACTION_ERROR > DETERMINANT_ERROR * terms + UNDERFLOW && across < Infinity)) break run;
+      query[count] = item;
+      body[count] = index;
+      triangle[count] = place;
+      value[count++] = before / across;
+    }
+  }
+  hits.count = count;
+  return item;
+}
