@@ -3,31 +3,36 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { findFirefox, NO_FIREFOX } from '../tools/firefox.js';
 import { fromRoot } from '../tools/paths.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
 import { bundleSuites, listSuites } from './harness/bundle.js';
 
 /** The slowest first, so that the two lanes below end together. */
-const EVERY_RUNTIME = 'dawn,chromium,deno,compat';
+const EVERY_RUNTIME = 'dawn,chromium,firefox,deno,compat';
 
-const [runtimeList = EVERY_RUNTIME, suitePattern = '', testPattern = ''] = process.argv.slice(2);
+const [namedRuntimes, suitePattern = '', testPattern = ''] = process.argv.slice(2);
 const suites = listSuites(suitePattern);
 if (suites.length === 0) throw new Error(`No suite matches ${suitePattern}. There are: ${listSuites().join(', ')}`);
 
 const NODE = ['--enable-source-maps', '--expose-gc'];
 const DENO = [fromRoot('node_modules/deno/bin.cjs'), 'run', '--unstable-webgpu', '--no-config', '--no-lock', '-ERS'];
 const PLAYWRIGHT = [fromRoot('node_modules/@playwright/test/cli.js'), 'test', '--project=conformance'];
-const LAUNCHERS = { cpu: NODE, dawn: NODE, compat: NODE, deno: DENO, chromium: PLAYWRIGHT };
+const LAUNCHERS = { cpu: NODE, dawn: NODE, compat: NODE, deno: DENO, chromium: PLAYWRIGHT, firefox: [] };
 
-const runtimes = runtimeList.split(',');
+const runtimes = (namedRuntimes ?? EVERY_RUNTIME).split(',');
 for (const runtime of runtimes) {
   if (!(runtime in LAUNCHERS)) throw new Error(`${runtime} is not one of: ${Object.keys(LAUNCHERS).join(', ')}`);
 }
 
+const lacksFirefox = runtimes.includes('firefox') && !findFirefox();
+if (lacksFirefox && namedRuntimes) throw new Error(`firefox was named, but ${NO_FIREFOX}`);
+
 async function passes(runtime, folder) {
-  const inBrowser = runtime === 'chromium';
-  const args = inBrowser ? [] : [fromRoot('test/gpu/harness/headless.js'), runtime, folder, testPattern, ...suites];
-  const env = inBrowser
+  const underPlaywright = runtime === 'chromium';
+  const script = fromRoot(`test/gpu/harness/${runtime === 'firefox' ? 'firefox' : 'headless'}.js`);
+  const args = underPlaywright ? [] : [script, runtime, folder, testPattern, ...suites];
+  const env = underPlaywright
     ? { OCTOHIT_BUNDLE: folder, OCTOHIT_SUITE: suitePattern, OCTOHIT_TEST: testPattern }
     : runtime !== 'cpu' && vulkanEnvironment();
   const options = { cwd: fromRoot('.'), stdio: ['ignore', 'pipe', 'pipe'], env: { ...process.env, ...env } };
@@ -42,7 +47,7 @@ async function passes(runtime, folder) {
 }
 
 const folder = await bundleSuites(suites);
-const waiting = [...runtimes];
+const waiting = runtimes.filter((runtime) => !(runtime === 'firefox' && lacksFirefox));
 const failed = [];
 
 async function lane() {
@@ -55,5 +60,6 @@ try {
 } finally {
   rmSync(folder, { recursive: true });
 }
+if (lacksFirefox) console.error(`SKIPPED firefox: ${NO_FIREFOX}`);
 if (failed.length) console.error(`Conformance failed in: ${failed.join(', ')}`);
 process.exitCode = failed.length ? 1 : 0;

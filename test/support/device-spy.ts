@@ -24,6 +24,7 @@ const noCounts = () => ({
   bytesUploaded: 0,
   readBacks: 0,
   bytesReadBack: 0,
+  /** But for the empty ones that nudge Firefox, whose number depends on the wait. */
   submitCalls: 0,
   /** Those of the submit calls that hold a direct dispatch. */
   submissions: 0,
@@ -113,7 +114,7 @@ export class DeviceSpy {
     intercept(this.device.queue, 'submit', (submit, commands) => {
       const { counts } = this;
       const workgroups = commands.reduce((sum, command) => sum + this.workgroupsOf.get(command), 0);
-      counts.submitCalls++;
+      if (commands.length) counts.submitCalls++;
       if (workgroups) counts.submissions++;
       counts.workgroups += workgroups;
       counts.mostWorkgroupsInASubmission = Math.max(counts.mostWorkgroupsInASubmission, workgroups);

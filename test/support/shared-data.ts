@@ -1,7 +1,7 @@
 // Meshes and cases that are not part of the repository, from the folder that OCTOHIT_DATA names.
 import { Skip } from './skip.js';
 
-// In a browser, conformance.spec.ts serves the folder and says where.
+// In a browser, the harness serves the folder and says where.
 const folder = globalThis.sharedDataUrl ?? globalThis.process?.env.OCTOHIT_DATA;
 
 export const hasSharedData = Boolean(folder);

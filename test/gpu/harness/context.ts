@@ -2,7 +2,7 @@ import { createWorld, type World, type WorldOptions } from 'octohit';
 import { Skip } from '../../support/skip.js';
 
 export type Backend = 'cpu' | 'gpu';
-export type Runtime = 'cpu' | 'dawn' | 'compat' | 'deno' | 'chromium';
+export type Runtime = 'cpu' | 'dawn' | 'compat' | 'deno' | 'chromium' | 'firefox';
 
 /** The WebGPU implementation under test. */
 export class Host {

@@ -31,7 +31,7 @@ export type { Backend, Runtime, TestContext };
 export interface TestOptions {
   /** Too slow to repeat in every runtime: runs in Dawn only. */
   heavy?: boolean;
-  /** Runs only in these: `cpu` (Node, no adapter), `dawn`, `compat` (Dawn, compatibility mode), `deno`, `chromium`. */
+  /** Runs only in these: `cpu` (Node, no adapter), `dawn`, `compat` (Dawn's lower limits), `deno`, `chromium`, `firefox`. */
   runtimes?: Runtime[];
   /** Milliseconds after which the test counts as hung. */
   timeout?: number;
@@ -47,7 +47,7 @@ export interface Test {
 // Chai would cut the values in a failure's message to 40 characters.
 config.truncateThreshold = 400;
 
-const GPU_RUNTIMES: Runtime[] = ['dawn', 'compat', 'deno', 'chromium'];
+export const GPU_RUNTIMES: Runtime[] = ['dawn', 'compat', 'deno', 'chromium', 'firefox'];
 const declared: Test[] = [];
 
 export function test(name: string, body: Test['body'], options: TestOptions = {}): void {

@@ -1,5 +1,6 @@
 import { Skip } from '../../support/skip.js';
 import { Host, TestContext } from './context.js';
+import { NO_TEST_MATCHES } from './exit-status.js';
 import { takeDeclaredTests, type Test } from './index.js';
 
 export { Host };
@@ -18,6 +19,38 @@ export async function* runSuite(host: Host, suiteUrl: string, pattern: string): 
   for (const test of takeDeclaredTests()) {
     if (test.runtimes.includes(host.runtime) && new RegExp(pattern).test(test.name)) yield await runTest(host, test);
   }
+}
+
+interface Job {
+  suites: string[];
+  pattern: string;
+  urlOf: (suite: string) => string;
+  print: (line: string) => unknown;
+}
+
+const MARKS = { passed: 'ok  ', failed: 'FAIL', skipped: 'skip' };
+
+/** Prints the adapter, each test as it ends, and the totals. Resolves to an exit status. */
+export async function reportSuites(host: Host, { suites, pattern, urlOf, print }: Job): Promise<number> {
+  if (host.runtime !== 'cpu') {
+    const { adapterInfo } = await host.sharedDevice();
+    const name = [adapterInfo.device, adapterInfo.description].join(' ').trim();
+    await print(`${host.runtime}: ${name || 'an adapter that gives no name'}`);
+  }
+  const totals = { passed: 0, failed: 0, skipped: 0 };
+  for (const suite of suites) {
+    for await (const { name, status, lines, milliseconds } of runSuite(host, urlOf(suite), pattern)) {
+      totals[status]++;
+      await print(`${MARKS[status]} ${suite}: ${name} (${milliseconds} ms)`);
+      for (const line of lines) await print(line.replace(/^/gm, '       '));
+    }
+  }
+  await print(`${host.runtime}: ${totals.passed} passed, ${totals.failed} failed, ${totals.skipped} skipped\n`);
+  if (pattern && totals.passed + totals.failed + totals.skipped === 0) {
+    await print(`No test matches ${pattern}`);
+    return NO_TEST_MATCHES;
+  }
+  return totals.failed ? 1 : 0;
 }
 
 async function runTest(host: Host, { name, body, timeout }: Test): Promise<Outcome> {

@@ -50,7 +50,9 @@ test("without an adapter 'gpu' rejects and 'auto' takes the CPU", async () => {
 
 test("'auto' passes over a software adapter", async (t) => {
   const { info } = await t.gpu.requestAdapter();
-  const isSoftware = /swiftshader|llvmpipe/i.test([info.architecture, info.device, info.description].join());
+  // Firefox keeps the names to itself.
+  const names = [info.architecture, info.device, info.description].join();
+  const isSoftware = info.isFallbackAdapter || /swiftshader|llvmpipe/i.test(names);
   expect((await t.world('auto', { gpu: t.gpu })).backend).to.equal(isSoftware ? 'cpu' : 'gpu');
 });
 
@@ -88,5 +90,5 @@ test(
       worker.terminate();
     }
   },
-  { runtimes: ['chromium', 'deno'] },
+  { runtimes: ['chromium', 'deno', 'firefox'] },
 );

@@ -21,9 +21,9 @@ import { exactFirstTouch, exactTrianglesMeet, rationalToNumber } from '../../sup
 import { Random } from '../../support/random.js';
 import { compose, inverse, randomAffine, scaling, transformPoint, translation } from '../../support/transforms.js';
 import { add, mix, subtract, times } from '../../support/vectors.js';
-import { expect, test, type TestContext } from '../harness/index.js';
+import { expect, GPU_RUNTIMES, test, type TestContext } from '../harness/index.js';
 
-const ON_A_GPU = { runtimes: ['dawn' as const, 'compat' as const, 'deno' as const, 'chromium' as const] };
+const ON_A_GPU = { runtimes: GPU_RUNTIMES };
 const STAGES = [
   { name: 'near the origin', matrix: scaling(1) },
   { name: 'a million units away', matrix: translation(1e6 + 0.1, -1e6, 7e5) },
