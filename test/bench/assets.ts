@@ -1,7 +1,7 @@
 import { generatedAssets } from '../../demo/bench/suite/generated-assets.js';
 import type { Assets } from '../../demo/bench/suite/types.js';
 import { hasSharedData } from '../support/shared-data.js';
-import { loadDragon, loadSharedMesh, loadSharedParts } from '../support/shared-meshes.js';
+import { hasDragon, loadDragon, loadSharedMesh, loadSharedParts } from '../support/shared-meshes.js';
 
 const SHIPS = ['dispatcher', 'challenger', 'imperial', 'insurgent'];
 /** The smallest size at which each of the package's resolutions is used. Each has about a quarter of the one before. */
@@ -20,15 +20,18 @@ async function loadAssembly() {
 export function nodeAssets(size: number): Assets {
   let dragon, ships;
   const loadDragonOnce = async () => (dragon ??= loadDragon(1 + DRAGON_SIZES.findIndex((least) => size >= least)));
+  const [dragonName, dragonOrKnot] = hasDragon()
+    ? ["npm's Stanford dragon", loadDragonOnce]
+    : ['a generated knot in place of the dragon', generatedAssets(size).dragon];
   if (!hasSharedData) {
-    const description = "generated stand-ins and npm's Stanford dragon, because OCTOHIT_DATA is not set";
-    return { ...generatedAssets(size), description, dragon: loadDragonOnce };
+    const description = `generated stand-ins, because OCTOHIT_DATA is not set, and ${dragonName}`;
+    return { ...generatedAssets(size), description, dragon: dragonOrKnot };
   }
   return {
-    description: "those in OCTOHIT_DATA and npm's Stanford dragon; generated knots for triangles and twins",
+    description: `those in OCTOHIT_DATA and ${dragonName}; generated knots for triangles and twins`,
     level: () => loadMesh('level-zdm2'),
     town: () => loadMesh('level-truck-town'),
-    dragon: loadDragonOnce,
+    dragon: dragonOrKnot,
     ships: () => (ships ??= Promise.all(SHIPS.map((ship) => loadMesh(`ship-${ship}`)))),
     assembly: loadAssembly,
   };

@@ -31,7 +31,7 @@ export function refuse(message) {
   process.exit(2);
 }
 
-export function readFlags() {
+export function readFlags(args = process.argv.slice(2)) {
   const text = (value) => ({ type: 'string', default: value });
   const options = {
     workloads: text('all'),
@@ -44,7 +44,7 @@ export function readFlags() {
     help: { type: 'boolean', short: 'h' },
   };
   try {
-    const { values } = parseArgs({ options });
+    const { values } = parseArgs({ args, options });
     const [size, rounds] = [Number(values.size), Number(values.rounds)];
     if (!(size > 0 && size < Infinity)) throw new Error(`--size is ${values.size}, but must be a positive number`);
     if (!(Number.isInteger(rounds) && rounds > 0)) {
