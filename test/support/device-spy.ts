@@ -50,6 +50,7 @@ export class DeviceSpy {
   fault: Fault | undefined;
   strikes = 0;
   private readonly scopes: { filter: string; error?: GPUError }[] = [];
+  private readonly unawaited = new Set<GPUComputePipeline>();
   private readonly workgroupsOf = new WeakMap<GPUCommandBuffer, number>();
 
   constructor(readonly device: GPUDevice) {
@@ -65,12 +66,13 @@ export class DeviceSpy {
         this.counts.created++;
         if (kind === 'ShaderModule') this.counts.shaderModules++;
         if (kind.startsWith('ComputePipeline')) this.counts.pipelines++;
-        if (kind === 'ComputePipeline') this.counts.blockingPipelines++;
         for (const { resource } of descriptor.entries ?? []) {
           const bound = resource.size ?? resource.buffer.size - (resource.offset ?? 0);
           this.counts.largestBinding = Math.max(this.counts.largestBinding, bound);
         }
-        return create(descriptor);
+        const created = create(descriptor);
+        if (kind === 'ComputePipeline') this.noteSynchronousPipeline(created);
+        return created;
       });
     }
   }
@@ -85,6 +87,14 @@ export class DeviceSpy {
     await work();
     this.counts = noCounts();
     return counts;
+  }
+
+  /** Firefox can safely be asked in no other way, so there it blocks only if it is used without being awaited. */
+  private noteSynchronousPipeline(pipeline: GPUComputePipeline): void {
+    if (globalThis.navigator?.userAgent.includes('Firefox/')) {
+      this.unawaited.add(pipeline);
+      queueMicrotask(() => this.unawaited.delete(pipeline));
+    } else this.counts.blockingPipelines++;
   }
 
   private suffers(fault: Fault): boolean {
@@ -126,6 +136,10 @@ export class DeviceSpy {
     let workgroups = 0;
     intercept(encoder, 'beginComputePass', (begin, descriptor) => {
       const pass = begin(descriptor);
+      intercept(pass, 'setPipeline', (set, pipeline) => {
+        if (this.unawaited.delete(pipeline)) this.counts.blockingPipelines++;
+        set(pipeline);
+      });
       intercept(pass, 'dispatchWorkgroups', (dispatch, x, y = 1, z = 1) => {
         workgroups += x * y * z;
         this.counts.widestDispatch = Math.max(this.counts.widestDispatch, x, y, z);

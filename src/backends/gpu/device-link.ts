@@ -1,6 +1,7 @@
 import type { Kernel } from '../../queries/filters.js';
 import type { Bus } from './buffers.js';
 import { DeviceUnavailable, firstFault, reasonOf } from './faults.js';
+import { isFirefox } from './firefox.js';
 import { HEADER } from './layout.js';
 import { Pipelines } from './pipelines.js';
 import { Workspace, type PendingRead } from './workspace.js';
@@ -19,7 +20,7 @@ export class DeviceLink {
   /** Whether everything sent to the workspace so far went well. If not, its copy of the scene may be wrong. */
   private isSound = Promise.resolve(true);
   private readonly onLoss = new Set<() => void>();
-  private readonly needsNudging = typeof navigator !== 'undefined' && /Firefox\//.test(navigator.userAgent);
+  private readonly needsNudging = isFirefox();
 
   constructor(private readonly bus: Bus) {
     this.pipelines = Pipelines.of(bus.device);

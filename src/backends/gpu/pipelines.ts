@@ -2,6 +2,7 @@ import patchCode from '../../../shaders/scene/apply_patch.wesl?linked';
 import planCode from '../../../shaders/queries/plan.wesl?linked';
 import { defineKernel, type Kernel } from '../../queries/filters.js';
 import { firstFault, reasonOf, ShaderRefused } from './faults.js';
+import { isFirefox } from './firefox.js';
 
 export const PLAN = defineKernel('plan', planCode, 'plan');
 export const APPLY_PATCH = defineKernel('patch', patchCode, 'applyPatch');
@@ -83,8 +84,8 @@ export class Pipelines {
     const { module, fault } = this.programOf(kernel);
     try {
       const cause = await fault;
-      if (cause || !module) throw new Error(reasonOf(cause), { cause });
-      this.ready.set(kernel, await this.device.createComputePipelineAsync(this.describe(kernel, module)));
+      if (cause || !module) throw new Error(await withCompilerErrors(reasonOf(cause), module), { cause });
+      this.ready.set(kernel, await this.createPipeline(this.describe(kernel, module)));
       this.hasty.delete(kernel);
     } catch (cause) {
       // The next call tries again, in case the driver only lacked memory.
@@ -92,6 +93,16 @@ export class Pipelines {
       this.programs.delete(kernel.program);
       throw new ShaderRefused(`the GPU refused the kernel "${kernel.label}": ${reasonOf(cause)}`, { cause });
     }
+  }
+
+  private async createPipeline(descriptor: GPUComputePipelineDescriptor): Promise<GPUComputePipeline> {
+    if (!isFirefox()) return this.device.createComputePipelineAsync(descriptor);
+    // On a device that has just been destroyed, that call gives Firefox 157 a pipeline which crashes the whole
+    // browser when it is used or collected. Its plain call is safe, and compiles off the page's thread too.
+    let pipeline: GPUComputePipeline | undefined;
+    const cause = await firstFault(this.device, () => (pipeline = this.device.createComputePipeline(descriptor)));
+    if (cause || !pipeline) throw new Error(reasonOf(cause), { cause });
+    return pipeline;
   }
 
   private programOf(kernel: Kernel): Program {
@@ -115,4 +126,11 @@ export class Pipelines {
     const layout = this.device.createPipelineLayout({ bindGroupLayouts });
     return { label, layout, compute: { module, entryPoint, constants: switches } };
   }
+}
+
+/** Firefox's validation error says only that parsing failed. */
+async function withCompilerErrors(reason: string, module: GPUShaderModule | undefined): Promise<string> {
+  const messages = (await module?.getCompilationInfo())?.messages ?? [];
+  const unsaid = [...messages].filter(({ type, message }) => type === 'error' && !reason.includes(message));
+  return [reason, ...unsaid.map(({ message }) => message)].join('\n');
 }

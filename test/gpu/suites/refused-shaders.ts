@@ -15,9 +15,12 @@ const REFUSALS = {
     return () => (device.createShaderModule = create);
   },
   'a pipeline that the driver turns down'(device: GPUDevice) {
-    const create = device.createComputePipelineAsync.bind(device);
-    device.createComputePipelineAsync = () => Promise.reject(new Error('internal compiler error at noSuchName'));
-    return () => (device.createComputePipelineAsync = create);
+    const { createComputePipeline, createComputePipelineAsync } = device;
+    const refuse = () => {
+      throw new Error('internal compiler error at noSuchName');
+    };
+    Object.assign(device, { createComputePipeline: refuse, createComputePipelineAsync: async () => refuse() });
+    return () => Object.assign(device, { createComputePipeline, createComputePipelineAsync });
   },
 };
 

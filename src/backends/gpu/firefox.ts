@@ -1,0 +1,1 @@
+export const isFirefox = (): boolean => typeof navigator !== 'undefined' && /Firefox\//.test(navigator.userAgent);
