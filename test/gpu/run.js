@@ -20,7 +20,7 @@ const DENO = [fromRoot('node_modules/deno/bin.cjs'), 'run', '--unstable-webgpu',
 const PLAYWRIGHT = [fromRoot('node_modules/@playwright/test/cli.js'), 'test', '--project=conformance'];
 const LAUNCHERS = { cpu: NODE, dawn: NODE, compat: NODE, deno: DENO, chromium: PLAYWRIGHT, firefox: [] };
 
-const runtimes = (namedRuntimes ?? EVERY_RUNTIME).split(',');
+const runtimes = (namedRuntimes || EVERY_RUNTIME).split(',');
 for (const runtime of runtimes) {
   if (!(runtime in LAUNCHERS)) throw new Error(`${runtime} is not one of: ${Object.keys(LAUNCHERS).join(', ')}`);
 }

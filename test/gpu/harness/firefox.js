@@ -11,7 +11,9 @@ import { createProfile } from './firefox-profile.js';
 const LONGEST_SILENCE = 300_000;
 
 const [, folder, pattern, ...suites] = process.argv.slice(2);
-const { OCTOHIT_DATA, LD_LIBRARY_PATH } = process.env;
+const { OCTOHIT_DATA, LD_LIBRARY_PATH, VK_ICD_FILENAMES } = process.env;
+// Firefox tells a page nothing of its adapter.
+if (VK_ICD_FILENAMES) console.log(`Vulkan driver: ${VK_ICD_FILENAMES}`);
 
 copyFileSync(new URL('firefox-page.js', import.meta.url), join(folder, 'firefox-page.js'));
 writeFileSync(
