@@ -6,7 +6,7 @@ import { build } from 'vite';
 import { fromRoot } from '../tools/paths.js';
 
 const COMMIT = '68cf98a';
-const MODULE = fromRoot(`.cache/release-${COMMIT}.js`);
+const MODULE = fromRoot(`.cache/release-${COMMIT}.mjs`);
 
 /** Builds the package with the commit's own configuration and plugins, and today's node_modules. */
 async function buildIn(folder) {

@@ -93,6 +93,7 @@ it('has sub-path entries that run in Node', async () => {
     contacts: 1,
     combat: 'function',
     sceneShader: 'function',
+    swarm: 0,
     visible: [1, 2],
     inBox: true,
   });

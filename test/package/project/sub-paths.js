@@ -3,6 +3,7 @@ import { createWorld } from 'octohit';
 import { Combat } from 'octohit/combat';
 import { pointHitsBox } from 'octohit/geometry';
 import { addDocument } from 'octohit/gltf';
+import { createSwarm } from 'octohit/swarm';
 import { addObject } from 'octohit/three';
 import { findVisibleBodies } from 'octohit/visibility';
 import { createSceneShader } from 'octohit/wgsl';
@@ -24,6 +25,7 @@ console.log(
     contacts: (await world.findContacts()).length,
     combat: typeof Combat,
     sceneShader: typeof createSceneShader,
+    swarm: (await createSwarm(world).step(1)).count,
     visible: [...findVisibleBodies(world, new Matrix4().elements)],
     inBox: pointHitsBox([1, 1, 1], { min: [0, 0, 0], max: [1, 2, 3] }),
   }),
