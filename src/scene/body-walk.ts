@@ -1,4 +1,4 @@
-import { BODY_DETAILS, MAX_DEPTH, NODE, type Nodes } from '../tree/node-layout.js';
+import { BODY_DETAILS, lowestBit, MAX_DEPTH, NODE, type Nodes } from '../tree/node-layout.js';
 import { DONE, pushChildren, ROOT, type Probe } from '../tree/walk.js';
 import type { Table } from './table.js';
 
@@ -38,24 +38,28 @@ export class BodyWalk {
   next({ nodes, links }: BodyTreeView): number {
     const { probe, places, keys, mask, layers } = this;
     const { store } = nodes;
-    const { integers } = store;
     let { size } = this;
     while (size > 0) {
       if (keys[--size] > probe.limit) continue;
       const place = places[size];
-      let node = 0;
-      if (place !== ROOT) {
-        node = links.store[links.placeOf(place >> 3) * LINKS + (place & 7)];
-        if (node < 0) {
-          this.size = size;
-          return ~node;
+      let node = place === ROOT ? 0 : links.store[links.placeOf(place >> 3) * LINKS + (place & 7)];
+      while (node >= 0) {
+        const record = nodes.placeOf(node);
+        const passed = probe.test(store, record);
+        const details = record * NODE.size + NODE.details;
+        if (passed === 0 || (store.integers[details + BODY_DETAILS.layers] & mask) === 0) break;
+        if (layers !== 0 && (store.integers[details + BODY_DETAILS.masks] & layers) === 0) break;
+        if ((passed & (passed - 1)) !== 0) {
+          size = pushChildren(places, keys, size, passed, probe.keys, node);
+          break;
         }
+        // A lone child needs no stack.
+        node = links.store[links.placeOf(node) * LINKS + lowestBit(passed)];
       }
-      const record = nodes.placeOf(node);
-      const details = record * NODE.size + NODE.details;
-      if ((integers[details + BODY_DETAILS.layers] & mask) === 0) continue;
-      if (layers !== 0 && (integers[details + BODY_DETAILS.masks] & layers) === 0) continue;
-      size = pushChildren(places, keys, size, probe.test(store, record), probe.keys, node);
+      if (node < 0) {
+        this.size = size;
+        return ~node;
+      }
     }
     this.size = 0;
     return DONE;

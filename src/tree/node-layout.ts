@@ -61,7 +61,7 @@ export class Nodes {
   /** What an octree's filled slot holds: a node's index, or the complement of a leaf: its first triangle times four plus its count. */
   child(node: number, slot: number): number {
     const words = this.integers;
-    const at = node * NODE.size;
+    const at = Math.imul(node, NODE.size);
     const inner = words[at + NODE.slots];
     const isNode = (inner >> slot) & 1;
     if (isNode) return words[at + NODE.details + OCTREE_DETAILS.firstChild] + countBits(inner & ((1 << slot) - 1));

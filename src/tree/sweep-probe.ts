@@ -25,6 +25,8 @@ const SHORT = 64;
 export class SweepProbe implements Probe {
   limit = 1.5;
   readonly keys = new Float64Array(8);
+  /** Whether any of the keys may be other than 0. */
+  private hasKeys = false;
   /** The box's centre at the start, its travel and its half sizes. Call `prepare` after writing them. */
   readonly shape = new Float64Array(15);
   /** The box round the whole sweep, and the cell size from which it is used. */
@@ -78,7 +80,8 @@ export class SweepProbe implements Probe {
   test(nodes: Nodes, node: number): number {
     const at = Math.imul(node, NODE.size);
     if (nodes.floats[at + NODE.cell] < this.swept[6]) return this.testSlabs(nodes, at);
-    for (let slot = 0; slot < 8; slot++) this.keys[slot] = 0;
+    if (this.hasKeys) for (let slot = 0; slot < 8; slot++) this.keys[slot] = 0;
+    this.hasKeys = false;
     return overlappingSlots(nodes, node, this.swept);
   }
 
@@ -101,13 +104,15 @@ export class SweepProbe implements Probe {
       outY = y + padY,
       outZ = z + padZ;
     let passed = 0;
+    this.hasKeys = true;
+    // `| 0` spares V8 its checks for overflow.
     for (let first = 0, word = at; first < 8; first += 4, word++) {
-      const nearX = integers[word + NODE.lowX + flipX],
-        nearY = integers[word + NODE.lowY + flipY],
-        nearZ = integers[word + NODE.lowZ + flipZ];
-      const farX = integers[word + NODE.highX - flipX],
-        farY = integers[word + NODE.highY - flipY],
-        farZ = integers[word + NODE.highZ - flipZ];
+      const nearX = integers[(word + NODE.lowX + flipX) | 0],
+        nearY = integers[(word + NODE.lowY + flipY) | 0],
+        nearZ = integers[(word + NODE.lowZ + flipZ) | 0];
+      const farX = integers[(word + NODE.highX - flipX) | 0],
+        farY = integers[(word + NODE.highY - flipY) | 0],
+        farZ = integers[(word + NODE.highZ - flipZ) | 0];
       for (let slot = first; slot < first + 4; slot++) {
         const shift = slot << 3;
         const x0 = ((nearX >> shift) & 255) * stepX + inX,

@@ -2,6 +2,7 @@ import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { LEAST_DISTANCE } from '../kernel-layout.js';
 import type { CastBatch } from './read.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
+import { BODY } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
 import { BodyWalk } from '../../scene/body-walk.js';
 import { SPAN } from '../../geometry/pose.js';
@@ -91,8 +92,8 @@ export class CastSolver implements ItemSolver {
     worldProbe.limit = this.test.limit;
     worldWalk.start(cast.mask);
     for (let index = worldWalk.next(tree); index !== DONE; index = worldWalk.next(tree)) {
-      const body = this.body.load(bodies, index);
-      if (cast.seesMove(body) || this.reachesSphere(body)) this.searchBody(body);
+      if (!this.mayReach(bodies.rows.store, bodies.rowOf(index))) continue;
+      this.searchBody(this.body.load(bodies, index));
       if (this.test.limit < 0) return;
       worldProbe.limit = this.test.limit;
     }
@@ -140,19 +141,20 @@ export class CastSolver implements ItemSolver {
     else this.searchResting(body);
   }
 
-  private reachesSphere(body: Body): boolean {
-    const { sphere } = body;
+  /** By its bounding sphere, which turns most bodies down before they are loaded. */
+  private mayReach(rows: Float64Array, row: number): boolean {
     const { shape } = this.worldProbe;
-    const x = sphere[0] - shape[ORIGIN],
-      y = sphere[1] - shape[ORIGIN + 1],
-      z = sphere[2] - shape[ORIGIN + 2];
+    if (this.cast.moving && rows[row + BODY.moves] !== 0) return true;
+    const x = rows[row + BODY.sphere] - shape[ORIGIN],
+      y = rows[row + BODY.sphere + 1] - shape[ORIGIN + 1],
+      z = rows[row + BODY.sphere + 2] - shape[ORIGIN + 2];
     const dx = shape[TRAVEL],
       dy = shape[TRAVEL + 1],
       dz = shape[TRAVEL + 2];
     const length = dx * dx + dy * dy + dz * dz;
     const ahead = x * dx + y * dy + z * dz;
     const time = ahead <= 0 ? 0 : ahead >= length ? 1 : ahead / length;
-    const reach = (sphere[3] + this.cast.radiusAt(body)) * 1.001;
+    const reach = (rows[row + BODY.sphere + 3] + rows[row + BODY.margin] + this.cast.radius) * 1.001;
     return (x - time * dx) ** 2 + (y - time * dy) ** 2 + (z - time * dz) ** 2 <= reach * reach + FLOAT64_SLACK * length;
   }
 
