@@ -17,3 +17,11 @@ export function fitted<Values extends Numbers>(array: Values, length: number): V
 export function copyDoubles(from: Float64Array, at: number, to: Float64Array, into: number, count: number): void {
   for (let i = 0; i < count; i++) to[into + i] = from[at + i];
 }
+
+/** Where the values stop being the same as that at `from`. */
+export function endOfRun(values: Uint32Array, from: number): number {
+  const value = values[from];
+  let end = from + 1;
+  while (end < values.length && values[end] === value) end++;
+  return end;
+}

@@ -126,6 +126,11 @@ export function normalToWorld(pose: Pose, normal: Float64Array): void {
   for (let i = 0; i < 3; i++) normal[i] /= length;
 }
 
+export function isIdentity(poses: Float64Array, at: number): boolean {
+  for (let i = 0; i < INVERSE; i++) if (poses[at + i] !== +(i < TRANSLATION && i % 4 === 0)) return false;
+  return true;
+}
+
 export function hasSameLinearPart(a: Pose, b: Pose): boolean {
   for (let i = LINEAR; i < TRANSLATION; i++) if (a[i] !== b[i]) return false;
   return true;

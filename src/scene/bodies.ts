@@ -1,6 +1,6 @@
 // How bodies are stored: a row of float64 each, and a second row for each that moves.
 
-import { copyDoubles } from '../base/arrays.js';
+import { copyDoubles, endOfRun } from '../base/arrays.js';
 import { defineRecord } from '../base/record.js';
 import { MOTION, START } from '../geometry/motion.js';
 import { derive, INVERSE, POSE_SIZE, type Pose } from '../geometry/pose.js';
@@ -67,11 +67,12 @@ export class Bodies {
    */
   extract(indices: Uint32Array): Bodies {
     const copied = new Map<number, number>();
-    for (let i = 0, last = -1; i < indices.length; i++) {
-      const index = indices[i];
-      if (index !== last && !copied.has(index)) copied.set(index, copied.size);
-      indices[i] = index === last ? indices[i - 1] : (copied.get(index) as number);
-      last = index;
+    for (let from = 0, to; from < indices.length; from = to) {
+      const index = indices[from];
+      to = endOfRun(indices, from);
+      if (!copied.has(index)) copied.set(index, copied.size);
+      const copy = copied.get(index) as number;
+      if (copy !== index) for (let i = from; i < to; i++) indices[i] = copy;
     }
     const rows = new Float64Array(copied.size * BODY.size);
     let motions = rows.subarray(0, 0);

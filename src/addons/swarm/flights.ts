@@ -103,7 +103,7 @@ export class Flights implements Resident {
     const { slots, time } = this;
     this.checkRoom(count);
     this.ids.fit(this.inFlight + count);
-    this.deadlines.resize(Math.max(slots.end, slots.taken + count));
+    this.deadlines.resize(Math.max(slots.end, Slots.roomFor(slots.taken + count)));
     for (let i = 0; i < count; i++) {
       const slot = slots.take();
       const rows = slots.pageOf(slot);

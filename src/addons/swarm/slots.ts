@@ -1,4 +1,5 @@
 import { fitted } from '../../base/arrays.js';
+import { MAX_QUERIES } from '../../base/limits.js';
 import { defineRecord } from '../../base/record.js';
 import { lowestBit } from '../../tree/node-layout.js';
 
@@ -31,15 +32,26 @@ export function rowOf(slot: number): number {
   return (slot & (PAGE_SIZE - 1)) * FLIGHT.size;
 }
 
-/** Rows for projectiles, in pages so that growing copies none. The lowest free slot is taken first, so they close up. */
+/** Slots are used again once this many are open for each that is taken. */
+const SLACK = 4 / 3;
+
+/**
+ * Rows for projectiles, in pages so that growing copies none. Free slots are taken in turn, and only once there are
+ * many, so that a launch's rows lie close together: scattered ones cost several times as much to write and upload.
+ */
 export class Slots {
   /** How many are taken, and the slot after the last of them. */
   taken = 0;
   end = 0;
   private readonly pages: Float64Array[] = [];
-  /** A bit for each free slot below `end`. No word before `searchFrom` has one. */
+  /** A bit for each free slot below `end`, and the word at which the last was found. */
   private free = new Int32Array(0);
-  private searchFrom = 0;
+  private cursor = 0;
+
+  /** No slot from this one on is given out while `count` are taken, but for the rest of its word. */
+  static roomFor(count: number): number {
+    return Math.ceil(SLACK * count);
+  }
 
   pageOf(slot: number): Float64Array {
     return this.pages[slot >> PAGE_BITS];
@@ -50,19 +62,21 @@ export class Slots {
   }
 
   take(): number {
-    if (this.taken++ === this.end) return this.append();
+    const room = Slots.roomFor(++this.taken);
+    if (this.end < room && this.end < MAX_QUERIES) return this.append();
     const { free } = this;
-    while (free[this.searchFrom] === 0) this.searchFrom++;
-    const bits = free[this.searchFrom];
-    free[this.searchFrom] = bits & (bits - 1);
-    return 32 * this.searchFrom + lowestBit(bits);
+    const end = Math.min(room, this.end);
+    let { cursor } = this;
+    while (32 * cursor >= end || free[cursor] === 0) cursor = 32 * cursor >= end ? 0 : cursor + 1;
+    const bits = free[(this.cursor = cursor)];
+    free[cursor] = bits & (bits - 1);
+    return 32 * cursor + lowestBit(bits);
   }
 
   give(slot: number): void {
     const { free } = this;
     this.taken--;
     free[slot >> 5] |= 1 << slot;
-    if (slot >> 5 < this.searchFrom) this.searchFrom = slot >> 5;
     while (this.end > 0 && (free[(this.end - 1) >> 5] >> (this.end - 1)) & 1) free[--this.end >> 5] ^= 1 << this.end;
   }
 

@@ -1,7 +1,7 @@
 // Nearly every cast comes back with no record, or with one that is sure. These loops are all that such casts cost.
 // Each starts at `item`, and returns the first item that needs more. `hits` has room.
 
-import { INVERSE, TRANSLATION } from '../../geometry/pose.js';
+import { INVERSE, isIdentity, TRANSLATION } from '../../geometry/pose.js';
 import { DETERMINANT_ERROR, UNDERFLOW } from '../../geometry/predicates.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
@@ -10,6 +10,10 @@ import type { HitList } from '../items/hit-list.js';
 import type { LinkedRecords } from '../items/linked-records.js';
 import { KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
 import type { CastBatch } from './read.js';
+
+const FETCHED = 32;
+/** Where a sum goes that would otherwise be optimised away. */
+const fetched = /* @__PURE__ */ new Float64Array(1);
 
 /** Takes the kernels' own fractions. */
 export function acceptEstimates(item: number, found: LinkedRecords, hits: HitList): number {
@@ -53,25 +57,15 @@ export function acceptCrossings(
     const offsetX = offset[0],
       offsetY = offset[1],
       offsetZ = offset[2];
-    const placeX = rows[pose + TRANSLATION],
-      placeY = rows[pose + TRANSLATION + 1],
-      placeZ = rows[pose + TRANSLATION + 2];
-    const xx = rows[pose + INVERSE],
-      xy = rows[pose + INVERSE + 1],
-      xz = rows[pose + INVERSE + 2];
-    const yx = rows[pose + INVERSE + 3],
-      yy = rows[pose + INVERSE + 4],
-      yz = rows[pose + INVERSE + 5];
-    const zx = rows[pose + INVERSE + 6],
-      zy = rows[pose + INVERSE + 7],
-      zz = rows[pose + INVERSE + 8];
-    for (; item < to; item++) {
+    const isUnmoved = isIdentity(rows, pose);
+    for (let streak = 0; item < to; item++) {
       const record = latest[item - from] - 1;
       if (record < 0) continue;
       const at = record * RECORD.size;
       if (earlier[record] !== 0 || words[at + RECORD.tagged] >>> KIND_SHIFT !== SURE || count === query.length)
         break run;
       if (words[at + RECORD.body] !== index) break;
+      if (++streak % FETCHED === 0) fetchTriangles(triangles, found, item);
       const place = words[at + RECORD.triangle];
       const t = place * TRIANGLE.size;
       const ax = triangles[t] + offsetX,
@@ -83,18 +77,36 @@ export function acceptCrossings(
       const vx = triangles[t + TRIANGLE.c] + offsetX - ax,
         vy = triangles[t + TRIANGLE.c + 1] + offsetY - ay,
         vz = triangles[t + TRIANGLE.c + 2] + offsetZ - az;
-      const fromX = start[3 * item] - placeX,
-        fromY = start[3 * item + 1] - placeY,
-        fromZ = start[3 * item + 2] - placeZ;
-      const toX = end[3 * item] - placeX,
-        toY = end[3 * item + 1] - placeY,
-        toZ = end[3 * item + 2] - placeZ;
-      const sx = xx * fromX + xy * fromY + xz * fromZ - ax,
-        sy = yx * fromX + yy * fromY + yz * fromZ - ay,
-        sz = zx * fromX + zy * fromY + zz * fromZ - az;
-      const ex = xx * toX + xy * toY + xz * toZ - ax,
-        ey = yx * toX + yy * toY + yz * toZ - ay,
-        ez = zx * toX + zy * toY + zz * toZ - az;
+      let sx = start[3 * item],
+        sy = start[3 * item + 1],
+        sz = start[3 * item + 2];
+      let ex = end[3 * item],
+        ey = end[3 * item + 1],
+        ez = end[3 * item + 2];
+      if (!isUnmoved) {
+        const placeX = rows[pose + TRANSLATION],
+          placeY = rows[pose + TRANSLATION + 1],
+          placeZ = rows[pose + TRANSLATION + 2];
+        const fromX = sx - placeX,
+          fromY = sy - placeY,
+          fromZ = sz - placeZ;
+        const toX = ex - placeX,
+          toY = ey - placeY,
+          toZ = ez - placeZ;
+        const m = pose + INVERSE;
+        sx = rows[m] * fromX + rows[m + 1] * fromY + rows[m + 2] * fromZ;
+        sy = rows[m + 3] * fromX + rows[m + 4] * fromY + rows[m + 5] * fromZ;
+        sz = rows[m + 6] * fromX + rows[m + 7] * fromY + rows[m + 8] * fromZ;
+        ex = rows[m] * toX + rows[m + 1] * toY + rows[m + 2] * toZ;
+        ey = rows[m + 3] * toX + rows[m + 4] * toY + rows[m + 5] * toZ;
+        ez = rows[m + 6] * toX + rows[m + 7] * toY + rows[m + 8] * toZ;
+      }
+      sx -= ax;
+      sy -= ay;
+      sz -= az;
+      ex -= ax;
+      ey -= ay;
+      ez -= az;
       const nx = uy * vz - uz * vy,
         ny = uz * vx - ux * vz,
         nz = ux * vy - uy * vx;
@@ -113,4 +125,16 @@ export function acceptCrossings(
   }
   hits.count = count;
   return item;
+}
+
+/** Brings the next items' triangles into the cache. They lie anywhere, and only a tight loop waits for many at once. */
+function fetchTriangles(triangles: Float32Array, { from, words, latest }: LinkedRecords, item: number): void {
+  let sum = 0;
+  for (let i = item - from, left = FETCHED; left > 0 && i < latest.length; i++) {
+    if (latest[i] === 0) continue;
+    const at = words[(latest[i] - 1) * RECORD.size + RECORD.triangle] * TRIANGLE.size;
+    if (at < triangles.length) sum += triangles[at] + triangles[at + TRIANGLE.c + 2];
+    left--;
+  }
+  fetched[0] = sum;
 }

@@ -56,13 +56,14 @@ export class HitList {
     const { count } = this;
     const body = new Uint32Array(count);
     const triangle = new Uint32Array(count);
+    const { body: indices, triangle: places } = this;
     for (let i = 0; i < count;) {
-      const index = this.body[i];
-      const id = bodies.idOf(index);
+      const index = indices[i];
+      const id = bodies.idOf(index) | 0;
       const { numbers } = bodies.meshOf(index);
-      for (; i < count && this.body[i] === index; i++) {
+      for (; i < count && indices[i] === index; i++) {
         body[i] = id;
-        triangle[i] = numbers[this.triangle[i]];
+        triangle[i] = numbers[places[i]];
       }
     }
     return { count, query: this.query.slice(0, count), body, triangle };
