@@ -9,28 +9,18 @@ import { WINDING_RAYS } from '../src/mesh/winding-rays.ts';
 import { castStructsWgsl } from '../src/queries/cast-buffers/records.ts';
 import * as job from '../src/queries/kernel-layout.ts';
 import { LINKS } from '../src/scene/body-walk.ts';
-import { BODY_DETAILS, MAX_DEPTH, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
+import { BODY_DETAILS, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
 import { TRIANGLE } from '../src/tree/octree.ts';
 import { asOffsets, inRows, inVector, inWords } from './wgsl-records.ts';
 
-const {
-  WORKGROUP_SIZE,
-  MOST_THREADS,
-  EFFORT_LIMIT,
-  THREADS_PER_NODE,
-  FACING_SHIFT,
-  TARGET_SHIFT,
-  TO_NODES,
-  TO_TRIANGLES,
-} = gpu;
+const { WORKGROUP_SIZE, THREADS_PER_NODE, FACING_SHIFT, TARGET_SHIFT, TO_NODES, TO_TRIANGLES } = gpu;
 const { NONE, KIND_SHIFT, SURE, LIKELY, DOUBTFUL, GIVEN_UP, NEARBY, MODES, LOW_UNIT, POSITION_ERROR, LEAST_DISTANCE } =
   job;
 
 const words = {
   ...{
     WORKGROUP_SIZE,
-    MOST_THREADS,
-    EFFORT_LIMIT,
+    BRISK_STEPS: gpu.BRISK.steps,
     THREADS_PER_NODE,
     FACING_SHIFT,
     TARGET_SHIFT,
@@ -50,7 +40,7 @@ const words = {
     ANY: MODES.any,
     ALL: MODES.all,
   },
-  ...{ MAX_DEPTH, MAX_PAIRS, LINK_ROWS: LINKS / gpu.ROW_WORDS },
+  ...{ MAX_PAIRS, LINK_ROWS: LINKS / gpu.ROW_WORDS },
 };
 const floats = {
   LOW_UNIT,

@@ -1,12 +1,13 @@
 // First touches by conservative advancement: time goes on only for as long as a gap can't have closed.
 
 import package::geometry::arithmetic::{EPSILON, fixed, largest, NEVER, norm, scaleFor, smallest, TINY, unit};
-import package::geometry::motion::{bend, frameAt, Motion, pullAlong, speedsAlong};
+import package::geometry::motion::{bend, frameAt, Motion, pullAlong};
 import package::geometry::separation::{gapBetween, gapToOrigin, RESTING_ERROR};
 import package::geometry::triangle::{heights, mappedSize, mapTriangle, shifted, Triangle};
 import package::geometry::verdict::{MISS, startKey, Verdict};
+import package::scene::mover::{leveredTriangle, motionOf, Mover};
 import package::switches::EXACT;
-import package::tree::effort::effort;
+import package::tree::effort::{effort, isWornOut, UNREACHED};
 
 // A search that takes more steps than this gives its time so far, which is still a lower bound.
 const MOST_STEPS = 2048u;
@@ -64,7 +65,10 @@ fn sphereTriangle(toWorld: mat3x3f, slack: f32, stored: Triangle, start: vec3f, 
   let error = RESTING_ERROR * (mappedSize(toWorld, stored) + norm(start) + speed + radius) + 2.0 * slack + TINY;
   let t = mapTriangle(toWorld, -start, stored);
   var time = 0.0;
-  for (var steps = 0u; time <= limit; steps++) {
+  for (var steps = 0u; steps < UNREACHED; steps++) {
+    if (time > limit || isWornOut()) {
+      break;
+    }
     effort.steps++;
     let now = shifted(t, -time * travel);
     let gap = gapToOrigin(now, NEVER);
@@ -81,16 +85,34 @@ fn sphereTriangle(toWorld: mat3x3f, slack: f32, stored: Triangle, start: vec3f, 
   return MISS;
 }
 
+// A triangle at one time, and how fast its corners move.
+struct Flight {
+  place: Triangle,
+  velocities: mat3x3f,
+}
+
+// `origin` is taken for the origin.
+fn flightAt(mover: Mover, triangle: u32, time: f32, origin: vec3f, turn: u32) -> Flight {
+  let motion = motionOf(mover, turn);
+  let own = leveredTriangle(mover, motion, triangle, turn);
+  let frame = frameAt(motion, time);
+  let velocities = frame.rate * mat3x3f(own.a, own.b, own.c) + mat3x3f(motion.travel, motion.travel, motion.travel);
+  return Flight(mapTriangle(frame.map, frame.origin - origin, own), velocities);
+}
+
 // A sphere against a moving triangle.
-fn sphereMovingTriangle(motion: Motion, stored: Triangle, path: Motion, error: f32, limit: f32) -> Verdict {
-  let own = shifted(stored, motion.lever);
+fn sphereMovingTriangle(mover: Mover, triangle: u32, path: Motion, error: f32, limit: f32) -> Verdict {
   var time = 0.0;
-  for (var steps = 0u; time <= limit; steps++) {
+  for (var steps = 0u; steps < UNREACHED; steps++) {
+    if (time > limit || isWornOut()) {
+      break;
+    }
     effort.steps++;
-    let frame = frameAt(motion, time);
-    let t = mapTriangle(frame.map, frame.origin - (path.origin + time * path.travel), own);
+    let flight = flightAt(mover, triangle, time, path.origin + time * path.travel, steps);
+    let t = flight.place;
     let gap = gapToOrigin(t, NEVER);
-    let openings = dot(gap.direction, path.travel) - speedsAlong(motion, frame, own, gap.direction);
+    let openings = dot(gap.direction, path.travel) - gap.direction * flight.velocities;
+    let motion = motionOf(mover, bitcast<u32>(gap.width));
     if (gap.width - path.radius <= 1.25 * error || steps == MOST_STEPS) {
       let speed = norm(path.travel - motion.travel) + motion.angle * motion.arm;
       return sphereVerdict(t, time, gap.width, path.radius, error, -vec2f(largest(openings), smallest(openings)), speed);
@@ -103,41 +125,61 @@ fn sphereMovingTriangle(motion: Motion, stored: Triangle, path: Motion, error: f
 
 // How long it takes, at least, until one of the upper corners comes down to one of the lower.
 fn safeStep(lower: vec3f, lowerSpeeds: vec3f, upper: vec3f, upperSpeeds: vec3f, pull: f32, error: f32) -> f32 {
-  var safe = 2.0;
-  for (var i = 0u; i < 3u; i++) {
-    safe = min(safe, timeToClose(max(upper - lower[i], vec3f(error / 4.0)), upperSpeeds - lowerSpeeds[i], pull));
-  }
-  return safe;
+  let least = vec3f(error / 4.0);
+  return smallest(vec3f(
+    timeToClose(max(upper - lower.x, least), upperSpeeds - lowerSpeeds.x, pull),
+    timeToClose(max(upper - lower.y, least), upperSpeeds - lowerSpeeds.y, pull),
+    timeToClose(max(upper - lower.z, least), upperSpeeds - lowerSpeeds.z, pull),
+  ));
+}
+
+// A triangle's corners along a direction: where they are, and how fast that changes if the direction stays or swings.
+struct Profile {
+  heights: vec3f,
+  speeds: vec3f,
+  swungSpeeds: vec3f,
+}
+
+fn seenAlong(flight: Flight, direction: vec3f, swing: vec3f) -> Profile {
+  let speeds = direction * flight.velocities;
+  return Profile(heights(flight.place, direction), speeds, speeds + heights(flight.place, swing));
 }
 
 // Two moving triangles. The verdict is sure of a pair that clearly starts out crossing.
-fn movingTriangles(a: Motion, storedA: Triangle, b: Motion, storedB: Triangle, error: f32, limit: f32) -> Verdict {
-  let ownA = shifted(storedA, a.lever);
-  let ownB = shifted(storedB, b.lever);
+fn movingTriangles(first: Mover, firstTriangle: u32, second: Mover, secondTriangle: u32, error: f32, limit: f32) -> Verdict {
   var time = 0.0;
-  for (var steps = 0u; time <= limit; steps++) {
+  for (var steps = 0u; steps < UNREACHED; steps++) {
+    if (time > limit || isWornOut()) {
+      break;
+    }
     effort.steps += 4u;
-    let frameA = frameAt(a, time);
-    let frameB = frameAt(b, time);
-    let p = mapTriangle(frameA.map, frameA.origin, ownA);
-    let q = mapTriangle(frameB.map, frameB.origin, ownB);
-    let gap = gapBetween(p, q, NEVER, error);
-    let speedsA = speedsAlong(a, frameA, ownA, gap.direction);
-    let speedsB = speedsAlong(b, frameB, ownB, gap.direction);
+    let gap = gapBetween(
+      flightAt(first, firstTriangle, time, vec3f(0.0), steps).place,
+      flightAt(second, secondTriangle, time, vec3f(0.0), steps).place,
+      NEVER,
+      error,
+    );
     if (time == 0.0 && gap.width < -error) {
       return Verdict(0.0, 0.0, 0.0, true);
     }
+    // Placing the triangles again costs little beside the gap, which then has the registers to itself.
+    let turn = bitcast<u32>(gap.width);
+    let turning = motionOf(first, turn);
+    let swing = cross(turning.angle * turning.axis, gap.direction);
+    let lower = seenAlong(flightAt(first, firstTriangle, time, vec3f(0.0), turn), gap.direction, swing);
+    let upper = seenAlong(flightAt(second, secondTriangle, time, vec3f(0.0), turn), gap.direction, swing);
+    let a = motionOf(first, turn + 1u);
+    let b = motionOf(second, turn + 1u);
     if (gap.width <= 1.25 * error || steps == MOST_STEPS) {
       let speed = norm(b.travel - a.travel) + a.angle * a.arm + b.angle * b.arm;
-      let closing = vec2f(smallest(speedsA) - largest(speedsB), largest(speedsA) - smallest(speedsB));
+      let closing = vec2f(smallest(lower.speeds) - largest(upper.speeds), largest(lower.speeds) - smallest(upper.speeds));
       return touchVerdict(time, gap.width, error, closing, speed);
     }
     // The direction can stay as it is, or turn with the first body, which suits two that turn together.
-    let lower = heights(p, gap.direction) + error;
-    let upper = heights(q, gap.direction);
-    let swing = cross(a.angle * a.axis, gap.direction);
-    let fixedStep = safeStep(lower, speedsA, upper, speedsB, pullAlong(a, gap.direction) + pullAlong(b, gap.direction), error);
-    let turningStep = safeStep(lower, speedsA + heights(p, swing), upper, speedsB + heights(q, swing), bend(b, a, vec2f(time, 1.0)), error);
+    let raised = lower.heights + error;
+    let pull = pullAlong(a, gap.direction) + pullAlong(b, gap.direction);
+    let fixedStep = safeStep(raised, lower.speeds, upper.heights, upper.speeds, pull, error);
+    let turningStep = safeStep(raised, lower.swungSpeeds, upper.heights, upper.swungSpeeds, bend(b, a, vec2f(time, 1.0)), error);
     time += max(fixedStep, turningStep);
   }
   return MISS;

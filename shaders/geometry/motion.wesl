@@ -3,7 +3,6 @@
 
 import package::geometry::arithmetic::{EPSILON, norm, TINY};
 import package::geometry::separation::RESTING_ERROR;
-import package::geometry::triangle::{heights, Triangle};
 
 struct Motion {
   start: mat3x3f,
@@ -79,11 +78,6 @@ fn frameAt(motion: Motion, time: f32) -> Frame {
   let turn = turnAt(motion, time);
   let map = turn * (motion.start + time * motion.change);
   return Frame(map, motion.origin + time * motion.travel, turn * motion.change + crossMatrix(motion.angle * motion.axis) * map);
-}
-
-// How fast the corners move along a direction. `t` has the lever in it.
-fn speedsAlong(motion: Motion, frame: Frame, t: Triangle, direction: vec3f) -> vec3f {
-  return heights(t, direction * frame.rate) + dot(direction, motion.travel);
 }
 
 fn acceleration(motion: Motion) -> f32 {

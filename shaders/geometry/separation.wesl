@@ -40,7 +40,10 @@ fn rotated(t: Triangle) -> Triangle {
 fn gapToOrigin(triangle: Triangle, enough: f32) -> Gap {
   var t = triangle;
   var gap = widerToOrigin(Gap(-NEVER, vec3f(0.0)), t, t.normal);
-  for (var i = 0u; i < 3u && gap.width <= enough; i++) {
+  for (var i = 0u; i < 3u; i++) {
+    if (gap.width > enough) {
+      break;
+    }
     gap = widerToOrigin(gap, t, unit(t.a));
     gap = widerToOrigin(gap, t, acrossEdge(unit(t.b - t.a), t.a));
     t = rotated(t);
@@ -55,7 +58,10 @@ fn gapBetween(first: Triangle, second: Triangle, enough: f32, error: f32) -> Gap
   var q = second;
   var gap = widerBetween(widerBetween(Gap(-NEVER, vec3f(0.0)), p, q, p.normal), p, q, q.normal);
   // Nine directions across two edges settle whether they cross. Those from the corners only add to a distance.
-  for (var i = 0u; i < 18u && gap.width <= enough && (i < 9u || gap.width >= -error); i++) {
+  for (var i = 0u; i < 18u; i++) {
+    if (gap.width > enough || (i >= 9u && gap.width < -error)) {
+      break;
+    }
     let edgeP = unit(p.b - p.a);
     let edgeQ = unit(q.b - q.a);
     if (i < 9u) {

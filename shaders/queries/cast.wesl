@@ -2,18 +2,17 @@
 
 import package::generated::{FRACTION_ERROR, NONE};
 import package::geometry::advance::{sphereMovingTriangle, sphereTriangle};
-import package::geometry::arithmetic::{difference, EPSILON, largest, NEVER, Position, scaleFor, spanOf, TINY};
-import package::geometry::motion::{
-  countPieces, firstShareOf, limitIn, Motion, movingError, overlapTimes, pieceOf, straightMotion,
-};
-import package::geometry::segment_triangle::{carryLine, Line, segmentTriangle};
-import package::geometry::triangle::Triangle;
-import package::geometry::verdict::{MISS, Verdict};
+import package::geometry::arithmetic::{difference, EPSILON, fixed, largest, NEVER, Position, scaleFor, spanOf, TINY};
+import package::geometry::motion::{countPieces, limitIn, movingError, overlapTimes, pieceOf, straightMotion};
+import package::geometry::segment_triangle::{carryLine, segmentTriangle};
+import package::geometry::verdict::Verdict;
 import package::queries::candidates::{Candidates, isFinished, noCandidates, offer};
 import package::scene::bindings::scene;
-import package::scene::body::{Body, loadBody, loadMotion, loadShape, loadTriangle, Shape, traitsOf};
+import package::scene::body::{afresh, Body, loadBody, loadShape, loadTriangle, Shape, traitsOf};
+import package::scene::mover::{motionOf, Mover};
 import package::switches::{EXACT, MOVING, SPHERES};
 import package::tree::body_walk::{BodyWalk, startBodies};
+import package::tree::effort::{effort, mostSteps, UNREACHED};
 import package::tree::moving_probe::movingProbe;
 import package::tree::octree_walk::{isOctreeDone, OctreeWalk, startOctree};
 import package::tree::sweep_probe::{sweepOneStep, SweepProbe, sweepProbe, sweepToBody, sweepToTriangle, worldSweep};
@@ -31,6 +30,8 @@ struct Cast {
 
 // A proven crossing that is known to within this fraction needs no second look.
 const NARROW = 0x1p-17f;
+// What the kernel that queues casts may spend on one. It shares a submission with the search.
+const QUEUE_STEPS = 256u;
 
 fn radiusAt(shot: Cast, body: Body) -> f32 {
   if (!SPHERES) {
@@ -68,126 +69,197 @@ fn inWholeCast(verdict: Verdict, share: f32) -> Verdict {
   return Verdict(whole.x, whole.y, whole.z, verdict.sure);
 }
 
-// The broad phase's second test. A moving body's sphere is tested with its motion, in the narrow phase.
-fn mayHit(shot: Cast, body: Body) -> bool {
+// The broad phase's second test, up to a fraction of the cast. A moving body's sphere is tested with its motion, later.
+fn mayHit(shot: Cast, body: Body, latest: f32) -> bool {
   let toCentre = body.centre - difference(shot.start, body.origin);
   let reach = body.radius + radiusAt(shot, body) + 2.0 * body.slack;
-  let scale = scaleFor(largest(abs(toCentre) + abs(shot.travel)) + reach);
+  let scale = scaleFor(largest(abs(toCentre) + abs(shot.travel * latest)) + reach);
   let centre = toCentre * scale;
-  let travel = shot.travel * scale;
+  let travel = fixed(shot.travel * latest) * scale;
   let squared = dot(travel, travel) + TINY;
   let aside = centre - travel * (clamp(dot(centre, travel), 0.0, squared) / squared);
   let within = reach * scale * 1.002 + 64.0 * EPSILON;
   return (body.layers & shot.mask) != 0u && body.id != shot.ignore && (dot(aside, aside) <= within * within || (MOVING && body.moves));
 }
 
-fn restingVerdict(body: Body, shape: Shape, line: Line, t: Triangle, start: vec3f, travel: vec3f, radius: f32, latest: f32, slack: f32) -> Verdict {
-  var verdict = MISS;
-  if (radius == 0.0) {
-    verdict = segmentTriangle(line, t, latest, slack);
-  }
-  // Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it.
-  if ((SPHERES && radius > 0.0) || (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW)) {
-    verdict = sphereTriangle(shape.toWorld, body.slack, t, start, travel, radius, latest);
-  }
-  return verdict;
+// A cast as one body meets it: from the body's origin, and cut down to the share that can reach it.
+struct Approach {
+  start: vec3f,
+  travel: vec3f,
+  radius: f32,
+  share: f32,
 }
 
-fn castAtBody(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk>, shot: Cast, body: Body) {
-  let shape = loadShape(body.index);
-  let start = difference(shot.start, body.origin);
+// All of the body is within `reach` of the start along each axis.
+fn approachOf(shot: Cast, body: Body, start: vec3f, reach: f32) -> Approach {
   let radius = radiusAt(shot, body);
-  let moves = MOVING && body.moves;
-  var motion: Motion;
-  var reach = largest(abs(body.centre - start)) + body.radius;
-  if (moves) {
-    motion = loadMotion(body, shape, true, vec3f(0.0));
-    reach = largest(max(abs(motion.firstCentre - start), abs(motion.lastCentre - start))) + motion.radius;
-  }
   let share = shareWithin(reach + radius + 2.0 * body.slack, shot.travel);
-  let travel = share * shot.travel;
-  let slack = select(FRACTION_ERROR, FRACTION_ERROR * scaleFor(share), EXACT);
-  let line = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, start, travel);
-  var half = line.originError + line.travelError;
-  if (SPHERES) {
-    half += spanOf(shape.toStored) * (radius + 2.0 * body.slack);
-  }
-  var probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
+  return Approach(start, share * shot.travel, radius, share);
+}
 
-  let path = straightMotion(start, travel, radius);
-  var error = 0.0;
-  var times = vec2f(0.0, 1.0);
-  var pieces = 1u;
-  if (moves) {
-    motion = firstShareOf(motion, share);
-    error = movingError(motion, path) + 2.0 * body.slack;
-    times = overlapTimes(motion, path, error);
-    pieces = select(0u, countPieces(path, motion, times, traitsOf(body.index).grain), times.x <= times.y);
-  }
+fn restingApproach(shot: Cast, body: Body) -> Approach {
+  let start = difference(shot.start, body.origin);
+  return approachOf(shot, body, start, largest(abs(body.centre - start)) + body.radius);
+}
 
-  var piece = times;
-  for (var i = 0u; i < pieces; i++) {
-    if (moves) {
-      piece = pieceOf(times, i, pieces);
-      probe = movingProbe(path, motion, shape.reach, piece, vec3f(0.0), vec3f(0.0), radius + 2.0 * error);
-    }
-    startOctree(walk);
-    while (!isFinished(*found) && !isOctreeDone(walk)) {
-      let latest = clamp((*found).limit, 0.0, share) * scaleFor(share);
-      let probeLimit = select(min(latest + slack, 1.0), limitIn(piece, latest), moves);
-      var triangle: u32;
-      if (SPHERES || MOVING) {
-        triangle = sweepToTriangle(walk, shape.firstNode, probe, probeLimit);
-      } else {
-        triangle = sweepOneStep(walk, shape.firstNode, probe, probeLimit);
-      }
-      if (triangle != NONE) {
-        let stored = loadTriangle(shape, triangle);
-        var verdict: Verdict;
-        if (moves) {
-          verdict = sphereMovingTriangle(motion, stored, path, error, latest);
-        } else {
-          verdict = restingVerdict(body, shape, line, stored, start, travel, radius, latest, slack);
-        }
-        offer(found, inWholeCast(verdict, share), body.index, triangle);
-      }
-    }
-    if (!MOVING) {
+// The limit, as a fraction of a share of the cast.
+fn latestIn(share: f32, found: Candidates) -> f32 {
+  return clamp(found.limit, 0.0, share) * scaleFor(share);
+}
+
+// How far off the CPU's fraction of that share may be.
+fn slackIn(share: f32) -> f32 {
+  return select(FRACTION_ERROR, FRACTION_ERROR * scaleFor(share), EXACT);
+}
+
+// Offers the triangles that the segment test settles. Stops at one that takes a distance test and returns it, or NONE
+// at the end of the walk.
+fn followLine(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk>, shot: Cast, body: Body) -> u32 {
+  let shape = loadShape(body.index);
+  let it = restingApproach(shot, body);
+  let line = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, it.start, it.travel);
+  let probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, line.originError + line.travelError, shape.reach);
+  for (var i = 0u; i < UNREACHED; i++) {
+    if (isFinished(*found) || isOctreeDone(walk)) {
       break;
     }
+    let latest = latestIn(it.share, *found);
+    let triangle = sweepOneStep(walk, shape.firstNode, probe, min(latest + slackIn(it.share), 1.0));
+    if (triangle != NONE) {
+      let verdict = segmentTriangle(line, loadTriangle(shape, triangle), latest, slackIn(it.share));
+      if (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW) {
+        return triangle;
+      }
+      offer(found, inWholeCast(verdict, it.share), body.index, triangle);
+    }
+  }
+  return NONE;
+}
+
+fn offerByDistance(found: ptr<function, Candidates>, it: Approach, body: Body, shape: Shape, triangle: u32) {
+  let stored = loadTriangle(shape, triangle);
+  let verdict = sphereTriangle(shape.toWorld, body.slack, stored, it.start, it.travel, it.radius, latestIn(it.share, *found));
+  offer(found, inWholeCast(verdict, it.share), body.index, triangle);
+}
+
+// Without the CPU, a doubt is settled by distance: a segment that near to the triangle hits it. The line is made again
+// after each, so that the two tests never need registers at once.
+fn castSegmentAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
+  var walk = startOctree();
+  if (EXACT) {
+    _ = followLine(found, &walk, shot, body);
+    return;
+  }
+  for (var doubts = 0u; doubts < UNREACHED; doubts++) {
+    let doubtful = followLine(found, &walk, shot, loadTarget(shot, afresh(body.index, doubts)));
+    if (doubtful == NONE) {
+      break;
+    }
+    let same = loadTarget(shot, afresh(body.index, doubtful));
+    offerByDistance(found, restingApproach(shot, same), same, loadShape(same.index), doubtful);
   }
 }
 
-// The broad phase alone.
+fn castSphereAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
+  let shape = loadShape(body.index);
+  let it = restingApproach(shot, body);
+  let line = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, it.start, it.travel);
+  let half = line.originError + line.travelError + spanOf(shape.toStored) * (it.radius + 2.0 * body.slack);
+  let probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
+  var walk = startOctree();
+  for (var i = 0u; i < UNREACHED; i++) {
+    let triangle = sweepToTriangle(&walk, shape.firstNode, probe, min(latestIn(it.share, *found) + slackIn(it.share), 1.0));
+    if (triangle == NONE || isFinished(*found)) {
+      break;
+    }
+    offerByDistance(found, it, body, shape, triangle);
+  }
+}
+
+fn castAtMovingBody(found: ptr<function, Candidates>, shot: Cast, body: Body) {
+  let start = difference(shot.start, body.origin);
+  let whole = motionOf(Mover(body.index, true, vec3f(0.0), 1.0), 0u);
+  let it = approachOf(shot, body, start, largest(max(abs(whole.firstCentre - start), abs(whole.lastCentre - start))) + whole.radius);
+  let mover = Mover(body.index, true, vec3f(0.0), it.share);
+  let motion = motionOf(mover, 0u);
+  let path = straightMotion(start, it.travel, it.radius);
+  let error = movingError(motion, path) + 2.0 * body.slack;
+  let times = overlapTimes(motion, path, error);
+  let pieces = select(0u, countPieces(path, motion, times, traitsOf(body.index).grain), times.x <= times.y);
+  let shape = loadShape(body.index);
+  for (var i = 0u; i < UNREACHED; i++) {
+    if (i == pieces || isFinished(*found)) {
+      break;
+    }
+    let piece = pieceOf(times, i, pieces);
+    let probe = movingProbe(path, motionOf(mover, i), shape.reach, piece, vec3f(0.0), vec3f(0.0), it.radius + 2.0 * error);
+    var walk = startOctree();
+    for (var j = 0u; j < UNREACHED; j++) {
+      let latest = latestIn(it.share, *found);
+      let triangle = sweepToTriangle(&walk, shape.firstNode, probe, limitIn(piece, latest));
+      if (triangle == NONE || isFinished(*found)) {
+        break;
+      }
+      let verdict = sphereMovingTriangle(mover, triangle, path, error, latest);
+      offer(found, inWholeCast(verdict, it.share), body.index, triangle);
+    }
+  }
+}
+
+// The broad phase alone. A cast that takes long to rule out is left to the search, which has more steps.
 fn mayHitAny(shot: Cast) -> bool {
   let probe = castProbe(shot, worldShare(shot));
-  var walk: BodyWalk;
-  startBodies(&walk, shot.mask, 0u);
+  var walk = startBodies(shot.mask, 0u, QUEUE_STEPS);
   var index = NONE;
-  loop {
+  for (var i = 0u; i < UNREACHED; i++) {
     index = sweepToBody(&walk, probe, 1.0);
-    if (index == NONE || mayHit(shot, loadTarget(shot, index))) {
+    if (index == NONE || mayHit(shot, loadTarget(shot, index), 1.0)) {
       break;
     }
   }
-  return index != NONE;
+  return index != NONE || effort.steps > QUEUE_STEPS;
+}
+
+// The next body that the cast may hit within the limit, or one whose index is NONE. The probe is made anew for each,
+// and so takes no registers while a body is searched.
+fn nextTarget(walk: ptr<function, BodyWalk>, shot: Cast, found: Candidates, turn: u32) -> Body {
+  var same = shot;
+  same.travel = bitcast<vec3f>(bitcast<vec3u>(shot.travel) ^ vec3u(afresh(0u, turn)));
+  let share = worldShare(same);
+  let probe = castProbe(same, share);
+  let latest = min(max(found.limit, 0.0) + FRACTION_ERROR, 1.0);
+  let limit = min(latest * scaleFor(share), 1.0);
+  var body: Body;
+  for (var i = 0u; i < UNREACHED; i++) {
+    body.index = sweepToBody(walk, probe, limit);
+    if (body.index == NONE) {
+      break;
+    }
+    body = loadTarget(shot, body.index);
+    if (mayHit(shot, body, latest)) {
+      break;
+    }
+  }
+  return body;
 }
 
 fn searchCast(shot: Cast, item: u32, mode: u32) -> Candidates {
-  let share = worldShare(shot);
-  let probe = castProbe(shot, share);
   var found = noCandidates(item, mode, 2.0);
-  var bodyWalk: BodyWalk;
-  var octreeWalk: OctreeWalk;
-  startBodies(&bodyWalk, shot.mask, 0u);
-  while (!isFinished(found)) {
-    let index = sweepToBody(&bodyWalk, probe, min((max(found.limit, 0.0) + FRACTION_ERROR) * scaleFor(share), 1.0));
-    if (index == NONE) {
+  var walk = startBodies(shot.mask, 0u, mostSteps());
+  for (var i = 0u; i < UNREACHED; i++) {
+    let body = nextTarget(&walk, shot, found, i);
+    if (body.index == NONE) {
       break;
     }
-    let body = loadTarget(shot, index);
-    if (mayHit(shot, body)) {
-      castAtBody(&found, &octreeWalk, shot, body);
+    if (MOVING && body.moves) {
+      castAtMovingBody(&found, shot, body);
+    } else if (radiusAt(shot, body) > 0.0) {
+      castSphereAt(&found, shot, body);
+    } else {
+      castSegmentAt(&found, shot, body);
+    }
+    if (isFinished(found)) {
+      break;
     }
   }
   return found;

@@ -7,22 +7,27 @@ import package::queries::input::inputPoint;
 import package::queries::job::{emit, itemOf, reportEffort, stamp};
 import package::queries::points::nextBodyNear;
 import package::scene::body::{Body, facingOf, loadBody, loadShape, loadTriangle, meshOf, Shape};
-import package::tree::body_walk::{BodyWalk, startBodies};
-import package::tree::effort::isWornOut;
-import package::tree::octree_walk::{OctreeWalk, startOctree};
+import package::tree::body_walk::startBodies;
+import package::tree::effort::{isWornOut, mostSteps, UNREACHED};
+import package::tree::octree_walk::startOctree;
 import package::tree::sweep_probe::{sweepProbe, sweepToTriangle};
 
 const OUTSIDE = 0u;
 const INSIDE = 1u;
 const UNKNOWN = 2u;
 
+fn windingRay(ray: u32) -> vec3f {
+  let isOdd = (ray & 1u) != 0u;
+  return select(select(WINDING_RAYS[0], WINDING_RAYS[1], isOdd), select(WINDING_RAYS[2], WINDING_RAYS[3], isOdd), ray > 1u);
+}
+
 // `line` starts at the point.
-fn windAlong(walk: ptr<function, OctreeWalk>, shape: Shape, mesh: Mesh, line: Line) -> u32 {
+fn windAlong(shape: Shape, mesh: Mesh, line: Line) -> u32 {
   let probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, line.originError + line.travelError, shape.reach);
   var winding = 0i;
-  startOctree(walk);
-  loop {
-    let triangle = sweepToTriangle(walk, shape.firstNode, probe, 1.0);
+  var walk = startOctree();
+  for (var i = 0u; i < UNREACHED; i++) {
+    let triangle = sweepToTriangle(&walk, shape.firstNode, probe, 1.0);
     if (triangle == NONE) {
       break;
     }
@@ -39,7 +44,7 @@ fn windAlong(walk: ptr<function, OctreeWalk>, shape: Shape, mesh: Mesh, line: Li
 }
 
 // `point` is relative to the body's origin.
-fn locate(walk: ptr<function, OctreeWalk>, body: Body, point: vec3f) -> u32 {
+fn locate(body: Body, point: vec3f) -> u32 {
   let shape = loadShape(body.index);
   let mesh = meshOf(body.index);
   let place = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, point, vec3f(0.0));
@@ -48,15 +53,17 @@ fn locate(walk: ptr<function, OctreeWalk>, body: Body, point: vec3f) -> u32 {
   if (any(beyond > blur)) {
     return OUTSIDE;
   }
-  var rays = WINDING_RAYS;
   var answer = UNKNOWN;
-  for (var ray = 0u; ray < select(1u, 4u, mesh.hasHoles != 0u); ray++) {
-    let travel = fixed(rays[ray] * (4.0 * shape.reach));
-    let vote = windAlong(walk, shape, mesh, storedLine(place.origin, travel, place.originError, 2.0 * EPSILON * abs(travel), shape.reach));
+  for (var ray = 0u; ray < 4u; ray++) {
+    let travel = fixed(windingRay(ray) * (4.0 * shape.reach));
+    let vote = windAlong(shape, mesh, storedLine(place.origin, travel, place.originError, 2.0 * EPSILON * abs(travel), shape.reach));
     if (vote == UNKNOWN || (ray > 0u && vote != answer)) {
       return UNKNOWN;
     }
     answer = vote;
+    if (mesh.hasHoles == 0u) {
+      break;
+    }
   }
   // At the edge of the box of a mesh with holes, only the CPU can tell whether the point is in it.
   return select(UNKNOWN, answer, answer == OUTSIDE || all(beyond < -blur));
@@ -70,16 +77,14 @@ fn searchPoints(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let point = inputPoint(item);
-  var bodyWalk: BodyWalk;
-  var octreeWalk: OctreeWalk;
-  startBodies(&bodyWalk, point.mask, 0u);
-  while (!isWornOut()) {
-    let index = nextBodyNear(&bodyWalk, point, 0.0);
+  var walk = startBodies(point.mask, 0u, mostSteps());
+  for (var i = 0u; i < UNREACHED; i++) {
+    let index = nextBodyNear(&walk, point, 0.0);
     if (index == NONE) {
       break;
     }
     let body = loadBody(index);
-    let answer = locate(&octreeWalk, body, difference(point.place, body.origin));
+    let answer = locate(body, difference(point.place, body.origin));
     if (answer != OUTSIDE) {
       emit(item, select(DOUBTFUL, SURE, answer == INSIDE), index, 0u, NEVER);
     }

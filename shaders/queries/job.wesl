@@ -1,6 +1,6 @@
 // A job's bind group, and what every kernel does with it. src/queries/kernel-layout.ts describes the records.
 
-import package::generated::{Header, KIND_SHIFT, NONE, Params, Queue, Record, storeRecord};
+import package::generated::{BRISK_STEPS, Header, KIND_SHIFT, NONE, Params, Queue, Record, storeRecord};
 import package::scene::bindings::nodes;
 import package::switches::COUNT_WORK;
 import package::tree::effort::effort;
@@ -28,12 +28,20 @@ fn stamp(thread: u32) {
   }
 }
 
-fn reportEffort() {
+fn countWork() {
   if (COUNT_WORK) {
     atomicAdd(&output.header.nodesVisited, effort.nodes);
     atomicAdd(&output.header.trianglesVisited, effort.triangles);
     atomicAdd(&output.header.bodiesVisited, effort.bodies);
   }
+}
+
+// For a thread of a narrow phase. The CPU picks the pace of the next job by how many took long.
+fn reportEffort() {
+  if (effort.steps > BRISK_STEPS) {
+    atomicAdd(&output.header.longThreads, 1u);
+  }
+  countWork();
 }
 
 // The count goes on past the capacity, which tells the CPU how much room a repeat needs.

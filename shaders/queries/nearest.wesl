@@ -8,19 +8,20 @@ import package::queries::candidates::{Candidates, isFinished, noCandidates, offe
 import package::queries::points::{nextBodyNear, Point};
 import package::scene::body::{Body, loadBody, loadShape, loadTriangle};
 import package::switches::EXACT;
-import package::tree::body_walk::{BodyWalk, startBodies};
+import package::tree::body_walk::startBodies;
+import package::tree::effort::{mostSteps, UNREACHED};
 import package::tree::gap_probe::{reachToTriangle, storedGap};
-import package::tree::octree_walk::{OctreeWalk, startOctree};
+import package::tree::octree_walk::startOctree;
 
 // `point` is relative to the body's origin.
-fn approachBody(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk>, body: Body, point: vec3f, within: f32) {
+fn approachBody(found: ptr<function, Candidates>, body: Body, point: vec3f, within: f32) {
   let shape = loadShape(body.index);
   let blur = absolute(shape.toStored) * (6.0 * EPSILON * abs(point) + 2.0 * body.slack);
   let probe = storedGap(body.index, fixed(shape.toStored * point), blur);
-  startOctree(walk);
-  while (!isFinished(*found)) {
-    let triangle = reachToTriangle(walk, shape.firstNode, probe, (*found).limit);
-    if (triangle == NONE) {
+  var walk = startOctree();
+  for (var i = 0u; i < UNREACHED; i++) {
+    let triangle = reachToTriangle(&walk, shape.firstNode, probe, (*found).limit);
+    if (triangle == NONE || isFinished(*found)) {
       break;
     }
     let stored = loadTriangle(shape, triangle);
@@ -35,16 +36,14 @@ fn approachBody(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk
 
 fn searchNearest(point: Point, item: u32, within: f32) -> Candidates {
   var found = noCandidates(item, CLOSEST, within);
-  var bodyWalk: BodyWalk;
-  var octreeWalk: OctreeWalk;
-  startBodies(&bodyWalk, point.mask, 0u);
-  while (!isFinished(found)) {
-    let index = nextBodyNear(&bodyWalk, point, found.limit);
-    if (index == NONE) {
+  var walk = startBodies(point.mask, 0u, mostSteps());
+  for (var i = 0u; i < UNREACHED; i++) {
+    let index = nextBodyNear(&walk, point, found.limit);
+    if (index == NONE || isFinished(found)) {
       break;
     }
     let body = loadBody(index);
-    approachBody(&found, &octreeWalk, body, difference(point.place, body.origin), within);
+    approachBody(&found, body, difference(point.place, body.origin), within);
   }
   return found;
 }

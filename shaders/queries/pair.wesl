@@ -34,10 +34,27 @@ fn queueNode(pair: u32, node: u32) {
   }
 }
 
-// All of a pair's threads share one limit. Floats that aren't negative sort as their bits do; 0 is kept for "stop".
-fn limitOf(pair: Pair) -> f32 {
-  let stored = atomicLoad(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT]);
-  return select(bitcast<f32>(max(stored, 1u) - 1u), -1.0, stored == 0u);
+// All of a pair's threads share one limit. This is what the thread last saw of it, which is never too low.
+var<private> pairLimit: f32;
+
+// Direct3D makes an atomic read a write too, so a walk looks again only after this many triangles.
+const TRIANGLES_PER_LOOK = 16u;
+
+// Floats that aren't negative sort as their bits do; 0 is kept for "stop".
+fn noteLimit(stored: u32) {
+  pairLimit = select(bitcast<f32>(max(stored, 1u) - 1u), -1.0, stored == 0u);
+}
+
+fn readLimit(pair: u32) {
+  noteLimit(atomicLoad(&work.words[PAIR_SIZE * pair + PAIR_LIMIT]));
+}
+
+// The limit for a walk that has given `tested` triangles.
+fn limitAfter(pair: Pair, tested: u32) -> f32 {
+  if (params.mode != ALL && (tested + 1u) % TRIANGLES_PER_LOOK == 0u) {
+    readLimit(pair.index);
+  }
+  return pairLimit;
 }
 
 fn storedLimit(limit: f32) -> u32 {
@@ -53,11 +70,13 @@ fn emitPair(whole: u32, piece: u32, kind: u32, wholeTriangle: u32, pieceTriangle
 
 // A verdict is sure here if the triangles clearly cross, which settles every query but findIntersections.
 fn offerPair(pair: Pair, verdict: Verdict, wholeTriangle: u32, pieceTriangle: u32) {
-  if (verdict.low > limitOf(pair)) {
+  if (verdict.low > pairLimit) {
     return;
   }
   if (params.mode != ALL && verdict.high != NEVER) {
-    let before = atomicMin(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT], storedLimit(select(verdict.high, -1.0, verdict.sure)));
+    let offered = storedLimit(select(verdict.high, -1.0, verdict.sure));
+    let before = atomicMin(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT], offered);
+    noteLimit(min(before, offered));
     if (before < storedLimit(verdict.low)) {
       return;
     }

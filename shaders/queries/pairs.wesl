@@ -8,13 +8,13 @@ import package::generated::{
 };
 import package::geometry::arithmetic::{difference, EPSILON};
 import package::geometry::verdict::MISS;
-import package::queries::job::{input, output, params, reportEffort, stamp, work};
-import package::queries::pair::{emitPair, entryAt, limitOf, Pair, queueNode, storedLimit};
+import package::queries::job::{countWork, input, output, params, reportEffort, stamp, work};
+import package::queries::pair::{emitPair, entryAt, Pair, pairLimit, queueNode, readLimit, storedLimit};
 import package::scene::body::{Body, loadBody, loadShape, traitsOf};
-import package::tree::body_walk::{BodyWalk, startBodies};
-import package::tree::effort::{effortSoFar, isWornOut};
+import package::tree::body_walk::startBodies;
+import package::tree::effort::{effort, isWornOut, UNREACHED};
 import package::tree::gap_probe::reachToBody;
-import package::tree::octree_walk::{loadOctreeNode, OctreeWalk};
+import package::tree::octree_walk::loadOctreeNode;
 @if(IN_MOTION)
 import package::queries::pairs_in_motion::{bodyProbe, broadLimit, reaches, reportsNearby, searchTriangle, spheresMayMeet};
 @if(!IN_MOTION)
@@ -23,7 +23,10 @@ import package::queries::pairs_at_rest::{bodyProbe, broadLimit, reaches, reports
 // Whether the sorted pairs of words from `input[at]` hold this one.
 fn isListed(at: u32, count: u32, wanted: vec2u) -> bool {
   var range = vec2u(0u, count);
-  while (range.x < range.y) {
+  for (var halvings = 0u; halvings < UNREACHED; halvings++) {
+    if (range.x >= range.y) {
+      break;
+    }
     let middle = (range.x + range.y) / 2u;
     let entry = vec2u(input[at + 2u * middle], input[at + 2u * middle + 1u]);
     if (all(entry == wanted)) {
@@ -75,9 +78,8 @@ fn queuePairs(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let probe = bodyProbe(body);
-  var walk: BodyWalk;
-  startBodies(&walk, body.mask, body.layers);
-  while (effortSoFar() <= params.seedSteps) {
+  var walk = startBodies(body.mask, body.layers, params.seedSteps);
+  for (var i = 0u; i < UNREACHED; i++) {
     let index = reachToBody(&walk, probe, broadLimit());
     if (index == NONE) {
       break;
@@ -88,10 +90,10 @@ fn queuePairs(@builtin(global_invocation_id) thread: vec3u) {
     }
   }
   // Most seeds are far within their steps, and need not all contend for one word.
-  if (4u * effortSoFar() > params.seedSteps) {
-    atomicMax(&output.header.seedSteps, effortSoFar());
+  if (4u * effort.steps > params.seedSteps) {
+    atomicMax(&output.header.seedSteps, effort.steps);
   }
-  reportEffort();
+  countWork();
 }
 
 fn cellOf(words: vec2u, slot: u32) -> f32 {
@@ -107,8 +109,7 @@ fn searchChild(pair: Pair, parent: u32, slot: u32) {
   let high = vec3f(cellOf(node.highX, slot), cellOf(node.highY, slot), cellOf(node.highZ, slot));
   let centre = node.corner + (low + high) * (0.5 * node.cell);
   let half = (high - low) * (0.5 * node.cell) + 8.0 * EPSILON * (abs(node.corner) + 256.0 * node.cell);
-  var walk: OctreeWalk;
-  if (!reaches(&walk, pair, centre, half)) {
+  if (!reaches(pair, centre, half)) {
     return;
   }
 
@@ -122,8 +123,11 @@ fn searchChild(pair: Pair, parent: u32, slot: u32) {
     first = unpackOctreeDetails(loadOctreeNode(pair.pieceShape.firstNode, child).details).firstTriangle;
     count = u32(params.mode == CLOSEST);
   }
-  for (var triangle = first; triangle < first + count; triangle++) {
-    searchTriangle(&walk, pair, triangle);
+  for (var i = 0u; i < UNREACHED; i++) {
+    if (i == count) {
+      break;
+    }
+    searchTriangle(pair, first + i);
   }
 }
 
@@ -136,12 +140,13 @@ fn searchPairs(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let index = atomicLoad(&work.words[entryAt(entry) + ENTRY_PAIR]);
+  readLimit(index);
+  if (pairLimit < 0.0) {
+    return;
+  }
   let whole = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_WHOLE]));
   let piece = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_PIECE]));
   let pair = Pair(index, whole, loadShape(whole.index), piece, loadShape(piece.index), difference(piece.origin, whole.origin));
-  if (limitOf(pair) < 0.0) {
-    return;
-  }
   searchChild(pair, atomicLoad(&work.words[entryAt(entry) + ENTRY_NODE]), thread.x % THREADS_PER_NODE);
   if (isWornOut() && atomicExchange(&work.words[PAIR_SIZE * index + PAIR_LIMIT], 0u) != 0u) {
     emitPair(whole.index, piece.index, GIVEN_UP, 0u, 0u, MISS);

@@ -5,11 +5,11 @@ import package::geometry::arithmetic::{absolute, difference, EPSILON, fixed, NEV
 import package::geometry::separation::{distanceVerdict, gapBetween, RESTING_ERROR};
 import package::geometry::triangle::{mappedSize, mapTriangle};
 import package::queries::job::params;
-import package::queries::pair::{limitOf, offerPair, Pair, probeRound};
+import package::queries::pair::{limitAfter, offerPair, Pair, pairLimit, probeRound};
 import package::scene::body::{Body, loadTriangle};
-import package::tree::effort::isWornOut;
+import package::tree::effort::{isWornOut, UNREACHED};
 import package::tree::gap_probe::{GapProbe, reachToTriangle, storedGap};
-import package::tree::octree_walk::{OctreeWalk, startOctree};
+import package::tree::octree_walk::startOctree;
 
 // How far apart two bodies' bounds may be.
 fn broadLimit() -> f32 {
@@ -41,16 +41,16 @@ fn pieceProbe(pair: Pair, centre: vec3f, half: vec3f, error: f32) -> GapProbe {
   return storedGap(pair.whole.index, centre, half + absolute(pair.wholeShape.toStored) * vec3f(error));
 }
 
-fn reaches(walk: ptr<function, OctreeWalk>, pair: Pair, centre: vec3f, half: vec3f) -> bool {
+fn reaches(pair: Pair, centre: vec3f, half: vec3f) -> bool {
   let toStored = pair.wholeShape.toStored;
   let toWorld = pair.pieceShape.toWorld;
   let error = pieceError(pair, abs(centre) + half);
   let probe = pieceProbe(pair, fixed(toStored * (toWorld * centre + pair.shift)), absolute(toStored * toWorld) * half, error);
-  startOctree(walk);
-  return reachToTriangle(walk, pair.wholeShape.firstNode, probe, max(limitOf(pair), 0.0)) != NONE;
+  var walk = startOctree();
+  return reachToTriangle(&walk, pair.wholeShape.firstNode, probe, pairLimit) != NONE;
 }
 
-fn searchTriangle(walk: ptr<function, OctreeWalk>, pair: Pair, pieceTriangle: u32) {
+fn searchTriangle(pair: Pair, pieceTriangle: u32) {
   let own = loadTriangle(pair.pieceShape, pieceTriangle);
   let q = mapTriangle(pair.pieceShape.toWorld, pair.shift, own);
   let ownError = pieceError(pair, max(abs(own.a), max(abs(own.b), abs(own.c))));
@@ -58,9 +58,13 @@ fn searchTriangle(walk: ptr<function, OctreeWalk>, pair: Pair, pieceTriangle: u3
   let low = min(corners[0], min(corners[1], corners[2]));
   let high = max(corners[0], max(corners[1], corners[2]));
   let probe = pieceProbe(pair, fixed(0.5 * (low + high)), 0.5 * (high - low), ownError);
-  startOctree(walk);
-  for (var limit = limitOf(pair); limit >= 0.0 && !isWornOut(); limit = limitOf(pair)) {
-    let triangle = reachToTriangle(walk, pair.wholeShape.firstNode, probe, limit);
+  var walk = startOctree();
+  for (var i = 0u; i < UNREACHED; i++) {
+    let limit = limitAfter(pair, i);
+    if (limit < 0.0 || isWornOut()) {
+      break;
+    }
+    let triangle = reachToTriangle(&walk, pair.wholeShape.firstNode, probe, limit);
     if (triangle == NONE) {
       break;
     }

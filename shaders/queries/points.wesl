@@ -4,6 +4,7 @@ import package::generated::NONE;
 import package::geometry::arithmetic::{difference, EPSILON, norm, Position};
 import package::scene::body::{Body, loadBody};
 import package::tree::body_walk::BodyWalk;
+import package::tree::effort::UNREACHED;
 import package::tree::gap_probe::{reachToBody, worldGap};
 
 struct Point {
@@ -16,7 +17,7 @@ struct Point {
 fn nextBodyNear(walk: ptr<function, BodyWalk>, point: Point, limit: f32) -> u32 {
   let probe = worldGap(point.place, vec3f(0.0));
   var index = NONE;
-  loop {
+  for (var i = 0u; i < UNREACHED; i++) {
     index = reachToBody(walk, probe, limit);
     if (index == NONE || mayFind(point, loadBody(index), limit)) {
       break;

@@ -1,6 +1,7 @@
 // Spreads rows that went up in one piece over the scene's buffers, or over one other, a thread for each.
 
 import package::generated::{Run, TARGET_SHIFT, TO_NODES, TO_TRIANGLES, unpackPatchHead, unpackRun, WORKGROUP_SIZE};
+import package::tree::effort::UNREACHED;
 
 @group(0) @binding(0) var<storage, read> patchRows: array<vec4u>;
 @group(0) @binding(1) var<storage, read_write> nodeRows: array<vec4u>;
@@ -17,7 +18,7 @@ fn runAt(index: u32) -> Run {
 fn destinationOf(row: u32, runCount: u32) -> u32 {
   var first = 0u;
   var end = runCount;
-  for (var halvings = 0u; halvings < 32u; halvings++) {
+  for (var halvings = 0u; halvings < UNREACHED; halvings++) {
     if (end - first <= 1u) {
       break;
     }

@@ -4,6 +4,7 @@ import package::generated::{Node, NONE, POSITION_ERROR};
 import package::geometry::arithmetic::{EPSILON, Position, TINY};
 import package::scene::body::traitsOf;
 import package::tree::body_walk::{BodyWalk, enterBodyNode, loadBodyNode, stepBodies};
+import package::tree::effort::UNREACHED;
 import package::tree::node::{bitsOf, cells, cornerFrom, firstSides, lastSides, Passed, Sides};
 import package::tree::octree_walk::{enterNode, loadOctreeNode, needsNode, nextNode, OctreeWalk, takeTriangle};
 
@@ -53,7 +54,7 @@ fn reachChildren(probe: GapProbe, limit: f32, node: Node) -> Passed {
 // The index of the next body whose box the probe reaches within the limit, or NONE.
 fn reachToBody(walk: ptr<function, BodyWalk>, probe: GapProbe, limit: f32) -> u32 {
   var found = NONE;
-  loop {
+  for (var i = 0u; i < UNREACHED; i++) {
     let step = stepBodies(walk);
     if (!step.isNode) {
       found = step.index;
@@ -75,7 +76,10 @@ fn reachNode(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: GapProbe, l
 
 // The next triangle whose leaf the probe reaches within the limit, or NONE.
 fn reachToTriangle(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: GapProbe, limit: f32) -> u32 {
-  while (needsNode(walk)) {
+  for (var i = 0u; i < UNREACHED; i++) {
+    if (!needsNode(walk)) {
+      break;
+    }
     reachNode(walk, firstNode, probe, limit);
   }
   return takeTriangle(walk);

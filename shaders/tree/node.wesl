@@ -26,6 +26,11 @@ fn cells(word: u32) -> vec4f {
   return vec4f(vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)));
 }
 
+// One slot's side along each axis.
+fn cellsOf(words: vec3u, slot: u32) -> vec3f {
+  return vec3f(vec3i((words >> vec3u(8u * (slot & 3u))) & vec3u(255u)));
+}
+
 fn bitsOf(passed: vec4<bool>) -> u32 {
   let bits = select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), passed);
   return bits.x | bits.y | bits.z | bits.w;
@@ -54,19 +59,16 @@ fn nearestTwo(passed: Passed, wanted: u32) -> vec2u {
   return vec2u(min(low2.x, low2.y), min(max(low2.x, low2.y), min(high2.x, high2.y)));
 }
 
-// What is left of a node: eight bits of slots, each moved to `slot ^ first` so that they come nearest first; `first`;
-// which slots hold nodes; and the leading bits of the second nearest's rank.
-fn pendingOf(slots: u32, nearest: vec2u, inner: u32) -> u32 {
-  let first = nearest.x & 7u;
+const ORDER_BITS = 11u;
+
+// Eight bits of slots, each moved to `slot ^ first` so that they come nearest first; and then `first`.
+fn orderOf(slots: u32, nearest: u32) -> u32 {
+  let first = nearest & 7u;
   var bits = slots;
   bits = select(bits, ((bits & 0x55u) << 1u) | ((bits >> 1u) & 0x55u), (first & 1u) != 0u);
   bits = select(bits, ((bits & 0x33u) << 2u) | ((bits >> 2u) & 0x33u), (first & 2u) != 0u);
   bits = select(bits, ((bits & 0x0fu) << 4u) | (bits >> 4u), (first & 4u) != 0u);
-  return bits | (first << 8u) | (inner << 11u) | ((nearest.y >> 18u) << 19u);
-}
-
-fn leastRankAfterFirst(pending: u32) -> u32 {
-  return (pending >> 19u) << 18u;
+  return bits | (first << 8u);
 }
 
 fn hasPending(pending: u32) -> bool {
@@ -76,6 +78,3 @@ fn hasPending(pending: u32) -> bool {
 fn nextSlot(pending: u32) -> u32 {
   return firstTrailingBit(pending) ^ ((pending >> 8u) & 7u);
 }
-
-// What is pending above a root: it is entered as the only child of a node that isn't there.
-const ONLY_ROOT = 0x801u;

@@ -1,14 +1,16 @@
 // A walk of an octree. Its caller owns the state, and puts its own probe to each node that `nextNode` names.
 
-import package::generated::{loadNode, MAX_DEPTH, Node, NODE_ROWS, NONE, unpackOctreeDetails};
-import package::tree::effort::effort;
-import package::tree::node::{hasPending, leastRankAfterFirst, nearestTwo, nextSlot, ONLY_ROOT, Passed, pendingOf};
+import package::generated::{loadNode, Node, NODE_ROWS, NONE, unpackOctreeDetails};
+import package::tree::effort::{effort, isWornOut};
+import package::tree::node::{hasPending, nearestTwo, nextSlot, ORDER_BITS, orderOf, Passed};
+import package::tree::stack::{popped, pushed, Stack};
 
 struct OctreeWalk {
   // A level is its node's first inner child and what is pending there.
-  levels: array<vec2u, MAX_DEPTH>,
-  level: vec2u,
-  depth: u32,
+  firstChild: u32,
+  pending: u32,
+  firstChildAbove: Stack,
+  pendingAbove: Stack,
   // No child that is pending at this level ranks below this.
   rank: u32,
   // The last node's first triangle, a bit for each of its triangles, and those of them that are pending.
@@ -17,11 +19,20 @@ struct OctreeWalk {
   leafPending: u32,
 }
 
-fn startOctree(walk: ptr<function, OctreeWalk>) {
-  (*walk).level = vec2u(0u, ONLY_ROOT);
-  (*walk).depth = 0u;
-  (*walk).rank = 0u;
-  (*walk).leafPending = 0u;
+// The root is entered as the only child of a node that isn't there.
+const ONLY_ROOT = 1u | (1u << ORDER_BITS);
+
+// What is left of a node: its slots' order, which slots hold nodes, and the leading bits of the second nearest's rank.
+fn pendingOf(slots: u32, nearest: vec2u, inner: u32) -> u32 {
+  return orderOf(slots, nearest.x) | (inner << ORDER_BITS) | ((nearest.y >> 18u) << 19u);
+}
+
+fn leastRankAfterFirst(pending: u32) -> u32 {
+  return (pending >> 19u) << 18u;
+}
+
+fn startOctree() -> OctreeWalk {
+  return OctreeWalk(0u, ONLY_ROOT, Stack(), Stack(), 0u, 0u, 0u, 0u);
 }
 
 // Each bit three times over.
@@ -33,32 +44,30 @@ fn tripled(slots: u32) -> u32 {
 }
 
 fn isOctreeDone(walk: ptr<function, OctreeWalk>) -> bool {
-  return (*walk).leafPending == 0u && !hasPending((*walk).level.y) && (*walk).depth == 0u;
+  return (*walk).leafPending == 0u && !hasPending((*walk).pending | (*walk).pendingAbove.top);
 }
 
 // Whether a node must be visited before there can be another triangle.
 fn needsNode(walk: ptr<function, OctreeWalk>) -> bool {
-  return (*walk).leafPending == 0u && !isOctreeDone(walk);
+  return (*walk).leafPending == 0u && !isOctreeDone(walk) && !isWornOut();
 }
 
-// The index of the next node that may rank no higher than `highest`, or NONE.
+// The index of the next node that may rank no higher than `highest`. NONE also after going up to a level that has none.
 fn nextNode(walk: ptr<function, OctreeWalk>, highest: f32) -> u32 {
-  while (!hasPending((*walk).level.y) || (*walk).rank > bitcast<u32>(highest)) {
-    if ((*walk).depth == 0u) {
-      (*walk).level.y = 0u;
-      return NONE;
-    }
-    (*walk).depth--;
-    (*walk).level = (*walk).levels[(*walk).depth];
-    (*walk).rank = leastRankAfterFirst((*walk).level.y);
+  if (!hasPending((*walk).pending) || (*walk).rank > bitcast<u32>(highest)) {
+    (*walk).pending = (*walk).pendingAbove.top;
+    (*walk).firstChild = (*walk).firstChildAbove.top;
+    (*walk).rank = leastRankAfterFirst((*walk).pending);
+    (*walk).pendingAbove = popped((*walk).pendingAbove);
+    (*walk).firstChildAbove = popped((*walk).firstChildAbove);
   }
-  let level = (*walk).level;
-  let rest = level.y & (level.y - 1u);
-  if (hasPending(rest)) {
-    (*walk).levels[(*walk).depth] = vec2u(level.x, rest);
-    (*walk).depth++;
+  if (!hasPending((*walk).pending) || (*walk).rank > bitcast<u32>(highest)) {
+    return NONE;
   }
-  return level.x + countOneBits((level.y >> 11u) & ((1u << nextSlot(level.y)) - 1u));
+  let pending = (*walk).pending;
+  (*walk).pending = pending & (pending - 1u);
+  (*walk).rank = leastRankAfterFirst(pending);
+  return (*walk).firstChild + countOneBits((pending >> ORDER_BITS) & ((1u << nextSlot(pending)) - 1u));
 }
 
 fn loadOctreeNode(firstNode: u32, index: u32) -> Node {
@@ -68,12 +77,21 @@ fn loadOctreeNode(firstNode: u32, index: u32) -> Node {
 fn enterNode(walk: ptr<function, OctreeWalk>, node: Node, passed: Passed) {
   let details = unpackOctreeDetails(node.details);
   let inner = node.slots & 255u;
-  let nearest = nearestTwo(passed, passed.slots & inner);
-  (*walk).level = vec2u(details.firstChild, pendingOf(passed.slots & inner, nearest, inner));
-  (*walk).rank = nearest.x & ~7u;
+  // Most nodes lead to no others, and then the walk stays at their parent and spares itself a push and a pop.
+  if ((passed.slots & inner) != 0u) {
+    if (hasPending((*walk).pending)) {
+      (*walk).pendingAbove = pushed((*walk).pendingAbove, (*walk).pending);
+      (*walk).firstChildAbove = pushed((*walk).firstChildAbove, (*walk).firstChild);
+    }
+    let nearest = nearestTwo(passed, passed.slots & inner);
+    (*walk).firstChild = details.firstChild;
+    (*walk).pending = pendingOf(passed.slots & inner, nearest, inner);
+    (*walk).rank = nearest.x & ~7u;
+  }
   (*walk).leafFirst = details.firstTriangle;
   (*walk).leafBits = details.triangleBits;
   (*walk).leafPending = tripled(passed.slots) & details.triangleBits;
+  effort.steps++;
   effort.nodes++;
 }
 
@@ -84,6 +102,7 @@ fn takeTriangle(walk: ptr<function, OctreeWalk>) -> u32 {
     return NONE;
   }
   (*walk).leafPending = pending & (pending - 1u);
+  effort.steps++;
   effort.triangles++;
   return (*walk).leafFirst + countOneBits((*walk).leafBits & (pending - 1u) & ~pending);
 }

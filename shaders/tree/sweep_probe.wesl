@@ -1,10 +1,11 @@
 // A box that moves along a line, for the tree walks. Its limit is a fraction of the way.
 
 import package::generated::{Node, NONE, POSITION_ERROR};
-import package::geometry::arithmetic::{EPSILON, largest, Position, TINY};
+import package::geometry::arithmetic::{EPSILON, largest, Position, smallest, TINY};
 import package::scene::bindings::scene;
 import package::tree::body_walk::{BodyWalk, enterBodyNode, loadBodyNode, stepBodies};
-import package::tree::node::{bitsOf, cells, cornerFrom, firstSides, lastSides, Passed};
+import package::tree::effort::UNREACHED;
+import package::tree::node::{cellsOf, cornerFrom, firstSides, lastSides, Passed, Sides};
 import package::tree::octree_walk::{enterNode, loadOctreeNode, needsNode, nextNode, OctreeWalk, takeTriangle};
 
 struct SweepProbe {
@@ -31,17 +32,30 @@ fn worldSweep(origin: Position, travel: vec3f, half: vec3f) -> SweepProbe {
   return sweepProbe(origin, travel, half + POSITION_ERROR * abs(origin.high), scene.worldReach);
 }
 
-fn latestEntry(near: vec3u, perCell: vec3f, entry: vec3f) -> vec4f {
-  return max(
-    max(cells(near.x) * perCell.x + entry.x, cells(near.y) * perCell.y + entry.y),
-    max(cells(near.z) * perCell.z + entry.z, vec4f(0.0)),
-  );
+// A node's grid in fractions of the travel: a cell, and where the box enters and leaves the planes through the corner.
+struct Slabs {
+  perCell: vec3f,
+  entry: vec3f,
+  exit: vec3f,
 }
 
-fn earliestExit(far: vec3u, perCell: vec3f, exit: vec3f, limit: f32) -> vec4f {
-  return min(
-    min(cells(far.x) * perCell.x + exit.x, cells(far.y) * perCell.y + exit.y),
-    min(cells(far.z) * perCell.z + exit.z, vec4f(limit)),
+// Gives the fraction at which the probe enters a slot's box, and sets the slot's bit if it does so within the limit.
+fn sweepSlot(slabs: Slabs, near: vec3u, far: vec3u, limit: f32, slot: u32, slots: ptr<function, u32>) -> f32 {
+  let entry = max(largest(cellsOf(near, slot) * slabs.perCell + slabs.entry), 0.0);
+  let exit = min(smallest(cellsOf(far, slot) * slabs.perCell + slabs.exit), limit);
+  *slots |= select(0u, 1u << slot, entry <= exit);
+  return entry;
+}
+
+// Slot by slot, which takes fewer registers than axis by axis.
+fn sweepFour(slabs: Slabs, sides: Sides, backward: vec3<bool>, limit: f32, first: u32, slots: ptr<function, u32>) -> vec4f {
+  let near = select(sides.low, sides.high, backward);
+  let far = select(sides.high, sides.low, backward);
+  return vec4f(
+    sweepSlot(slabs, near, far, limit, first, slots),
+    sweepSlot(slabs, near, far, limit, first + 1u, slots),
+    sweepSlot(slabs, near, far, limit, first + 2u, slots),
+    sweepSlot(slabs, near, far, limit, first + 3u, slots),
   );
 }
 
@@ -49,20 +63,18 @@ fn sweepChildren(probe: SweepProbe, limit: f32, node: Node) -> Passed {
   let corner = cornerFrom(node, probe.origin) * probe.perUnit;
   let perCell = node.cell * probe.perUnit;
   let pad = probe.pad + (256.0 * SLAB_ERROR) * abs(perCell);
+  let slabs = Slabs(perCell, corner - pad, corner + pad);
   let backward = probe.perUnit < vec3f(0.0);
-  let a = firstSides(node);
-  let b = lastSides(node);
-  let entryA = latestEntry(select(a.low, a.high, backward), perCell, corner - pad);
-  let entryB = latestEntry(select(b.low, b.high, backward), perCell, corner - pad);
-  let first = bitsOf(entryA <= earliestExit(select(a.high, a.low, backward), perCell, corner + pad, limit));
-  let last = bitsOf(entryB <= earliestExit(select(b.high, b.low, backward), perCell, corner + pad, limit));
-  return Passed((first | (last << 4u)) & (node.slots >> 8u), entryA, entryB);
+  var slots = 0u;
+  let first = sweepFour(slabs, firstSides(node), backward, limit, 0u, &slots);
+  let last = sweepFour(slabs, lastSides(node), backward, limit, 4u, &slots);
+  return Passed(slots & (node.slots >> 8u), first, last);
 }
 
 // The index of the next body whose box the probe reaches within the limit, or NONE.
 fn sweepToBody(walk: ptr<function, BodyWalk>, probe: SweepProbe, limit: f32) -> u32 {
   var found = NONE;
-  loop {
+  for (var i = 0u; i < UNREACHED; i++) {
     let step = stepBodies(walk);
     if (!step.isNode) {
       found = step.index;
@@ -84,7 +96,10 @@ fn sweepNode(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: SweepProbe,
 
 // The next triangle whose leaf the probe reaches within the limit, or NONE.
 fn sweepToTriangle(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: SweepProbe, limit: f32) -> u32 {
-  while (needsNode(walk)) {
+  for (var i = 0u; i < UNREACHED; i++) {
+    if (!needsNode(walk)) {
+      break;
+    }
     sweepNode(walk, firstNode, probe, limit);
   }
   return takeTriangle(walk);

@@ -19,6 +19,9 @@ export const PARAMS = defineRecord({
   queueCapacity: 'u32',
   pairCapacity: 'u32',
   threadsPerEntry: 'u32',
+  /** The pace: the most threads that a queue may hand a dispatch, and the steps that each may take. */
+  threads: 'u32',
+  steps: 'u32',
   /** How many steps a seed may take through the body tree. */
   seedSteps: 'u32',
   endsAt: 'u32',

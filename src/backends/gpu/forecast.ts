@@ -8,6 +8,11 @@ export class Forecast {
     return Math.ceil(1.25 * need + 4 * Math.sqrt(need)) + 256;
   }
 
+  /** The highest need of recent calls, which fades with each call that needs less. */
+  recall(name: string, size: number): number {
+    return (this.peaks.get(keyOf(name, size)) ?? 0) * size;
+  }
+
   note(name: string, size: number, need: number): void {
     const key = keyOf(name, size);
     this.peaks.set(key, Math.max(need / Math.max(size, 1), 0.95 * (this.peaks.get(key) ?? 0)));

@@ -6,7 +6,7 @@ import { RECORD, type Params } from '../../queries/kernel-layout.js';
 import type { Findings } from '../../queries/query.js';
 import type { SceneView } from '../../scene/scene.js';
 import type { Binding } from './bind-groups.js';
-import { HEADER, MOST_THREADS } from './layout.js';
+import { BRISK, HEADER, PATIENT, type Pace } from './layout.js';
 import { APPLY_PATCH_TO_ONE, PLAN } from './pipelines.js';
 import type { Runner } from './runner.js';
 import type { Workspace } from './workspace.js';
@@ -15,6 +15,8 @@ import type { Workspace } from './workspace.js';
 const FEW_BODIES = 8;
 /** So many records of any size end at an offset at which a binding may start. */
 const ALIGNED_RECORDS = 256;
+/** If more than this share of the items take long, the GPU gives them more steps. Fewer are left to the CPU. */
+const FEW_LONG = 2 ** -10;
 
 export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]> {
   const { scene, forecast, room, itemsPerPart } = runner;
@@ -22,18 +24,21 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
   const kernels = [job.search, ...(queue ? [queue, PLAN] : []), ...(job.resident ? [APPLY_PATCH_TO_ONE] : [])];
   const mostRecords = Math.floor(room / (4 * RECORD.size));
   let recordsSoFar = 0;
+  const longName = `${job.name} long`;
 
-  /** Repeats a part that outgrows its buffer, in halves if need be. */
+  /** Repeats a part that outgrows its buffer, in halves if need be, or that was too much for the brisk pace. */
   async function runPart(from: number, to: number, wanted: number): Promise<Findings[]> {
     const recordCapacity = Math.min(wanted, mostRecords);
+    const count = to - from;
+    const pace = count <= PATIENT.threads || forecast.recall(longName, count) > FEW_LONG * count ? PATIENT : BRISK;
     const words = await runner.read(kernels, (workspace) => {
       const { columns, params } = job.inputOf(from, to);
       workspace.useScene(scene, job.needsEnclosures);
       const input = job.resident
         ? workspace.copyOf(job.resident).update()[Math.floor(from / itemsPerPart)].buffer
         : columns;
-      workspace.open(input, Math.min(to - from, MOST_THREADS), RECORD.size * recordCapacity);
-      encodeSlices(workspace, job.search, queue, to - from, {
+      workspace.open(input, Math.min(count, pace.threads), RECORD.size * recordCapacity);
+      encodeSlices(workspace, job.search, queue, count, pace, {
         ...params,
         recordCapacity,
         residentAt: from % itemsPerPart,
@@ -43,13 +48,16 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
     const need = words?.[HEADER.records] ?? 0;
     // Records are candidates, not results, so only the CPU can tell whether there are too many of those.
     if (!words || recordsSoFar + need > MAX_RESULTS) return [{ from, to, records: undefined }];
-    forecast.note(job.name, to - from, need);
+    forecast.note(job.name, count, need);
+    forecast.note(longName, count, words[HEADER.longThreads]);
+    if (pace === BRISK && words[HEADER.longThreads] > FEW_LONG * count)
+      return runPart(from, to, Math.max(wanted, need));
     if (need <= recordCapacity) {
       recordsSoFar += need;
       return [{ from, to, records: words.subarray(HEADER.size, HEADER.size + need * RECORD.size) }];
     }
     if (need <= mostRecords) return runPart(from, to, need);
-    if (to - from === 1) return [{ from, to, records: undefined }];
+    if (count === 1) return [{ from, to, records: undefined }];
     const middle = (from + to) >> 1;
     const share = Math.ceil(0.6 * need);
     return [...(await runPart(from, middle, share)), ...(await runPart(middle, to, share))];
@@ -65,6 +73,7 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
   return (await Promise.all(parts)).flat();
 }
 
+/** No CPU stands behind these, so their threads have no limit on steps: only their number is bounded. */
 export async function runBetweenBuffers({ scene, link, room }: Runner, job: BufferJob): Promise<Findings[]> {
   const perBinding = Math.floor(room / Math.max(job.inputBytes, job.outputBytes) / ALIGNED_RECORDS) * ALIGNED_RECORDS;
   const isSound = await link.send((workspace) => {
@@ -78,9 +87,9 @@ export async function runBetweenBuffers({ scene, link, room }: Runner, job: Buff
       workspace.openOn(
         part(job.input, job.inputBytes),
         part(job.output, job.outputBytes),
-        Math.min(length, MOST_THREADS),
+        Math.min(length, BRISK.threads),
       );
-      encodeSlices(workspace, job.search, queueFor(job, scene), length, job.params);
+      encodeSlices(workspace, job.search, queueFor(job, scene), length, BRISK, job.params);
       workspace.submit();
     }
   });
@@ -98,13 +107,15 @@ function encodeSlices(
   search: Kernel,
   queue: Kernel | undefined,
   count: number,
+  pace: Pace,
   params: Params,
 ): void {
-  for (let first = 0; first < count; first += MOST_THREADS) {
-    const length = Math.min(MOST_THREADS, count - first);
+  for (let first = 0; first < count; first += pace.threads) {
+    const length = Math.min(pace.threads, count - first);
     if (first > 0) workspace.submit();
     workspace.setParams({
       ...params,
+      ...pace,
       first,
       end: first + length,
       queueCapacity: queue ? length : 0,

@@ -6,9 +6,16 @@ import { defineRecord } from '../../base/record.js';
 export const ROW_WORDS = 4;
 export const ROW_BYTES = 16;
 export const WORKGROUP_SIZE = 64;
-/** Threads in one narrow-phase submission, and the steps that each may take: together they keep clear of watchdogs. */
-export const MOST_THREADS = 2 ** 17;
-export const EFFORT_LIMIT = 2 ** 14;
+/** A submission's threads times the steps that each may take. A slow integrated GPU takes that many in under a second. */
+export const SUBMISSION_STEPS = 2 ** 28;
+
+/** How a narrow phase spends those: the most threads in a submission, and the steps after which one gives up. */
+export interface Pace {
+  readonly threads: number;
+  readonly steps: number;
+}
+export const BRISK: Pace = { threads: 2 ** 17, steps: 2 ** 11 };
+export const PATIENT: Pace = { threads: 2 ** 14, steps: 2 ** 14 };
 /** A thread for each child of a queued node. */
 export const THREADS_PER_NODE = 8;
 
@@ -105,6 +112,8 @@ export const HEADER = defineRecord({
   bodiesVisited: 'atomic<u32>',
   /** The most that any seed took through the body tree. */
   seedSteps: 'atomic<u32>',
+  /** The narrow phase's threads that took more steps than the brisk pace allows. */
+  longThreads: 'atomic<u32>',
 });
 
 /** The start of the work buffer, which holds a queue that one dispatch fills and the next takes on. */

@@ -4,7 +4,7 @@ import { MAX_PAIRS } from '../../base/limits.js';
 import type { PairJob } from '../../queries/filters.js';
 import { PAIR_RECORD } from '../../queries/kernel-layout.js';
 import type { Findings } from '../../queries/query.js';
-import { ENTRY, HEADER, MOST_THREADS, PAIR, THREADS_PER_NODE } from './layout.js';
+import { BRISK, ENTRY, HEADER, PAIR, PATIENT, SUBMISSION_STEPS, THREADS_PER_NODE, type Pace } from './layout.js';
 import { PLAN } from './pipelines.js';
 import type { Runner } from './runner.js';
 import type { PendingRead, Workspace } from './workspace.js';
@@ -12,37 +12,42 @@ import type { PendingRead, Workspace } from './workspace.js';
 /** What a job is given room for, under the names by which the header says what it needed. */
 type Room = Record<'pairs' | 'queued' | 'records' | 'seedSteps', number>;
 
-/** A queue of this many entries can't hold more work than one submission may have. */
-const ONE_SUBMISSION = MOST_THREADS / THREADS_PER_NODE;
-/** A broad-phase submission's threads times the steps that each may take. */
-const BROAD_EFFORT = 2 ** 29;
-const FEWEST_STEPS = BROAD_EFFORT / MOST_THREADS;
 /** Until a need is seen, this many pairs and records are expected for each seed, up to a sum that costs little. */
 const FIRST_GUESS = 4;
 const MOST_GUESSED = 2 ** 14;
+/** A broad phase that may take no more steps than this shares its submission with the narrow phase. */
+const SHORT_BROAD_PHASE = SUBMISSION_STEPS / 8;
 
 export async function runPairs(runner: Runner, job: PairJob): Promise<Findings[]> {
   const { forecast, scene } = runner;
   const { name, seedCount } = job;
   const found = (records?: Uint32Array): Findings[] => [{ from: 0, to: seedCount, records }];
   const guess = Math.min(FIRST_GUESS, MOST_GUESSED / seedCount);
+  // A pair that is given up may be two whole meshes, so even one is worth a repeat.
+  let pace = forecast.recall(`${name} long`, seedCount) > 0.5 ? PATIENT : BRISK;
   const room: Room = {
     pairs: forecast.expect(`${name} pairs`, seedCount, guess),
     records: forecast.expect(`${name} records`, seedCount, guess),
-    queued: Math.max(forecast.expect(`${name} queued`, seedCount, 0), Math.min(ONE_SUBMISSION, runner.room / 16)),
-    seedSteps: Math.max(forecast.expect(`${name} seedSteps`, seedCount, 0), FEWEST_STEPS),
+    queued: Math.max(
+      forecast.expect(`${name} queued`, seedCount, 0),
+      Math.min(entriesPerRound(pace), runner.room / 16),
+    ),
+    seedSteps: Math.max(forecast.expect(`${name} seedSteps`, seedCount, 0), BRISK.steps),
   };
   for (;;) {
     const largest = Math.max(workWords(room), PAIR_RECORD.size * room.records, job.input.columns[0].byteLength / 4);
     if (4 * largest > runner.room) return found();
     const words = await runner.read([job.queue, job.search, PLAN], (workspace) => {
       workspace.useScene(scene);
-      return encodePairs(workspace, job, room);
+      return encodePairs(workspace, job, room, pace);
     });
     // The kernels' bounds are wider than the CPU's, so only it can tell whether there are too many pairs.
     if (!words || words[HEADER.pairs] > MAX_PAIRS) return found();
     const parts = Object.keys(room) as (keyof Room)[];
-    if (parts.every((part) => words[HEADER[part]] <= room[part])) {
+    const hasLongThreads = words[HEADER.longThreads] > 0;
+    forecast.note(`${name} long`, seedCount, Number(hasLongThreads));
+    if (hasLongThreads && pace === BRISK) pace = PATIENT;
+    else if (parts.every((part) => words[HEADER[part]] <= room[part])) {
       for (const part of parts) forecast.note(`${name} ${part}`, seedCount, words[HEADER[part]]);
       return found(words.subarray(HEADER.size, HEADER.size + words[HEADER.records] * PAIR_RECORD.size));
     }
@@ -54,13 +59,24 @@ export async function runPairs(runner: Runner, job: PairJob): Promise<Findings[]
   }
 }
 
+/** A queue of this many entries can't hold more work than one submission may have. */
+function entriesPerRound({ threads }: Pace): number {
+  return threads / THREADS_PER_NODE;
+}
+
 function workWords({ pairs, queued }: Room): number {
   return PAIR.size * pairs + ENTRY.size * queued;
 }
 
-function encodePairs(workspace: Workspace, { seedCount, queue, search, input }: PairJob, room: Room): PendingRead {
+function encodePairs(
+  workspace: Workspace,
+  { seedCount, queue, search, input }: PairJob,
+  room: Room,
+  pace: Pace,
+): PendingRead {
   const params = {
     ...input.params,
+    ...pace,
     seedCount,
     seedSteps: room.seedSteps,
     pairCapacity: room.pairs,
@@ -70,15 +86,16 @@ function encodePairs(workspace: Workspace, { seedCount, queue, search, input }: 
   };
   workspace.open(input.columns, workWords(room), PAIR_RECORD.size * room.records);
   workspace.clearQueue();
-  const perSubmission = Math.min(MOST_THREADS, Math.floor(BROAD_EFFORT / room.seedSteps));
+  const perSubmission = Math.floor(SUBMISSION_STEPS / room.seedSteps);
   for (let first = 0; first === 0 || first < seedCount; first += perSubmission) {
     const end = Math.min(seedCount, first + perSubmission);
     if (first > 0) workspace.submit();
     workspace.setParams({ ...params, first, end });
     workspace.dispatch(queue, end - first);
   }
+  if (seedCount * room.seedSteps > SHORT_BROAD_PHASE) workspace.submit();
   // Each round either is full or takes the whole queue, which leaves only deeper nodes for the next.
-  const fullRounds = room.queued > ONE_SUBMISSION ? Math.floor(room.queued / ONE_SUBMISSION) : 0;
+  const fullRounds = room.queued > entriesPerRound(pace) ? Math.floor(room.queued / entriesPerRound(pace)) : 0;
   for (let round = 0; round < workspace.mirror.depth + fullRounds; round++) {
     if (fullRounds > 0) workspace.submit();
     workspace.dispatchQueued(search);

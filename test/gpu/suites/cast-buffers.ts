@@ -252,3 +252,16 @@ test('castBuffers rejects buffers that cannot serve, and worlds that are not on 
   await world.castBuffers(query);
   expect(new Float32Array(await read(device, query.hits))[3]).to.be.closeTo(0.2, BOUND_AT_REST);
 });
+
+test('a cast with no CPU behind it goes on past the steps at which others give up', async (t) => {
+  const { world, device } = await spyingWorld(t);
+  // The segment is in the box of each of the 40,000 sheets and misses them all. Then it meets the floor.
+  const sheets = Array(40_000).fill([0, 0, 0, 10, 0, 0, 0, 10, 0]).flat();
+  world.addBody(buildMesh({ positions: sheets }));
+  const floor = world.addBody(buildMesh({ positions: [0, 0, -2, 30, 0, -2, 0, 30, -2] }));
+  const buffers = buffersFor(device, [[9, 9, 2, 9, 9, -6]]);
+  await world.castBuffers(buffers);
+  const hit = await read(device, buffers.hits);
+  expect(new Float32Array(hit)[3], 'fraction').to.be.closeTo(0.5, 1e-6);
+  expect(new Uint32Array(hit)[7], 'body').to.equal(floor);
+});
