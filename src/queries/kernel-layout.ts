@@ -46,7 +46,6 @@ export const PARAMS = defineRecord({
   accelerationX: 'f32',
   accelerationY: 'f32',
   accelerationZ: 'f32',
-  unused: 'vec2u',
 });
 
 /** Any left out is 0. */

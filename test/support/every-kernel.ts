@@ -1,8 +1,9 @@
-import { APPLY_PATCH, PLAN } from '../../src/backends/gpu/pipelines.js';
+import { swarmStep } from '../../src/addons/swarm/step-query.js';
+import { APPLY_PATCH, APPLY_PATCH_TO_ONE, PLAN } from '../../src/backends/gpu/pipelines.js';
 import { ALL_QUERIES } from '../../src/queries/index.js';
 
 export { Pipelines } from '../../src/backends/gpu/pipelines.js';
 
-export const EVERY_KERNEL = [
-  ...new Set([...Object.values(ALL_QUERIES).flatMap(({ kernels }) => kernels), PLAN, APPLY_PATCH]),
-];
+const ofQueries = [...Object.values(ALL_QUERIES), swarmStep].flatMap(({ kernels }) => kernels);
+
+export const EVERY_KERNEL = [...new Set([...ofQueries, PLAN, APPLY_PATCH, APPLY_PATCH_TO_ONE])];
