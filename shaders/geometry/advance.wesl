@@ -5,7 +5,7 @@ import package::geometry::motion::{bend, frameAt, Motion, pullAlong};
 import package::geometry::separation::{gapBetween, gapToOrigin, RESTING_ERROR};
 import package::geometry::triangle::{heights, mappedSize, mapTriangle, shifted, Triangle};
 import package::geometry::verdict::{MISS, startKey, Verdict};
-import package::scene::mover::{leveredTriangle, motionOf, Mover};
+import package::scene::mover::{motionOf, Mover, triangleOf};
 import package::switches::EXACT;
 import package::tree::effort::{effort, isWornOut, UNREACHED};
 
@@ -92,9 +92,8 @@ struct Flight {
 }
 
 // `origin` is taken for the origin.
-fn flightAt(mover: Mover, triangle: u32, time: f32, origin: vec3f, turn: u32) -> Flight {
-  let motion = motionOf(mover, turn);
-  let own = leveredTriangle(mover, motion, triangle, turn);
+fn flightAt(motion: Motion, stored: Triangle, time: f32, origin: vec3f) -> Flight {
+  let own = shifted(stored, motion.lever);
   let frame = frameAt(motion, time);
   let velocities = frame.rate * mat3x3f(own.a, own.b, own.c) + mat3x3f(motion.travel, motion.travel, motion.travel);
   return Flight(mapTriangle(frame.map, frame.origin - origin, own), velocities);
@@ -108,13 +107,14 @@ fn sphereMovingTriangle(mover: Mover, triangle: u32, path: Motion, error: f32, l
       break;
     }
     effort.steps++;
-    let flight = flightAt(mover, triangle, time, path.origin + time * path.travel, steps);
+    let motion = motionOf(mover, steps);
+    let flight = flightAt(motion, triangleOf(mover, triangle, steps), time, path.origin + time * path.travel);
     let t = flight.place;
     let gap = gapToOrigin(t, NEVER);
     let openings = dot(gap.direction, path.travel) - gap.direction * flight.velocities;
-    let motion = motionOf(mover, bitcast<u32>(gap.width));
     if (gap.width - path.radius <= 1.25 * error || steps == MOST_STEPS) {
-      let speed = norm(path.travel - motion.travel) + motion.angle * motion.arm;
+      let same = motionOf(mover, bitcast<u32>(gap.width));
+      let speed = norm(path.travel - same.travel) + same.angle * same.arm;
       return sphereVerdict(t, time, gap.width, path.radius, error, -vec2f(largest(openings), smallest(openings)), speed);
     }
     let rooms = max(-heights(t, gap.direction) - path.radius - error, vec3f(error / 4.0));
@@ -154,8 +154,8 @@ fn movingTriangles(first: Mover, firstTriangle: u32, second: Mover, secondTriang
     }
     effort.steps += 4u;
     let gap = gapBetween(
-      flightAt(first, firstTriangle, time, vec3f(0.0), steps).place,
-      flightAt(second, secondTriangle, time, vec3f(0.0), steps).place,
+      flightAt(motionOf(first, steps), triangleOf(first, firstTriangle, steps), time, vec3f(0.0)).place,
+      flightAt(motionOf(second, steps), triangleOf(second, secondTriangle, steps), time, vec3f(0.0)).place,
       NEVER,
       error,
     );
@@ -166,10 +166,10 @@ fn movingTriangles(first: Mover, firstTriangle: u32, second: Mover, secondTriang
     let turn = bitcast<u32>(gap.width);
     let turning = motionOf(first, turn);
     let swing = cross(turning.angle * turning.axis, gap.direction);
-    let lower = seenAlong(flightAt(first, firstTriangle, time, vec3f(0.0), turn), gap.direction, swing);
-    let upper = seenAlong(flightAt(second, secondTriangle, time, vec3f(0.0), turn), gap.direction, swing);
+    let lower = seenAlong(flightAt(turning, triangleOf(first, firstTriangle, turn), time, vec3f(0.0)), gap.direction, swing);
+    let b = motionOf(second, turn);
+    let upper = seenAlong(flightAt(b, triangleOf(second, secondTriangle, turn), time, vec3f(0.0)), gap.direction, swing);
     let a = motionOf(first, turn + 1u);
-    let b = motionOf(second, turn + 1u);
     if (gap.width <= 1.25 * error || steps == MOST_STEPS) {
       let speed = norm(b.travel - a.travel) + a.angle * a.arm + b.angle * b.arm;
       let closing = vec2f(smallest(lower.speeds) - largest(upper.speeds), largest(lower.speeds) - smallest(upper.speeds));

@@ -178,15 +178,16 @@ fn castSphereAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
 
 fn castAtMovingBody(found: ptr<function, Candidates>, shot: Cast, body: Body) {
   let start = difference(shot.start, body.origin);
-  let whole = motionOf(Mover(body.index, true, vec3f(0.0), 1.0), 0u);
+  let shape = loadShape(body.index);
+  var mover = Mover(body.index, true, shape.reach, shape.firstTriangle, vec3f(0.0), 1.0);
+  let whole = motionOf(mover, 0u);
   let it = approachOf(shot, body, start, largest(max(abs(whole.firstCentre - start), abs(whole.lastCentre - start))) + whole.radius);
-  let mover = Mover(body.index, true, vec3f(0.0), it.share);
+  mover.share = it.share;
   let motion = motionOf(mover, 0u);
   let path = straightMotion(start, it.travel, it.radius);
   let error = movingError(motion, path) + 2.0 * body.slack;
   let times = overlapTimes(motion, path, error);
   let pieces = select(0u, countPieces(path, motion, times, traitsOf(body.index).grain), times.x <= times.y);
-  let shape = loadShape(body.index);
   for (var i = 0u; i < UNREACHED; i++) {
     if (i == pieces || isFinished(*found)) {
       break;

@@ -6,16 +6,12 @@ import package::geometry::arithmetic::difference;
 import package::geometry::motion::{countPieces, limitIn, movingError, overlapTimes, pieceOf};
 import package::queries::pair::{limitAfter, offerPair, Pair, probeRound};
 import package::scene::body::{Body, loadTriangle, traitsOf};
-import package::scene::mover::{motionOf, Mover};
+import package::scene::mover::{motionOf, Mover, moverOf};
 import package::tree::effort::{isWornOut, UNREACHED};
 import package::tree::gap_probe::GapProbe;
 import package::tree::moving_probe::movingProbe;
 import package::tree::octree_walk::startOctree;
 import package::tree::sweep_probe::sweepToTriangle;
-
-fn moverOf(body: Body, shift: vec3f) -> Mover {
-  return Mover(body.index, body.moves, shift, 1.0);
-}
 
 // The bodies' bounds hold their motion, so they must overlap.
 fn broadLimit() -> f32 {

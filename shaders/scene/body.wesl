@@ -34,7 +34,7 @@ struct Shape {
   roundings: f32,
 }
 
-// The same index, but not to the compiler, which must then load the body again where it would have kept it in
+// The same index, but not to the compiler, which must then load a record again where it would have kept it in
 // registers, and can't move that out of a loop in which `turn` changes. Fewer registers let a GPU run more threads.
 fn afresh(index: u32, turn: u32) -> u32 {
   return index ^ (turn & scene.zero);
