@@ -8,6 +8,7 @@ import package::geometry::arithmetic::{NEVER, Position};
 import package::geometry::verdict::Verdict;
 import package::queries::job::{claimRecord, output, params, work};
 import package::scene::body::{Body, Shape};
+import package::tree::effort::effort;
 import package::tree::gap_probe::{GapProbe, worldGap};
 
 struct Pair {
@@ -37,8 +38,9 @@ fn queueNode(pair: u32, node: u32) {
 // All of a pair's threads share one limit. This is what the thread last saw of it, which is never too low.
 var<private> pairLimit: f32;
 
-// Direct3D makes an atomic read a write too, so a walk looks again only after this many triangles.
-const TRIANGLES_PER_LOOK = 16u;
+// Direct3D makes an atomic read a write too, so a walk looks again only after this many steps.
+const STEPS_PER_LOOK = 32u;
+var<private> lastLook: u32;
 
 // Floats that aren't negative sort as their bits do; 0 is kept for "stop".
 fn noteLimit(stored: u32) {
@@ -49,9 +51,9 @@ fn readLimit(pair: u32) {
   noteLimit(atomicLoad(&work.words[PAIR_SIZE * pair + PAIR_LIMIT]));
 }
 
-// The limit for a walk that has given `tested` triangles.
-fn limitAfter(pair: Pair, tested: u32) -> f32 {
-  if (params.mode != ALL && (tested + 1u) % TRIANGLES_PER_LOOK == 0u) {
+fn recentLimit(pair: Pair) -> f32 {
+  if (params.mode != ALL && effort.steps >= lastLook + STEPS_PER_LOOK) {
+    lastLook = effort.steps;
     readLimit(pair.index);
   }
   return pairLimit;

@@ -5,7 +5,7 @@ import package::geometry::arithmetic::{absolute, difference, EPSILON, fixed, NEV
 import package::geometry::separation::{distanceVerdict, gapBetween, RESTING_ERROR};
 import package::geometry::triangle::{mappedSize, mapTriangle};
 import package::queries::job::params;
-import package::queries::pair::{limitAfter, offerPair, Pair, pairLimit, probeRound};
+import package::queries::pair::{offerPair, Pair, pairLimit, probeRound, recentLimit};
 import package::scene::body::{Body, loadTriangle};
 import package::tree::effort::{isWornOut, UNREACHED};
 import package::tree::gap_probe::{GapProbe, reachToTriangle, storedGap};
@@ -60,7 +60,7 @@ fn searchTriangle(pair: Pair, pieceTriangle: u32) {
   let probe = pieceProbe(pair, fixed(0.5 * (low + high)), 0.5 * (high - low), ownError);
   var walk = startOctree();
   for (var i = 0u; i < UNREACHED; i++) {
-    let limit = limitAfter(pair, i);
+    let limit = recentLimit(pair);
     if (limit < 0.0 || isWornOut()) {
       break;
     }

@@ -4,7 +4,7 @@ import package::generated::NONE;
 import package::geometry::advance::movingTriangles;
 import package::geometry::arithmetic::difference;
 import package::geometry::motion::{countPieces, limitIn, movingError, overlapTimes, pieceOf};
-import package::queries::pair::{limitAfter, offerPair, Pair, probeRound};
+import package::queries::pair::{offerPair, Pair, probeRound, recentLimit};
 import package::scene::body::{Body, loadTriangle, traitsOf};
 import package::scene::mover::{motionOf, Mover, moverOf};
 import package::tree::effort::{isWornOut, UNREACHED};
@@ -64,7 +64,7 @@ fn sweepBox(pair: Pair, centre: vec3f, half: vec3f, pieceTriangle: u32) -> bool 
     let probe = movingProbe(motionOf(it.piece, i), motionOf(it.whole, i), pair.wholeShape.reach, piece, centre, half, 2.0 * it.error);
     var walk = startOctree();
     for (var j = 0u; j < UNREACHED; j++) {
-      let limit = limitAfter(pair, j);
+      let limit = recentLimit(pair);
       if (limit < piece.x || isWornOut()) {
         break;
       }
