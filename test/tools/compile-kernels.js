@@ -11,7 +11,8 @@ const { module: config } = await runnerImport(fromRoot('vite.config.ts'));
 const { module } = await runnerImport(fromRoot('test/support/every-kernel.ts'), { plugins: config.enginePlugins });
 
 Object.assign(globalThis, globals);
-const gpu = create(['enable-dawn-features=disable_symbol_renaming']);
+// Exported so that it stays alive: Dawn crashes if it is collected.
+export const gpu = create(['enable-dawn-features=disable_symbol_renaming']);
 const adapter = await gpu.requestAdapter();
 if (!adapter) throw new Error('Dawn found no adapter: set VK_ICD_FILENAMES to the manifest of a Vulkan driver');
 const device = await adapter.requestDevice();
@@ -22,5 +23,3 @@ for (const kernel of module.EVERY_KERNEL.filter(({ label }) => pattern.test(labe
   console.log(kernel.label);
 }
 device.destroy();
-// Dawn crashes if this is collected before its device.
-void gpu;

@@ -1,10 +1,12 @@
 // Forms of WGSL that run as fast on software adapters and much slower on some GPUs, so that no other test sees them.
 import { expect, test } from 'vitest';
+import embeddedCode from '../../shaders/queries/scene_shader.wesl?ALONE&embedded&EXACT=false&MOVING=false&linked';
 import stackCode from '../../shaders/tree/stack.wesl?raw';
 import { MAX_DEPTH } from '../../src/tree/node-layout.js';
 import { EVERY_KERNEL } from '../support/every-kernel.js';
 
-const programs = [...new Map(EVERY_KERNEL.map(({ program, code }) => [program, code.replace(/\/\/.*/g, '')]))];
+const sources = [...EVERY_KERNEL, { program: 'octohit/wgsl', code: embeddedCode }];
+const programs = [...new Map(sources.map(({ program, code }) => [program, code.replace(/\/\/.*/g, '')]))];
 const matches = (code: string, pattern: RegExp) => [...code.matchAll(pattern)];
 
 /** The text between the brace at `from` and the one that closes it. */
