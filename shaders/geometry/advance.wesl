@@ -91,12 +91,11 @@ struct Flight {
   velocities: mat3x3f,
 }
 
-// `origin` is taken for the origin.
-fn flightAt(motion: Motion, stored: Triangle, time: f32, origin: vec3f) -> Flight {
+fn flightAt(motion: Motion, stored: Triangle, time: f32, viewpoint: vec3f) -> Flight {
   let own = shifted(stored, motion.lever);
   let frame = frameAt(motion, time);
   let velocities = frame.rate * mat3x3f(own.a, own.b, own.c) + mat3x3f(motion.travel, motion.travel, motion.travel);
-  return Flight(mapTriangle(frame.map, frame.origin - origin, own), velocities);
+  return Flight(mapTriangle(frame.map, frame.origin - viewpoint, own), velocities);
 }
 
 // A sphere against a moving triangle.

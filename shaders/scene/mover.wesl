@@ -1,4 +1,4 @@
-// A body in motion, by reference. A Motion is 43 numbers, so a search loads it at each use instead of keeping it.
+// A body in motion, by reference. A Motion is 41 numbers, so a search loads it at each use instead of keeping it.
 
 import package::geometry::motion::{firstShareOf, Motion};
 import package::geometry::triangle::Triangle;
