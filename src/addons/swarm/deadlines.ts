@@ -20,8 +20,9 @@ export class Deadlines {
   set(slot: number, time: number): void {
     const { levels } = this;
     levels[0][slot] = time;
-    for (let level = 1, at = slot >> FAN_BITS; level < LEVELS && time < levels[level][at]; level++, at >>= FAN_BITS) {
-      levels[level][at] = time;
+    // All the way up: levels shrink at different counts, so one may have lost a time that the level below still has.
+    for (let level = 1, at = slot >> FAN_BITS; level < LEVELS; level++, at >>= FAN_BITS) {
+      if (time < levels[level][at]) levels[level][at] = time;
     }
   }
 
