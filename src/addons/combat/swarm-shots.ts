@@ -29,6 +29,8 @@ export class SwarmShots {
   readonly strays = new Map<number, { slot: number; since: number }>();
   /** By id, for those that have hit: the last step that may have cast them. */
   readonly spent = new Map<number, number>();
+  /** By id, for those that were removed in flight: when, and the last step that cast them. */
+  private readonly removed = new Map<number, { time: number; step: number }>();
 
   constructor(
     private readonly world: World,
@@ -49,8 +51,10 @@ export class SwarmShots {
   }
 
   remove(id: number): void {
+    const { flights } = this;
     this.salvo.launch();
-    this.flights.remove(id);
+    if (flights.find(id) !== NO_SLOT) this.removed.set(id, { time: flights.time, step: flights.steps });
+    flights.remove(id);
     const stray = this.strays.get(id);
     if (stray) this.strayPool.life[stray.slot] = 0;
   }
@@ -65,7 +69,7 @@ export class SwarmShots {
     const { strayPool } = this;
     const bolts = this.takeBolts(dt);
     const { step, result } = this.stepper.run(dt, ({ hits, slots }) => {
-      const paths = Array.from(slots, (slot) => this.pathOf(slot, step));
+      const paths = Array.from(slots, (slot) => this.pathOf(this.flights.latestOf(slot), step));
       return () => this.touchesOf(hits, step, (cast) => paths[cast]);
     });
     // Nothing is left to try where a swarm's step fails, since the CPU has been tried.
@@ -78,12 +82,16 @@ export class SwarmShots {
 
   /** Once a step's touches have been judged. */
   settle(step: number): void {
-    const { strayPool, strays, spent } = this;
+    const { strayPool, strays, spent, removed } = this;
     strayPool.settle();
     for (const [id, { slot }] of strays) if (strayPool.isFree(slot) || strayPool.id[slot] !== id) strays.delete(id);
     for (const [id, last] of spent) {
       if (last > step) break;
       spent.delete(id);
+    }
+    for (const [id, last] of removed) {
+      if (last.step > step) break;
+      removed.delete(id);
     }
   }
 
@@ -93,9 +101,7 @@ export class SwarmShots {
   }
 
   sweepAgain(path: Path, drift?: Vec3): void {
-    const slot = this.flights.find(path.id);
-    // It may have been removed since its cast.
-    const end = slot === NO_SLOT ? Math.min(path.end, this.flights.time) : path.end;
+    const end = Math.min(path.end, this.removed.get(path.id)?.time ?? Infinity);
     this.noteStray(path.id, this.strayPool.adopt({ ...path, end }, drift));
   }
 

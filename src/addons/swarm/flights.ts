@@ -65,6 +65,12 @@ export class Flights implements Resident {
     return this.ids.find(id);
   }
 
+  /** For a slot that an unsettled step casts: where its projectile has been moved since, if anywhere. */
+  latestOf(slot: number): number {
+    const next = this.moves.get(slot);
+    return next === undefined ? slot : this.latestOf(next);
+  }
+
   isCastBy(slot: number, { number }: Step): boolean {
     return this.slots.read(slot, FLIGHT.lastStep) >= number && this.slots.read(slot, FLIGHT.firstStep) <= number;
   }
@@ -241,7 +247,8 @@ export class Flights implements Resident {
     const wanted = SPARSE * slots.taken + MOST_MOVED;
     const lowest = Math.max(wanted, slots.end - 16 * MOST_MOVED);
     for (let slot = slots.end - 1, moved = 0; slot >= lowest && moved < MOST_MOVED; slot--) {
-      if (slots.read(slot, FLIGHT.lastStep) !== OPEN) continue;
+      // Whoever has a projectile skip this step goes on using its slot.
+      if (slots.read(slot, FLIGHT.lastStep) !== OPEN || slots.read(slot, FLIGHT.firstStep) > this.steps + 1) continue;
       const lower = slots.take();
       copyDoubles(slots.pageOf(slot), rowOf(slot), slots.pageOf(lower), rowOf(lower), FLIGHT.size);
       this.moves.set(slot, lower);

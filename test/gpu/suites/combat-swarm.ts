@@ -48,7 +48,7 @@ async function fight(world: World, swarm: boolean, lag: number) {
       const shot = { position: random.point(6), velocity: random.point(3), owner: random.pick(ships).body };
       combat.fire({ ...shot, weapon, lifetime, steered: i === 0 });
     }
-    if (lag === 0) combat.removeProjectiles([0, 1, 2].map(() => 60 * step + random.integer(-200, 60)));
+    combat.removeProjectiles(Array.from({ length: 20 }, () => 60 * step + random.integer(-200, 60)));
     combat.step(dt);
     time += dt;
     await take(lag);
@@ -95,4 +95,51 @@ testBackends('a bad shot or step is refused, and changes nothing', async (world)
   expect([combat.pending, combat.swarm.count, combat.swarm.time]).to.eql([0, 1, 0]);
   const standIn = { castSegments() {}, hasBody() {}, updateBody() {} };
   expect(() => new Combat(standIn, { weapons: WEAPONS, swarm: true })).to.throw('must come from createWorld');
+});
+
+testBackends('a removed shot that is swept again goes no further than where it was removed', async (world) => {
+  const [near] = [3, 15].map((x) => world.addBody(cube, { transform: translation(x, 0, 0) }));
+  const combat = new Combat(world, { weapons: WEAPONS, swarm: true });
+  const id = combat.fire({ weapon: bullet, position: [0, 0, 0], velocity: [10, 0, 0] });
+  combat.step(1);
+  // The step's result arrives, and is not applied.
+  await world.castSegments({ start: [0, 0, 0], end: [1, 0, 0], moving: true });
+  await new Promise((resolve) => setTimeout(resolve));
+  combat.removeProjectiles([id]);
+  world.removeBody(near);
+  combat.step(1);
+  expect(await combat.resolve()).to.eql([]);
+  combat.step(1);
+  expect(await combat.resolve()).to.eql([]);
+});
+
+testBackends('a new bolt that is moved to a lower slot hits once', async (world) => {
+  const combat = new Combat(world, { weapons: WEAPONS, swarm: true });
+  const ship = combat.addShip(world.addBody(cube, { transform: translation(5, 0, 0) }), { hull: 10 });
+  const shot = { weapon: bullet, position: [0, 0, 0], velocity: [0, 10, 0] };
+  const peak = Array.from({ length: 5000 }, () => combat.fire(shot));
+  const bolt = combat.fire({ ...shot, weapon: WEAPONS[1], velocity: [10, 0, 0] });
+  combat.removeProjectiles(peak);
+  combat.step(1);
+  // It is cast from the muzzle at 0 to its tip at 11.5.
+  const hits = (await combat.resolve()).map((hit) => [hit.projectile, hit.fraction]);
+  expectSameAnswer(hits, [[bolt, 4 / 11.5]]);
+  expect(ship.hull).to.equal(9);
+});
+
+testBackends('a shot that is moved to a lower slot and then swept again keeps its life', async (world) => {
+  const [near, far] = [3, 35].map((x) => world.addBody(cube, { transform: translation(x, 0, 0) }));
+  const combat = new Combat(world, { weapons: WEAPONS, swarm: true });
+  const shot = { weapon: bullet, position: [0, 0, 0], velocity: [0, 10, 0] };
+  const peak = Array.from({ length: 30_000 }, () => combat.fire(shot));
+  const id = combat.fire({ ...shot, velocity: [10, 0, 0] });
+  // A step moves only so many, the last first.
+  for (let i = 0; i < 4096; i++) combat.fire(shot);
+  combat.removeProjectiles(peak);
+  combat.step(1);
+  combat.step(1);
+  world.removeBody(near);
+  expect(await combat.resolve()).to.eql([]);
+  combat.step(2);
+  expect((await combat.resolve()).map((hit) => [hit.projectile, hit.body])).to.eql([[id, far]]);
 });
