@@ -1,3 +1,4 @@
+import { MAX_COORDINATE } from '../../base/limits.js';
 import { vec3At } from '../../geometry/vectors.js';
 import type { BodyId, CastHit, CastHits, Vec3, World } from '../../index.js';
 import { Flights, type Step } from '../swarm/flights.js';
@@ -67,6 +68,10 @@ export class SwarmShots {
 
   advance(dt: number, faults: Faults): Casting[] {
     const { strayPool } = this;
+    for (const id of this.flights.findTooFast(dt)) {
+      this.remove(id);
+      faults.add(() => `projectile ${id} was ended: its step passes the limit of ${MAX_COORDINATE.toExponential()}`);
+    }
     const bolts = this.takeBolts(dt);
     const { step, result } = this.stepper.run(dt, ({ hits, slots }) => {
       const paths = Array.from(slots, (slot) => this.pathOf(this.flights.latestOf(slot), step));

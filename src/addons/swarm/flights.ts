@@ -143,12 +143,34 @@ export class Flights implements Resident {
     if (next !== undefined) this.spend(next);
   }
 
+  checkClock(dt: number): void {
+    if (this.time + dt <= MAX_COORDINATE) return;
+    throw new RangeError(`dt is ${dt}, but the time may not pass the limit of ${MAX_COORDINATE.toExponential()}`);
+  }
+
   checkStep(dt: number): void {
-    if (this.time + dt <= MAX_COORDINATE && (this.topSpeed + this.pull * dt) * dt <= MAX_COORDINATE) return;
+    this.checkClock(dt);
+    const id = this.findTooFast(dt).at(0);
+    if (id === undefined) return;
     const limit = MAX_COORDINATE.toExponential();
-    throw new RangeError(
-      `dt is ${dt}, but neither the time nor the fastest projectile's step may pass the limit of ${limit}`,
-    );
+    throw new RangeError(`dt is ${dt}, but the step of projectile ${id} may not pass the limit of ${limit}`);
+  }
+
+  /** The ids of those whose step could be longer than a cast may be. */
+  findTooFast(dt: number): number[] {
+    const { slots } = this;
+    const ids: number[] = [];
+    if (this.allows(this.topSpeed, dt)) return ids;
+    // The one that set it may have ended long ago.
+    this.topSpeed = 0;
+    for (let slot = 0; slot < slots.end; slot++) {
+      if (slots.read(slot, FLIGHT.lastStep) !== OPEN) continue;
+      let speed = this.pull * (slots.read(slot, FLIGHT.end) - slots.read(slot, FLIGHT.time));
+      for (let axis = 0; axis < 3; axis++) speed += Math.abs(slots.read(slot, FLIGHT.velocity + axis));
+      this.topSpeed = Math.max(this.topSpeed, speed);
+      if (!this.allows(speed, dt)) ids.push(slots.read(slot, FLIGHT.id));
+    }
+    return ids;
   }
 
   beginStep(dt: number): Step {
@@ -187,6 +209,10 @@ export class Flights implements Resident {
     words[at + PROJECTILE.mask] = rows[row + FLIGHT.mask];
     words[at + PROJECTILE.ignore] = rows[row + FLIGHT.ignore];
     words[at + PROJECTILE.marginMask] = rows[row + FLIGHT.marginMask];
+  }
+
+  private allows(speed: number, dt: number): boolean {
+    return (speed + this.pull * dt) * dt <= MAX_COORDINATE;
   }
 
   /** Turns the lifetime that `end` holds into a time, no later than that at which it could leave the range of coordinates. */

@@ -39,10 +39,10 @@ export class Stepper {
     await this.engine.backend.prepare([...swarmStep.kernels, APPLY_PATCH_TO_ONE]);
   }
 
-  /** Throws what `run` would. */
+  /** Throws what `run` would, whatever is in flight. */
   check(dt: number): void {
     engineOf(this.world);
-    this.flights.checkStep(dt);
+    this.flights.checkClock(dt);
   }
 
   /**

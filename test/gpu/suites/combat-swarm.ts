@@ -5,7 +5,7 @@ import { expectSameAnswer } from '../../support/agreement.js';
 import { Random } from '../../support/random.js';
 import { box } from '../../support/shapes.js';
 import { compose, rotation, translation } from '../../support/transforms.js';
-import { expect, testBackends } from '../harness/index.js';
+import { expect, expectRejection, testBackends } from '../harness/index.js';
 
 const cube = buildMesh(box(1));
 const bullet = { shieldDamage: 1, hullDamage: 1, lifetime: 5.3 };
@@ -142,4 +142,16 @@ testBackends('a shot that is moved to a lower slot and then swept again keeps it
   expect(await combat.resolve()).to.eql([]);
   combat.step(2);
   expect((await combat.resolve()).map((hit) => [hit.projectile, hit.body])).to.eql([[id, far]]);
+});
+
+testBackends('a shot that is too fast for a step is ended and named, and stops no other', async (world) => {
+  world.addBody(cube, { transform: translation(9, 0, 0) });
+  const combat = new Combat(world, { weapons: WEAPONS, swarm: true });
+  const [bad, good] = [-1e14, 2].map((x) => combat.fire({ weapon: bullet, position: [0, 0, 0], velocity: [x, 0, 0] }));
+  combat.step(16);
+  await expectRejection(combat.resolve(), new RegExp(`^projectile ${bad} was ended`));
+  expectSameAnswer(
+    (await combat.resolve()).map((hit) => [hit.projectile, hit.fraction]),
+    [[good, 0.25]],
+  );
 });

@@ -5,7 +5,7 @@ import { expectSameAnswer } from '../../support/agreement.js';
 import { Random, type Point } from '../../support/random.js';
 import { box, rock } from '../../support/shapes.js';
 import { compose, randomRigid, rotation, translation } from '../../support/transforms.js';
-import { expect, testBackends, type TestContext } from '../harness/index.js';
+import { expect, expectRejection, testBackends, type TestContext } from '../harness/index.js';
 
 interface Shot {
   position: Point;
@@ -168,4 +168,14 @@ testBackends('projectiles expire in slots that a swarm has given up and taken ag
   launch(30_000, 60);
   await swarm.step(61);
   expect(swarm.count).to.equal(0);
+});
+
+testBackends('a step names a projectile that is too fast for it, and runs once that is gone', async (world) => {
+  const swarm = createSwarm(world, { acceleration: [0, -10, 0] });
+  await swarm.step(1e9);
+  const slow = swarm.launch({ position: [0, 0, 0, 0, 0, 0], velocity: [1, 0, 0, 1e14, 0, 0], lifetime: 100 });
+  await expectRejection(swarm.step(16), new RegExp(`^dt is 16, but the step of projectile ${slow + 1} `));
+  swarm.remove([slow + 1]);
+  await swarm.step(16);
+  expect(swarm.positionOf(slow)).to.eql([16, -1280, 0]);
 });

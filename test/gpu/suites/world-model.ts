@@ -139,8 +139,6 @@ async function editAndAsk(world: World, t: TestContext, seed: number, rounds: nu
   expect(found).to.be.above(1000);
 }
 
-for (const seed of [4]) {
-  testBackends(`a world that is edited at random answers as a fresh one does, seed ${seed}`, (world, t) =>
-    editAndAsk(world, t, seed, 150),
-  );
-}
+testBackends('a world that is edited at random answers as a fresh one does', (world, t) =>
+  editAndAsk(world, t, 4, 150),
+);
