@@ -49,6 +49,8 @@ export class Advance {
   /** What the tolerances are shares of, and what rounding adds to them. */
   private size = 0.5;
   private noise = 0.5;
+  /** How fast the gap's closing can speed up. */
+  private pull = 0.5;
 
   private stretch!: Stretch;
 
@@ -85,7 +87,6 @@ export class Advance {
   /** Whether the first touch is no later than `limit`. */
   touches(first: Motion, second: Motion): boolean {
     const { placed, heights, speeds, swings, tolerance, limit, nearest, stretch } = this;
-    const { direction } = nearest;
     const end = 3 + this.corners;
     for (let time = 0, steps = 0; time <= limit; steps++) {
       this.touch.fraction = time;
@@ -96,7 +97,10 @@ export class Advance {
       if (!nearest.findDirection()) return true;
       this.project(first, end);
       // The direction can stay as it is, or turn with the first body, which suits two that turn together.
-      const pull = pullAlong(first, direction) + pullAlong(second, direction);
+      this.pull = 0;
+      this.addPull(first);
+      this.addPull(second);
+      const { pull } = this;
       const turningPull = first.angle === 0 ? pull : bend(second, first, stretch.from + time, 1);
       const nearEnough = steps < PATIENCE ? tolerance : this.loosest;
       let step = Infinity;
@@ -181,18 +185,21 @@ export class Advance {
       this.speeds[corner] = x * velocities[at] + y * velocities[at + 1] + z * velocities[at + 2];
     }
   }
-}
 
-/** Turning accelerates points only across its axis. */
-function pullAlong({ angle, acceleration, numbers }: Motion, direction: Float64Array): number {
-  if (angle === 0) return 0;
-  const x = numbers[AXIS],
-    y = numbers[AXIS + 1],
-    z = numbers[AXIS + 2];
-  const nx = direction[0],
-    ny = direction[1],
-    nz = direction[2];
-  return acceleration * Math.sqrt((ny * z - nz * y) ** 2 + (nz * x - nx * z) ** 2 + (nx * y - ny * x) ** 2);
+  /** Turning accelerates points only across its axis. */
+  private addPull(motion: Motion): void {
+    if (motion.angle === 0) return;
+    const { numbers } = motion;
+    const { direction } = this.nearest;
+    const x = numbers[AXIS],
+      y = numbers[AXIS + 1],
+      z = numbers[AXIS + 2];
+    const nx = direction[0],
+      ny = direction[1],
+      nz = direction[2];
+    this.pull +=
+      motion.acceleration * Math.sqrt((ny * z - nz * y) ** 2 + (nz * x - nx * z) ** 2 + (nx * y - ny * x) ** 2);
+  }
 }
 
 /** The positive root of gap + opening t - pull t² / 2. */

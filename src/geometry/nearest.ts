@@ -22,12 +22,6 @@ export class Nearest {
     return length > 0;
   }
 
-  /** The height of the point at `at` along the direction. */
-  along(p: Float64Array, at: number): number {
-    const { direction } = this;
-    return direction[0] * p[at] + direction[1] * p[at + 1] + direction[2] * p[at + 2];
-  }
-
   findToPoint(p: Float64Array, triangle: number, point: number): void {
     this.squaredDistance = Infinity;
     const outside = this.tryFace(p, triangle, point, this.onFirst, this.onSecond);

@@ -23,15 +23,23 @@ export class SphereSweep {
   /** Whether the first touch is no later than `limit`. */
   touches({ start, travel, span }: Stretch): boolean {
     const { p, nearest } = this;
+    const { direction } = nearest;
     for (let time = 0, steps = 0; time <= this.limit; steps++) {
       this.touch.fraction = time;
       for (let i = 0; i < 3; i++) p[CENTRE + i] = start[i] + time * travel[i];
       nearest.findToPoint(p, 0, CENTRE);
       if (!nearest.findDirection()) return true;
-      const highest = Math.max(nearest.along(p, 0), nearest.along(p, 3), nearest.along(p, 6));
-      const gap = nearest.along(p, CENTRE) - highest - this.radius;
+      const x = direction[0],
+        y = direction[1],
+        z = direction[2];
+      const highest = Math.max(
+        x * p[0] + y * p[1] + z * p[2],
+        x * p[3] + y * p[4] + z * p[5],
+        x * p[6] + y * p[7] + z * p[8],
+      );
+      const gap = x * p[CENTRE] + y * p[CENTRE + 1] + z * p[CENTRE + 2] - highest - this.radius;
       if (gap <= this.tolerance || steps > MOST_STEPS) return true;
-      const closing = -nearest.along(travel, 0);
+      const closing = -(x * travel[0] + y * travel[1] + z * travel[2]);
       // A touch at the very end must not be lost to rounding.
       if (gap - closing * (span - time) > this.tolerance) return false;
       time = Math.min(span, time + gap / closing);

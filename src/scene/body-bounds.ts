@@ -9,11 +9,12 @@ import { BODY, type Bodies } from './bodies.js';
 const motion = /* @__PURE__ */ new Motion();
 const firstCentre = /* @__PURE__ */ new Float64Array(3);
 
-/** How far float64 rounding may misplace the mesh's surface at this pose. */
-export function slackAt(poses: Float64Array, at: number, mesh: MeshData): number {
+/** Raises `out[into]` to how far float64 rounding may misplace the mesh's surface at a pose. A returned number would be boxed. */
+export function growSlack(poses: Float64Array, at: number, mesh: MeshData, out: Float64Array, into: number): void {
   const place = at + TRANSLATION;
   const distance = Math.abs(poses[place]) + Math.abs(poses[place + 1]) + Math.abs(poses[place + 2]);
-  return (poses[at + LOOSENESS] + FLOAT64_SLACK) * (poses[at + STRETCH] * mesh.arm) + FLOAT64_SLACK * distance;
+  const slack = (poses[at + LOOSENESS] + FLOAT64_SLACK) * (poses[at + STRETCH] * mesh.arm) + FLOAT64_SLACK * distance;
+  if (slack > out[into]) out[into] = slack;
 }
 
 export function writeCentre(

@@ -3,7 +3,7 @@ import { Motion, MOTION } from '../geometry/motion.js';
 import { POSE_SIZE, readPose, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Bodies, BODY } from './bodies.js';
-import { slackAt, writeCentre } from './body-bounds.js';
+import { growSlack, writeCentre } from './body-bounds.js';
 import { BodyTree } from './body-tree.js';
 import type { BodyTreeView } from './body-walk.js';
 import { MeshSlots } from './mesh-slots.js';
@@ -162,12 +162,13 @@ export class Scene implements SceneView {
     const { store } = this.rows.live;
     const mesh = this.bodies.meshAt(row);
     const pose = row + BODY.pose;
-    const slack = moves ? Math.max(slackAt(store, pose, mesh), slackAt(start, 0, mesh)) : slackAt(store, pose, mesh);
     this.movingCount += +moves - (store[row + BODY.moves] | 0);
     store[row + BODY.moves] = +moves;
-    store[row + BODY.slack] = slack;
+    store[row + BODY.slack] = 0;
+    growSlack(store, pose, mesh, store, row + BODY.slack);
+    if (moves) growSlack(start, 0, mesh, store, row + BODY.slack);
     writeCentre(store, pose, mesh, store, row + BODY.sphere);
-    store[row + BODY.sphere + 3] = mesh.radius * store[pose + STRETCH] + slack;
+    store[row + BODY.sphere + 3] = mesh.radius * store[pose + STRETCH] + store[row + BODY.slack];
     if (moves) {
       copyDoubles(store, pose, end, 0, POSE_SIZE);
       motion.setBetween(start, end, mesh);

@@ -19,6 +19,8 @@ const CENTRE_ERROR = 2 ** -19;
 const RIGID_LOOSENESS = 2 ** -44;
 /** Bounds go up this much too wide, so that the noise in a rotation leaves them true and they need not go up again. */
 const LEEWAY = 1 + 2 ** -12;
+/** They go up again once half of that is used. */
+const DRIFT = 2 ** -13;
 
 const sphere = /* @__PURE__ */ new Float64Array(7);
 
@@ -93,12 +95,13 @@ export function reviseTraits(
     words[at + TRAITS.mesh] === meshRow &&
     floats[at + TRAITS.margin] === margin &&
     floats[at + TRAITS.roundings] === roundings &&
-    isJustAbove(floats[at + TRAITS.slack], slack) &&
-    isJustAbove(floats[at + TRAITS.radius], radius);
+    Math.abs(floats[at + TRAITS.slack] - LEEWAY * slack) <= DRIFT * slack &&
+    Math.abs(floats[at + TRAITS.radius] - LEEWAY * radius) <= DRIFT * radius;
   for (let i = 0; holds && i < 3; i++) {
     holds =
       floats[at + TRAITS.centre + i] === Math.fround(mesh.centre[i]) &&
-      isJustAbove(rows[pose + GAP_WEIGHT + i], floats[at + TRAITS.gapWeight + i]);
+      Math.abs(LEEWAY * floats[at + TRAITS.gapWeight + i] - rows[pose + GAP_WEIGHT + i]) <=
+        DRIFT * rows[pose + GAP_WEIGHT + i];
   }
   if (holds) return false;
 
@@ -117,10 +120,6 @@ export function reviseTraits(
     floats[at + TRAITS.gapWeight + i] = rows[pose + GAP_WEIGHT + i] / LEEWAY;
   }
   return true;
-}
-
-function isJustAbove(value: number, other: number): boolean {
-  return value >= other * ROUND_UP && value <= other * (LEEWAY * LEEWAY);
 }
 
 /** Half a rounding for storing the inverse, one for each product and two for the sum; none if it only swaps axes. */

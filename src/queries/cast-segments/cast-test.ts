@@ -28,18 +28,14 @@ export class CastTest {
   readonly window = new CastWindow();
   /** No touch after this fraction is of interest. Negative once nothing is. */
   limit = 1.5;
+  /** But for a segment, how far from the surface the centre may be and still count as touching. */
+  reach = 0.5;
   /** What the last test found: the fraction and, but for a segment, the time within the window and the nearest points. */
   readonly touch = new Touch();
   readonly inWindow = new Touch();
   readonly nearest = new Nearest();
   private readonly sweep = new SphereSweep(this.inWindow, this.nearest);
   private readonly advance = new Advance(1, this.inWindow, this.nearest);
-
-  /** How far from the surface the centre may be and still count as touching. */
-  get reach(): number {
-    const { sweep, advance } = this;
-    return this.kind === MOVING ? advance.radius + 2 * advance.loosest : sweep.radius + 2 * sweep.tolerance;
-  }
 
   enter(cast: Cast, body: Body): void {
     const { own, window, sweep } = this;
@@ -52,6 +48,7 @@ export class CastTest {
         this.path.numbers[CHANGE + TRANSLATION + axis] = cast.ends[3 + axis] - cast.ends[axis];
       }
       this.advance.prepare(body.motion, this.path, radius, window);
+      this.reach = radius + 2 * this.advance.loosest;
       return;
     }
     for (let i = 0; i < 6; i++) own[i] = cast.ends[i];
@@ -60,6 +57,7 @@ export class CastTest {
     if (this.kind === SEGMENT) return;
     sweep.radius = radius;
     sweep.tolerance = RESTING_TOUCH * (radius + body.sphere[3] + window.length) + body.slack;
+    this.reach = radius + 2 * sweep.tolerance;
   }
 
   touches(body: Body, triangle: number): boolean {
