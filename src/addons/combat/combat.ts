@@ -105,6 +105,11 @@ export class Combat<W extends Weapon = Weapon> {
     return this.steps.length;
   }
 
+  /** Resolves once every step so far has its results, or has failed. It applies nothing: `poll` does. */
+  get arrival(): Promise<void> {
+    return Promise.all(this.steps.map((step) => step.arrival)).then(() => undefined);
+  }
+
   /** The layers that stand for the strength of shields. Keep them out of the masks of your own queries. */
   get shieldLayers(): number {
     return this.armoury.shieldLayers;
