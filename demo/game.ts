@@ -1,7 +1,7 @@
 import { createWorld } from 'octohit';
 import type { World } from 'octohit';
 import type { Gpu } from './gpu.js';
-import { crossCheck } from './measure/cross-check.js';
+import { crossCheck, SAMPLE_SIZE } from './measure/cross-check.js';
 import type { CrossCheck } from './measure/cross-check.js';
 import { Meter } from './measure/meter.js';
 import type { Reading } from './measure/meter.js';
@@ -39,11 +39,7 @@ export class Game {
   ) {
     this.meter = new Meter(gpu?.device);
     this.meter.restart(battle.world);
-    battle.onCast = (query, result) => {
-      this.meter.watchCasts(query.count ?? 0, result);
-      if (query.count === 0 || battle.world.backend === 'cpu') return;
-      for (const deliver of this.checks.splice(0)) deliver(crossCheck(battle.world, query, result));
-    };
+    battle.aroundCasts = (cast, dt) => this.watchCasts(cast, dt);
   }
 
   get readyForFrame(): boolean {
@@ -54,8 +50,9 @@ export class Game {
   frame(seconds: number): Reading | undefined {
     const { battle, view, meter } = this;
     const events = meter.timeGame(battle.world, () => battle.collect());
+    if (!this.switching) meter.timeGame(battle.world, () => battle.approachLoad());
     view.camera.update(Math.min(seconds, 0.25), battle.front, this.paused);
-    if (view.canDraw) meter.timeDrawing(() => view.draw(events, this.undrawnTime));
+    if (view.canDraw) meter.timeDrawing(battle.world, () => view.draw(events, this.undrawnTime));
     this.undrawnTime = 0;
 
     const due = !this.paused || this.stepsWanted > 0;
@@ -100,6 +97,19 @@ export class Game {
     }
   }
 
+  private watchCasts(cast: () => void, dt: number): void {
+    const { world, swarm, combat } = this.battle;
+    const { count } = swarm;
+    const isChecked = this.checks.length > 0 && count > 0 && world.backend === 'gpu';
+    // The sample is of where they were before the step, and the shields are as the step raises them.
+    const sample = isChecked ? swarm.list(SAMPLE_SIZE) : undefined;
+    cast();
+    this.meter.watchCasts(count, combat.arrival);
+    if (!sample) return;
+    const check = crossCheck(world, sample, dt);
+    for (const deliver of this.checks.splice(0)) deliver(check);
+  }
+
   /** A world keeps its backend, so the battle moves to a new one. */
   private async moveTo(backend: Backend): Promise<void> {
     const old = this.battle.world;
@@ -108,5 +118,6 @@ export class Game {
     this.battle.moveTo(world);
     this.meter.restart(world);
     old.destroy();
+    this.battle.prepare().catch(reportError);
   }
 }

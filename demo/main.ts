@@ -39,7 +39,10 @@ async function start(): Promise<void> {
 
   const canvas = element('scene', HTMLCanvasElement);
   const battle = new Battle(await openWorld(settings.backend, gpu), settings, settings.seed);
+  const prepared = battle.prepare().catch(reportError);
   const view = await View.create(canvas, battle, gpu?.device, quality === 'high');
+  // A software adapter compiles for seconds, so there the picture comes first and the first hits wait.
+  if (!gpu?.software) await prepared;
   const game = new Game(battle, view, gpu, backendAskedFor(location.search));
   const figures = new Figures(game);
   const controls = new Controls(game, settings.seed);

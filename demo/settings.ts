@@ -10,7 +10,7 @@ export interface Settings extends Load {
 
 export const LIMITS = {
   ships: { min: 2, max: 2000 },
-  projectiles: { min: 0, max: 1_000_000 },
+  projectiles: { min: 0, max: 4_000_000 },
   seed: { min: 0, max: 2 ** 31 - 1 },
 };
 

@@ -1,6 +1,8 @@
-import type { CastHits, CastQuery, World } from 'octohit';
+import type { World } from 'octohit';
+import { createSwarm } from 'octohit/swarm';
+import type { SwarmList } from 'octohit/swarm';
 
-const SAMPLE_SIZE = 10_000;
+export const SAMPLE_SIZE = 10_000;
 /** How far apart two hits on one body may be along a cast, in world units. Motion and margins are not exact. */
 const TOLERANCE = 0.05;
 
@@ -11,28 +13,45 @@ export interface CrossCheck {
   differences: number;
 }
 
-/** Repeats a sample of a batch with `castSegment`, which always runs on the CPU. Call it before the world changes. */
-export async function crossCheck(world: World, query: CastQuery, result: Promise<CastHits>): Promise<CrossCheck> {
-  const { count = query.start.length / 3, moving } = query;
-  const stride = Math.ceil(count / SAMPLE_SIZE);
-  const sample = Array.from({ length: count && Math.floor(count / stride) }, (_, index) => {
-    const cast = index * stride;
-    const [start, end] = [query.start, query.end].map((points) => [0, 1, 2].map((axis) => points[3 * cast + axis]));
-    const [radius, mask, ignore, marginMask] = [query.radius, query.mask, query.ignore, query.marginMask].map(
-      (option) => (typeof option === 'object' ? option[cast] : option),
+/** By place in the sample. */
+export type SampleHits = Map<number, { body: number; fraction: number }>;
+
+/** Flies a copy of the sample in a swarm of its own: the battle's swarm tells only of the hits that combat upheld. */
+export async function stepSample(world: World, sample: SwarmList, dt: number): Promise<SampleHits> {
+  const swarm = createSwarm(world);
+  const first = swarm.launch(sample);
+  const step = swarm.step(dt);
+  swarm.destroy();
+  const { projectile, body, fraction } = await step;
+  return new Map(Array.from(projectile, (id, i) => [id - first, { body: body[i], fraction: fraction[i] }]));
+}
+
+/** Repeats a step of a sample with `castSegment`, which always runs on the CPU. Call it before the world changes. */
+export async function crossCheck(
+  world: World,
+  sample: SwarmList,
+  dt: number,
+  result = stepSample(world, sample, dt),
+): Promise<CrossCheck> {
+  const casts = Array.from({ length: sample.count }, (_, i) => {
+    const [start, velocity] = [sample.position, sample.velocity].map((all) => all.subarray(3 * i, 3 * i + 3));
+    const end = start.map((x, axis) => x + velocity[axis] * dt);
+    const [radius, mask, ignore, marginMask] = [sample.radius, sample.mask, sample.ignore, sample.marginMask].map(
+      (column) => column[i],
     );
-    const length = Math.hypot(...start.map((x, axis) => end[axis] - x));
-    return { cast, length, expected: world.castSegment(start, end, { radius, mask, ignore, marginMask, moving }) };
+    const hit = world.castSegment(start, end, { radius, mask, ignore, marginMask, moving: true });
+    const expected = hit && hit.fraction * dt <= sample.lifetime[i] ? hit : undefined;
+    return { length: Math.hypot(...velocity) * dt, expected };
   });
-  const found = new Map(Array.from(await result, (hit) => [hit.query, hit]));
-  const differences = sample.filter(({ cast, length, expected }) => {
-    const hit = found.get(cast);
+  const found = await result;
+  const differences = casts.filter(({ length, expected }, i) => {
+    const hit = found.get(i);
     if (!hit || !expected) return Boolean(hit ?? expected);
     return hit.body !== expected.body || Math.abs(hit.fraction - expected.fraction) * length > TOLERANCE;
   });
   return {
-    casts: sample.length,
-    hits: sample.filter(({ expected }) => expected).length,
+    casts: casts.length,
+    hits: casts.filter(({ expected }) => expected).length,
     differences: differences.length,
   };
 }

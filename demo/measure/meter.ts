@@ -1,4 +1,4 @@
-import type { CastHits, World } from 'octohit';
+import type { World } from 'octohit';
 import { PassTimer } from './pass-timer.js';
 
 /** Means over a short stretch of time. Times are milliseconds a step, or for drawing a frame. */
@@ -9,7 +9,7 @@ export interface Reading {
   drawing: number;
   /** The part of `collision` that the engine spent on the main thread. */
   mainThread: number;
-  /** The demo's own rules and the projectile pool. */
+  /** The demo's own rules and combat's. */
   game: number;
   /** Undefined on the CPU backend. */
   readBack: number | undefined;
@@ -21,7 +21,7 @@ const emptySums = () => ({
   frames: 0,
   results: 0,
   casts: 0,
-  rechecked: 0,
+  recheckedBefore: 0,
   engineBefore: 0,
   game: 0,
   drawing: 0,
@@ -48,32 +48,24 @@ export class Meter {
 
   /** Times something of the game's. What the engine spends inside it is counted as the engine's. */
   timeGame<T>(world: World, work: () => T): T {
-    const [start, engineBefore] = [performance.now(), world.stats.mainThreadTime];
-    const result = work();
-    this.sums.game += performance.now() - start - (world.stats.mainThreadTime - engineBefore);
-    return result;
+    return this.timeBesideEngine('game', world, work);
   }
 
-  timeDrawing(draw: () => void): void {
-    const start = performance.now();
-    draw();
-    this.sums.drawing += performance.now() - start;
+  /** As `timeGame`. Asking for the swarm's buffers makes the engine upload the latest shots. */
+  timeDrawing(world: World, draw: () => void): void {
+    this.timeBesideEngine('drawing', world, draw);
     this.sums.frames++;
   }
 
-  watchCasts(casts: number, result: Promise<CastHits>): void {
+  watchCasts(casts: number, arrival: Promise<void>): void {
     this.sums.steps++;
     const asked = performance.now();
-    result.then(
-      ({ rechecked }) => {
-        const { sums } = this;
-        sums.results++;
-        sums.casts += casts;
-        sums.rechecked += rechecked;
-        sums.readBack += performance.now() - asked;
-      },
-      () => undefined,
-    );
+    void arrival.then(() => {
+      const { sums } = this;
+      sums.results++;
+      sums.casts += casts;
+      sums.readBack += performance.now() - asked;
+    });
   }
 
   endFrame(): void {
@@ -90,10 +82,11 @@ export class Meter {
   /** The means since the last reading, once there is enough to average. */
   read(world: World): Reading | undefined {
     const seconds = (performance.now() - this.since) / 1000;
-    const { steps, frames, results, casts, rechecked, engineBefore, game, drawing, readBack } = this.sums;
+    const { steps, frames, results, casts, recheckedBefore, engineBefore, game, drawing, readBack } = this.sums;
     const { timedFrames, compute, render } = this.sums;
     if (seconds < 0.25 || steps < 2 || results === 0) return undefined;
     const mainThread = (world.stats.mainThreadTime - engineBefore) / steps;
+    const rechecked = world.stats.rechecked - recheckedBefore;
     const framesTimed = Math.max(1, timedFrames);
     const onGpu = world.backend === 'gpu';
     this.restart(world);
@@ -106,12 +99,20 @@ export class Meter {
       mainThread,
       game: game / steps,
       readBack: onGpu ? readBack / results : undefined,
-      recheckedShare: onGpu ? rechecked / Math.max(1, casts) : undefined,
+      recheckedShare: onGpu && casts > 0 ? rechecked / casts : undefined,
     };
   }
 
   restart(world: World): void {
-    this.sums = { ...emptySums(), engineBefore: world.stats.mainThreadTime };
+    const { mainThreadTime, rechecked } = world.stats;
+    this.sums = { ...emptySums(), engineBefore: mainThreadTime, recheckedBefore: rechecked };
     this.since = performance.now();
+  }
+
+  private timeBesideEngine<T>(part: 'game' | 'drawing', world: World, work: () => T): T {
+    const [start, engineBefore] = [performance.now(), world.stats.mainThreadTime];
+    const result = work();
+    this.sums[part] += performance.now() - start - (world.stats.mainThreadTime - engineBefore);
+    return result;
   }
 }

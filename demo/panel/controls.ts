@@ -9,10 +9,12 @@ import { element, notify, setText, whole } from './dom.js';
 
 /** Where the sliders stop: each notch is about half as much again. */
 const NOTCHES = [1, 1.5, 2, 3, 5, 7];
-const stopsUpTo = (least: number, max: number): number[] =>
-  [1, 10, 100, 1e3, 1e4, 1e5, 1e6]
+const stopsUpTo = (least: number, max: number): number[] => [
+  ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6]
     .flatMap((power) => NOTCHES.map((notch) => notch * power))
-    .filter((stop) => stop >= least && stop <= max);
+    .filter((stop) => stop >= least && stop < max),
+  max,
+];
 const STOPS = {
   ships: [2, 4, 6, ...stopsUpTo(10, LIMITS.ships.max)],
   projectiles: [0, ...stopsUpTo(100, LIMITS.projectiles.max)],
@@ -58,7 +60,7 @@ export class Controls {
   }
 
   update(reading: Reading | undefined): void {
-    if (reading) this.continueRamp(reading);
+    if (reading && !this.game.battle.isChangingLoad) this.continueRamp(reading);
     const { battle, view, paused, gpu, chosenBackend } = this.game;
     const { backend } = battle.world;
     const { shown, octreeLevel } = view.overlays;

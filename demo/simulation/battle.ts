@@ -1,11 +1,12 @@
-import type { BodyId, CastHits, CastQuery, Impact, Vec3, Vec3Like, World } from 'octohit';
+import type { BodyId, Impact, Vec3, Vec3Like, World } from 'octohit';
 import { Combat } from 'octohit/combat';
-import type { CombatWorld, Damage, ProjectileHit } from 'octohit/combat';
+import type { Damage, ProjectileHit } from 'octohit/combat';
+import type { SwarmView } from 'octohit/swarm';
 import { Matrix4, Vector3 } from 'three';
 import { createRocks, placeAsteroid } from './asteroids.js';
 import type { Asteroid } from './asteroids.js';
 import { createRoster, targetDesign } from './designs.js';
-import { carryOver, countInFlight, fireShots, GUNS, thinOut } from './gunnery.js';
+import { carryOver, fireShots, GUNS } from './gunnery.js';
 import type { Gun } from './gunnery.js';
 import type { Model } from './model.js';
 import { Dice } from './random.js';
@@ -27,6 +28,8 @@ export type BattleEvent =
 
 const ASTEROID_LAYER = 8;
 const RESPAWN_TIME = 2;
+/** The most projectiles that are added or ended at once to follow the load, so that a frame stays short. */
+export const LOAD_BATCH = 50_000;
 
 /** Two fleets in an asteroid field. It knows nothing of a page: give it a world, then call `collect` and `step`. */
 export class Battle {
@@ -37,8 +40,8 @@ export class Battle {
   readonly totals = { steps: 0, hits: 0, shieldHits: 0, hullHits: 0, bounces: 0, losses: [0, 0] };
   /** Rises whenever bodies move, come or go, by a step or otherwise. */
   revision = 0;
-  /** Sees each step's batch of casts as it is made. */
-  onCast: ((query: CastQuery, result: Promise<CastHits>) => void) | undefined;
+  /** Called in each step once the bodies are placed, to make its casts. It must call `cast` once. */
+  aroundCasts = (cast: () => void, _dt: number): void => cast();
 
   /** A place in a fleet: its ship, or the time at which the next one arrives. */
   private readonly berths: (Vessel | number)[] = [];
@@ -50,7 +53,10 @@ export class Battle {
   private impacts: PromiseSettledResult<Impact[]>[] = [];
   private lastImpacts: Promise<unknown> = Promise.resolve();
   private time = 0;
-  private thinnedSinceStep = false;
+  /** How many the load wants that have yet to be put in flight. */
+  private owed = 0;
+  /** While there are too many: the ids of those to end, from the last one back. */
+  private surplus: Float64Array | undefined;
 
   constructor(
     public world: World,
@@ -72,14 +78,31 @@ export class Battle {
     return models.reduce((sum, { mesh }) => sum + mesh.triangleCount, 0);
   }
 
+  get swarm(): SwarmView {
+    const { swarm } = this.combat;
+    if (!swarm) throw new Error('combat has no swarm');
+    return swarm;
+  }
+
   get projectileCount(): number {
-    return this.thinnedSinceStep ? countInFlight(this.combat) : this.combat.projectiles.count;
+    return this.swarm.count;
+  }
+
+  /** Whether `approachLoad` has more to do. */
+  get isChangingLoad(): boolean {
+    return this.owed > 0 || this.projectileCount > this.load.projectiles;
   }
 
   private get toughness(): number {
     return Math.max(0.2, this.load.projectiles / this.load.ships / 20);
   }
 
+  /** Compiles the kernels that a step needs, without blocking. */
+  async prepare(): Promise<void> {
+    await Promise.all([this.swarm.prepare(), this.world.prepare(['castSegments', 'findImpacts'])]);
+  }
+
+  /** The ships follow at once, and the projectiles by one batch. `approachLoad` does the rest. */
   setLoad({ ships, projectiles }: Load): void {
     this.load = { ships, projectiles };
     this.revision++;
@@ -94,9 +117,26 @@ export class Battle {
     while (this.berths.length < ships) this.launch(this.berths.length, true);
 
     this.commandFleets();
-    thinOut(this.combat, projectiles);
-    this.thinnedSinceStep = true;
-    fireShots(this.combat, this.vessels, projectiles - this.projectileCount, Infinity, this.dice);
+    this.owed = Math.max(0, projectiles - this.projectileCount);
+    this.approachLoad();
+  }
+
+  /** Adds a batch of projectiles in mid-flight, or ends one. Call it every frame, paused or not. */
+  approachLoad(): void {
+    const { combat, swarm } = this;
+    const excess = swarm.count - this.load.projectiles;
+    if (excess > 0) {
+      // Nothing is fired meanwhile, so one list serves.
+      const surplus = this.surplus ?? swarm.list().id;
+      const kept = Math.max(0, surplus.length - Math.min(excess, LOAD_BATCH));
+      combat.removeProjectiles(surplus.subarray(kept));
+      this.surplus = swarm.count > this.load.projectiles ? surplus.subarray(0, kept) : undefined;
+      return;
+    }
+    this.surplus = undefined;
+    const batch = Math.min(this.owed, LOAD_BATCH);
+    this.owed -= batch;
+    if (batch > 0) fireShots(combat, this.vessels, batch, Infinity, this.dice);
   }
 
   /** Moves everything on by `dt`, and asks the engine what was hit. The answers come later, through `collect`. */
@@ -118,10 +158,12 @@ export class Battle {
       vessel.update(dt);
       world.setTransform(vessel.ship.body, vessel.pose.elements, previous.elements);
     }
-    combat.step(dt);
-    this.thinnedSinceStep = false;
+    this.aroundCasts(() => combat.step(dt), dt);
     this.lastImpacts = Promise.allSettled([world.findImpacts()]).then(([outcome]) => this.impacts.push(outcome));
-    fireShots(combat, this.vessels, this.load.projectiles - combat.projectiles.count, -dt, this.dice);
+    const ended = this.load.projectiles - this.owed - this.projectileCount;
+    if (ended <= 0) return;
+    this.surplus = undefined;
+    fireShots(combat, this.vessels, ended, -dt, this.dice);
   }
 
   /** Applies the answers that have come, and tells what happened since the last call. */
@@ -142,14 +184,15 @@ export class Battle {
 
   /** Carries the battle on in another world. Call `settle` first, or hits still on their way are lost. */
   moveTo(world: World): void {
-    const old = this.combat;
+    const projectiles = this.swarm.list(this.load.projectiles);
+    this.combat.release();
     this.world = world;
     this.combat = this.createCombat();
     this.impacts = [];
     this.byBody.clear();
     for (const asteroid of this.asteroids) this.addAsteroid(asteroid);
     const owners = new Map(this.vessels.map((vessel) => [vessel.ship.body, this.addBodyOf(vessel)]));
-    carryOver(old, this.combat, owners);
+    carryOver(projectiles, this.combat, owners);
   }
 
   /** Puts a model between the fleets, in place of the last one. */
@@ -168,17 +211,7 @@ export class Battle {
   }
 
   private createCombat(): Combat<Gun> {
-    const { world } = this;
-    const watched: CombatWorld = {
-      hasBody: (body) => world.hasBody(body),
-      updateBody: (body, options) => world.updateBody(body, options),
-      castSegments: (query) => {
-        const result = world.castSegments(query);
-        this.onCast?.(query, result);
-        return result;
-      },
-    };
-    return new Combat(watched, { weapons: GUNS, precision: 'float32' });
+    return new Combat(this.world, { weapons: GUNS, swarm: true });
   }
 
   private commandFleets(): void {

@@ -1,5 +1,6 @@
 import type { Vec3 } from 'octohit';
 import type { Combat, Shot, Weapon } from 'octohit/combat';
+import type { SwarmList } from 'octohit/swarm';
 import { Vector3 } from 'three';
 import type { Dice } from './random.js';
 import { layerOf } from './vessel.js';
@@ -13,14 +14,23 @@ export interface Gun extends Weapon {
   scatter: number;
 }
 
-/** A laser and a torpedo for each fleet. Neither hits its own side. */
-export const GUNS: Gun[] = ([0, 1] as const).flatMap((team): Gun[] => {
+/** What a fleet fires. None of it hits its own side. */
+function arsenalOf(team: Team): Record<'laser' | 'laserUnderWay' | 'torpedo', Gun> {
   const side = { team, mask: ~layerOf(team) };
-  return [
-    { ...side, kind: 'laser', shieldDamage: 1, hullDamage: 1, lifetime: 2, length: 2, speed: 95, scatter: 0.05 },
-    { ...side, kind: 'torpedo', shieldDamage: 6, hullDamage: 12, lifetime: 4, radius: 0.3, speed: 42, scatter: 0.04 },
-  ];
-});
+  const laser: Gun = { ...side, kind: 'laser', shieldDamage: 1, hullDamage: 1, lifetime: 2, speed: 95, scatter: 0.05 };
+  const warhead = { shieldDamage: 6, hullDamage: 12, radius: 0.3 };
+  return {
+    laser: { ...laser, length: 2 },
+    // A new bolt with a length costs a cast of its own, from the muzzle to its tip. One placed in mid-flight needs none.
+    laserUnderWay: laser,
+    torpedo: { ...side, ...warhead, kind: 'torpedo', lifetime: 4, speed: 42, scatter: 0.04 },
+  };
+}
+const ARSENALS = [arsenalOf(0), arsenalOf(1)];
+
+export const GUNS: Gun[] = ARSENALS.flatMap((arsenal) => Object.values(arsenal));
+/** Each step of this size round a circle lands in the widest gap that the others have left. */
+const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
 const TORPEDO_SHARE = 0.015;
 
 const [muzzle, aim, stray] = [new Vector3(), new Vector3(), new Vector3()];
@@ -31,23 +41,36 @@ const shot: Shot<Gun> & { position: Vec3; velocity: Vec3 } = {
 };
 
 /**
- * Shares `count` shots among the ships that can fire, by strength.
+ * Shares `count` shots among the ships that can fire, by strength. They take turns, so that any run of shots is a fair
+ * sample of the battle.
  *
  * @param window - The shots are spread along their paths as if fired over this many seconds. A negative window puts
  * them behind the muzzle instead, so that no stretch of a path goes uncast.
  */
 export function fireShots(combat: Combat<Gun>, vessels: Vessel[], count: number, window: number, dice: Dice): void {
   const armed = vessels.filter((vessel) => vessel.target && vessel.design.guns.length > 0);
-  const rateOf = (vessel: Vessel): number => vessel.design.strength * (vessel.works('Guns') ? 1 : 0.1);
-  const total = armed.reduce((sum, vessel) => sum + rateOf(vessel), 0);
-  let due = dice.between(0.001, 0.999);
-  for (const vessel of armed) {
-    for (due += (count * rateOf(vessel)) / total; due >= 1; due--) fire(combat, vessel, window, dice);
+  if (armed.length === 0) return;
+  let total = 0;
+  const rateSums = armed.map((vessel) => (total += vessel.design.strength * (vessel.works('Guns') ? 1 : 0.1)));
+  for (let i = 0, turn = dice.between(0, 1); i < count; i++) {
+    turn += turn < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
+    fire(combat, armed[firstAbove(rateSums, turn * total)], window, dice);
   }
 }
 
+function firstAbove(rising: number[], value: number): number {
+  let low = 0;
+  for (let high = rising.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if (rising[middle] > value) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 function fire(combat: Combat<Gun>, vessel: Vessel, window: number, dice: Dice): void {
-  const gun = GUNS[2 * vessel.team + (dice.between(0, 1) < TORPEDO_SHARE ? 1 : 0)];
+  const { laser, laserUnderWay, torpedo } = ARSENALS[vessel.team];
+  const gun = dice.between(0, 1) < TORPEDO_SHARE ? torpedo : window > 0 ? laserUnderWay : laser;
   const { position, ship } = vessel.target ?? vessel;
   muzzle.fromArray(dice.pick(vessel.design.guns)).applyMatrix4(vessel.pose);
   const flightTime = Math.min(gun.lifetime, muzzle.distanceTo(position) / gun.speed);
@@ -62,31 +85,16 @@ function fire(combat: Combat<Gun>, vessel: Vessel, window: number, dice: Dice): 
   combat.fire(shot);
 }
 
-/** Ends projectiles until `count` are left, keeping the lowest slots. */
-export function thinOut(combat: Combat<Gun>, count: number): void {
-  const { life, slotCount } = combat.projectiles;
-  for (let slot = 0, kept = 0; slot < slotCount; slot++) {
-    if (life[slot] > 0 && ++kept > count) life[slot] = 0;
-  }
-}
-
-/** `projectiles.count` learns of the ones that `thinOut` ended only in the next step. This knows at once. */
-export function countInFlight({ projectiles: { life, slotCount } }: Combat<Gun>): number {
-  let count = 0;
-  for (let slot = 0; slot < slotCount; slot++) if (life[slot] > 0) count++;
-  return count;
-}
-
-/** Fires every projectile of one combat again in another, where its owner has a new id. */
-export function carryOver(from: Combat<Gun>, to: Combat<Gun>, owners: Map<number, number>): void {
-  const { slotCount, life, position, velocity, weapon, owner } = from.projectiles;
-  for (let slot = 0; slot < slotCount; slot++) {
-    if (life[slot] <= 0) continue;
-    muzzle.fromArray(position, 3 * slot).toArray(shot.position);
-    aim.fromArray(velocity, 3 * slot).toArray(shot.velocity);
-    shot.weapon = GUNS[weapon[slot]];
-    shot.owner = owners.get(owner[slot]);
-    shot.lifetime = life[slot];
+/** Fires the projectiles of one combat again in another, where their owners have new ids. */
+export function carryOver(from: SwarmList, to: Combat<Gun>, owners: Map<number, number>): void {
+  const { count, position, velocity, lifetime, tag, ignore } = from;
+  for (let i = 0; i < count; i++) {
+    const gun = GUNS[tag[i]];
+    muzzle.fromArray(position, 3 * i).toArray(shot.position);
+    aim.fromArray(velocity, 3 * i).toArray(shot.velocity);
+    shot.weapon = gun.kind === 'laser' ? ARSENALS[gun.team].laserUnderWay : gun;
+    shot.owner = owners.get(ignore[i]);
+    shot.lifetime = lifetime[i];
     to.fire(shot);
   }
 }

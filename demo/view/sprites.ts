@@ -34,6 +34,9 @@ const NUMBERS = 12;
 const SQUARE = [0, 1, 2, 2, 1, 3];
 const NO_STREAK = new Vector3();
 
+/** The least half-width of a light on screen. */
+export const MIN_PIXELS = 1.5;
+
 /** The size of a pixel at a distance of 1. */
 export const pixelSize = uniform(0.001);
 
@@ -53,11 +56,19 @@ const PROFILES = {
 /** The 'circle' profile peaks this far out. */
 export const CIRCLE_FILL = 0.97;
 
-function spriteMaterial(profile: keyof typeof PROFILES, table: TextureNode): NodeMaterial {
+/** A sprite's position and radius, its streak and least half-width in pixels, and its colour and brightness. */
+type SpriteNodes = Record<'place' | 'streak' | 'light', Node<'vec4'>>;
+
+function spriteIn(table: TextureNode): SpriteNodes {
   const number = int(positionGeometry.z);
   const [place, streak, light] = [0, 1, 2].map((texel) =>
     table.load(ivec2(number.mod(ROW).mul(3).add(texel), number.div(ROW))),
   );
+  return { place, streak, light };
+}
+
+/** For a geometry made by `squares`. */
+export function spriteMaterial(profile: keyof typeof PROFILES, { place, streak, light }: SpriteNodes): NodeMaterial {
   const tail = cameraViewMatrix.mul(vec4(place.xyz, 1)).xyz;
   const along = cameraViewMatrix.mul(vec4(streak.xyz, 0)).xyz;
   const centre = tail.add(along.mul(positionGeometry.x.mul(0.5).add(0.5)));
@@ -94,7 +105,7 @@ function spriteMaterial(profile: keyof typeof PROFILES, table: TextureNode): Nod
 }
 
 /** Two triangles a sprite. A vertex holds its corner of the square, and the sprite's number. */
-function squares(count: number): BufferGeometry {
+export function squares(count: number): BufferGeometry {
   const corners = new Float32Array(12 * count);
   const indices = new Uint32Array(6 * count);
   for (let i = 0; i < count; i++) {
@@ -121,10 +132,10 @@ export class Sprites extends Mesh<BufferGeometry, NodeMaterial> {
   /** @param minPixels - The least half-width on screen. */
   constructor(
     profile: keyof typeof PROFILES,
-    private readonly minPixels = 1.5,
+    private readonly minPixels = MIN_PIXELS,
   ) {
     super(squares(ROW));
-    this.material = spriteMaterial(profile, this.table);
+    this.material = spriteMaterial(profile, spriteIn(this.table));
     this.frustumCulled = false;
   }
 

@@ -1,21 +1,18 @@
-import type { Projectiles } from 'octohit/combat';
 import { Frustum, LinearSRGBColorSpace, Matrix4, Scene, Sphere, Vector3, WebGPURenderer } from 'three/webgpu';
 import type { Battle, BattleEvent } from '../simulation/battle.js';
-import { GUNS } from '../simulation/gunnery.js';
 import type { Model } from '../simulation/model.js';
 import { NEUTRAL } from '../simulation/vessel.js';
 import type { Vessel } from '../simulation/vessel.js';
 import type { Batch } from './batch.js';
 import { OrbitCamera } from './camera.js';
 import { Effects } from './effects.js';
+import { drawListedBolts } from './listed-bolts.js';
 import { Overlays } from './overlays.js';
 import { DUST, TEAM_COLOURS } from './palette.js';
 import { createSky } from './sky.js';
 import { solidBatch } from './solids.js';
 import { pixelSize, Sprites } from './sprites.js';
-
-/** Every projectile is cast, but more than this would only be a glare. */
-export const MAX_DRAWN = 200_000;
+import { SwarmPicture } from './swarm-picture.js';
 
 const [point, streak, sphere, matrix] = [new Vector3(), new Vector3(), new Sphere(), new Matrix4()];
 
@@ -30,6 +27,7 @@ export class View {
   private readonly scene = new Scene();
   private readonly effects: Effects;
   private readonly lights = new Sprites('glow');
+  private readonly swarmPicture: SwarmPicture;
   private readonly solids = new Map<Model, Batch>();
   private readonly frustum = new Frustum();
 
@@ -68,7 +66,8 @@ export class View {
   ) {
     this.camera = new OrbitCamera(renderer.domElement, battle.front);
     this.effects = new Effects(fine ? 4000 : 800);
-    this.scene.add(createSky(), this.lights, this.effects, this.overlays);
+    this.swarmPicture = new SwarmPicture(renderer);
+    this.scene.add(createSky(), this.swarmPicture, this.lights, this.effects, this.overlays);
     addEventListener('resize', () => this.canDraw && this.resize());
   }
 
@@ -89,7 +88,7 @@ export class View {
       const batch = this.batchOf(model, true).putVector(position, scale).putVector(orientation, orientation.w);
       batch.putVector(DUST, 0).put(0.92, 0.82, 0.74, 0);
     }
-    this.drawProjectiles(battle.combat.projectiles, battle.projectileCount);
+    this.drawProjectiles();
     this.effects.show(events);
     this.effects.update(dt, vessels);
     this.overlays.show(events);
@@ -135,23 +134,11 @@ export class View {
     }
   }
 
-  private drawProjectiles({ slotCount, life, position, velocity, weapon }: Projectiles, count: number): void {
-    const stride = Math.ceil(count / MAX_DRAWN) || 1;
-    // A denser swarm is drawn fainter, so that the ships show through.
-    const brightness = Math.min(2.4, (1.9 * 10_000 ** 0.45) / (count / stride) ** 0.45);
-    for (let slot = 0; slot < slotCount; slot += stride) {
-      if (life[slot] <= 0) continue;
-      const { kind, team, speed, length = 0 } = GUNS[weapon[slot]];
-      const fade = brightness * Math.min(1, 1.5 * life[slot]);
-      point.fromArray(position, 3 * slot);
-      streak.fromArray(velocity, 3 * slot);
-      if (kind === 'laser') {
-        this.lights.shine(point, 0.11, TEAM_COLOURS[team], fade, streak.multiplyScalar(length / speed));
-      } else {
-        this.lights.shine(point, 0.75, TEAM_COLOURS[team], fade);
-        this.lights.shine(point, 0.2, TEAM_COLOURS[team], 0.5 * fade, streak.multiplyScalar(-0.12));
-      }
-    }
+  private drawProjectiles(): void {
+    const { swarm } = this.battle;
+    const buffers = swarm.buffers();
+    this.swarmPicture.show(buffers, swarm.count);
+    if (!buffers) drawListedBolts(swarm, this.lights);
   }
 
   private resize(): void {

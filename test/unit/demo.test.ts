@@ -1,11 +1,13 @@
 import { createWorld } from 'octohit';
-import { describe, expect, test } from 'vitest';
-import { crossCheck } from '../../demo/measure/cross-check.js';
+import { describe, expect, test, vi } from 'vitest';
+import { crossCheck, stepSample } from '../../demo/measure/cross-check.js';
+import { Meter } from '../../demo/measure/meter.js';
 import { Ramp } from '../../demo/measure/ramp.js';
 import { readSettings } from '../../demo/settings.js';
-import { Battle } from '../../demo/simulation/battle.js';
+import { Battle, LOAD_BATCH } from '../../demo/simulation/battle.js';
 import type { BattleEvent, Load } from '../../demo/simulation/battle.js';
 import { createRoster } from '../../demo/simulation/designs.js';
+import { GUNS } from '../../demo/simulation/gunnery.js';
 
 const cpuWorld = () => createWorld({ backend: 'cpu' });
 const startBattle = async (seed = 1) => new Battle(await cpuWorld(), { ships: 24, projectiles: 600 }, seed);
@@ -30,7 +32,7 @@ describe('the simulation, without a page', () => {
     );
     for (const event of events) if (event.type === 'destroyed') expect(event.vessel.fate).toBe('destroyed');
     battle.step(1 / 12);
-    expect(battle.combat.projectiles.count).toBe(600);
+    expect(battle.swarm.count).toBe(600);
   });
 
   test('a ship that drifts out of the battle is replaced', async () => {
@@ -61,10 +63,13 @@ describe('the simulation, without a page', () => {
   test('it moves to another world with its damage and its projectiles, and takes a new load', async () => {
     const battle = await startBattle();
     await play(battle, 30);
-    const state = () => [
-      battle.combat.projectiles.count,
-      battle.vessels.map(({ ship }) => structuredClone({ ...ship, body: 0 })),
-    ];
+    const projectiles = () => {
+      const { count, position, velocity, lifetime, tag, ignore } = battle.swarm.list();
+      const owners = Array.from(ignore, (body) => battle.vessels.findIndex(({ ship }) => ship.body === body));
+      const guns = Array.from(tag, (gun) => [GUNS[gun].kind, GUNS[gun].team]);
+      return { count, position, velocity, lifetime, guns, owners };
+    };
+    const state = () => [projectiles(), battle.vessels.map(({ ship }) => structuredClone({ ...ship, body: 0 }))];
     const [before, old] = [state(), battle.world];
     battle.moveTo(await cpuWorld());
     old.destroy();
@@ -75,7 +80,7 @@ describe('the simulation, without a page', () => {
     ]) {
       battle.setLoad(load);
       battle.step(0.001);
-      expect(battle.combat.projectiles.count).toBe(load.projectiles);
+      expect(battle.swarm.count).toBe(load.projectiles);
       expect(battle.vessels.length).toBeLessThanOrEqual(load.ships);
     }
   });
@@ -84,8 +89,41 @@ describe('the simulation, without a page', () => {
     const battle = await startBattle();
     for (const projectiles of [100, 300, 0, 1000]) {
       battle.setLoad({ ships: 24, projectiles });
-      const alive = battle.combat.projectiles.life.filter((life) => life > 0);
-      expect([battle.projectileCount, alive.length]).toEqual([projectiles, projectiles]);
+      expect([battle.projectileCount, battle.swarm.list().count]).toEqual([projectiles, projectiles]);
+    }
+  });
+
+  test('a large change of load comes a batch at a time, and steps do not hurry it', async () => {
+    const battle = await startBattle();
+    const countsOnTheWayTo = (projectiles: number) => {
+      battle.setLoad({ ships: 24, projectiles });
+      battle.step(1e-9);
+      const counts = [battle.projectileCount];
+      while (battle.isChangingLoad) {
+        battle.approachLoad();
+        counts.push(battle.projectileCount);
+      }
+      return counts;
+    };
+    const most = 2 * LOAD_BATCH + 700;
+    expect(countsOnTheWayTo(most)).toEqual([LOAD_BATCH + 600, 2 * LOAD_BATCH + 600, most]);
+    expect(countsOnTheWayTo(100)).toEqual([LOAD_BATCH + 700, 700, 100]);
+  });
+
+  test('a change of load can be turned back halfway', async () => {
+    const battle = await startBattle();
+    for (const projectiles of [4_000_000, 4_000_000, 0, 60_000, 10]) battle.setLoad({ ships: 24, projectiles });
+    battle.approachLoad();
+    expect([battle.projectileCount, battle.isChangingLoad]).toEqual([10, false]);
+  });
+
+  test('the first projectiles are a fair sample of the ships that fire', async () => {
+    const battle = new Battle(await cpuWorld(), { ships: 24, projectiles: 40_000 }, 1);
+    const strength = battle.vessels.reduce((sum, { design }) => sum + design.strength, 0);
+    const { ignore: owners } = battle.swarm.list(1000);
+    for (const { ship, design } of battle.vessels) {
+      const fired = owners.filter((owner) => owner === ship.body).length;
+      expect(Math.abs(fired - (1000 * design.strength) / strength)).toBeLessThan(4);
     }
   });
 
@@ -98,24 +136,58 @@ describe('the simulation, without a page', () => {
   test('the cross-check notices a lost hit', async () => {
     const battle = await startBattle();
     const checks: ReturnType<typeof crossCheck>[] = [];
-    let casts = 0;
-    battle.onCast = (query, result) => {
-      casts = query.count;
-      const blind = battle.world.castSegments({ ...query, mask: 0 });
-      checks.push(crossCheck(battle.world, query, result), crossCheck(battle.world, query, blind));
+    battle.aroundCasts = (cast, dt) => {
+      const { world } = battle;
+      const sample = battle.swarm.list();
+      cast();
+      const blind = stepSample(world, { ...sample, mask: sample.mask.map(() => 0) }, dt);
+      checks.push(crossCheck(world, sample, dt), crossCheck(world, sample, dt, blind));
     };
     await play(battle, 1);
     const [honest, blind] = await Promise.all(checks);
     expect(honest.hits).toBeGreaterThan(0);
-    // One for each projectile, and a second for each new bolt whose life ends in this step.
-    expect(casts).toBeGreaterThanOrEqual(600);
-    expect([honest.casts, honest.differences, blind.differences]).toEqual([casts, 0, honest.hits]);
+    expect([honest.casts, honest.differences, blind.differences]).toEqual([600, 0, honest.hits]);
   });
+
+  test("a step's arrival is known before its hits are applied", async () => {
+    const battle = await startBattle();
+    battle.step(1 / 12);
+    await battle.combat.arrival;
+    expect(battle.combat.pending).toBe(1);
+    battle.collect();
+    expect(battle.combat.pending).toBe(0);
+  });
+});
+
+test("the meter counts casts once they are answered, and the engine's time once", async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  try {
+    const world = { backend: 'gpu', stats: { mainThreadTime: 70, rechecked: 9 } };
+    const meter = new Meter(undefined);
+    meter.restart(world);
+    meter.watchCasts(1000, Promise.resolve());
+    meter.watchCasts(1000, new Promise(() => undefined));
+    meter.timeDrawing(world, () => {
+      vi.advanceTimersByTime(500);
+      world.stats = { mainThreadTime: 270, rechecked: 19 };
+    });
+    await Promise.resolve();
+    expect(meter.read(world)).toMatchObject({
+      castsPerSecond: 2000,
+      mainThread: 100,
+      drawing: 300,
+      readBack: 500,
+      recheckedShare: 0.01,
+    });
+  } finally {
+    vi.useRealTimers();
+  }
 });
 
 test('settings come from the URL, within their limits, and by default suit the adapter', () => {
   expect(readSettings('', 'hardware')).toEqual({ backend: 'gpu', ships: 200, projectiles: 20_000, seed: 1 });
   expect(readSettings('', 'software').projectiles).toBeLessThan(20_000);
+  expect(readSettings('?projectiles=1e9', 'hardware').projectiles).toBe(4_000_000);
   expect(readSettings('?backend=cpu', 'hardware').ships).toBeLessThan(200);
   expect(readSettings('?backend=gpu&ships=1e9&projectiles=0&seed=x', 'none')).toEqual({
     backend: 'cpu',
@@ -127,7 +199,7 @@ test('settings come from the URL, within their limits, and by default suit the a
 
 test.each([
   ['the last load above 30 frames a second', (load: Load) => (load.projectiles > 50_000 ? 29 : 60), 45_000, false],
-  ['the limit', () => 60, 1_000_000, true],
+  ['the limit', () => 60, 4_000_000, true],
 ])('the ramp reports %s', (_, rateAt, projectiles, atLimit) => {
   let load = { ships: 200, projectiles: 20_000 };
   const ramp = new Ramp(load);
