@@ -19,6 +19,11 @@ export function openWorld(backend: Backend, gpu: Gpu | undefined): Promise<World
   return createWorld(backend === 'gpu' ? { backend, device: gpu?.device } : { backend });
 }
 
+/** A software adapter takes long over each kernel and answers nothing meanwhile, so it compiles only those it meets. */
+export async function prepareKernels(battle: Battle, gpu: Gpu | undefined): Promise<void> {
+  if (!gpu?.software) await battle.prepare().catch((error: unknown) => reportError(error));
+}
+
 /** The loop: take the results that have come, draw, and start the next step without waiting for it. */
 export class Game {
   paused = false;
@@ -118,6 +123,6 @@ export class Game {
     this.battle.moveTo(world);
     this.meter.restart(world);
     old.destroy();
-    this.battle.prepare().catch(reportError);
+    await prepareKernels(this.battle, this.gpu);
   }
 }

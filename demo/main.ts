@@ -1,4 +1,4 @@
-import { Game, openWorld } from './game.js';
+import { Game, openWorld, prepareKernels } from './game.js';
 import { openGpu } from './gpu.js';
 import type { Gpu } from './gpu.js';
 import type { Reading } from './measure/meter.js';
@@ -39,10 +39,9 @@ async function start(): Promise<void> {
 
   const canvas = element('scene', HTMLCanvasElement);
   const battle = new Battle(await openWorld(settings.backend, gpu), settings, settings.seed);
-  const prepared = battle.prepare().catch(reportError);
+  const prepared = prepareKernels(battle, gpu);
   const view = await View.create(canvas, battle, gpu?.device, quality === 'high');
-  // A software adapter compiles for seconds, so there the picture comes first and the first hits wait.
-  if (!gpu?.software) await prepared;
+  await prepared;
   const game = new Game(battle, view, gpu, backendAskedFor(location.search));
   const figures = new Figures(game);
   const controls = new Controls(game, settings.seed);

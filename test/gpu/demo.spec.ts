@@ -93,6 +93,18 @@ test('the battle runs on the GPU with the hits of the CPU, and switches between 
   }
 });
 
+test('the slider and the URL go up to four million', async ({ page }) => {
+  await withoutWebGpu(page);
+  await open(page, '?ships=2&projectiles=0');
+  await press(page, 'Pause');
+  await page.getByLabel('Projectiles').press('End');
+  await expect(page).toHaveURL(/projectiles=4000000/);
+  await expect(page.locator('#projectiles-value')).toHaveText('4,000,000');
+  await expect(stat(page, 'projectiles')).not.toHaveText('0');
+  await page.getByLabel('Projectiles').press('Home');
+  await expect(stat(page, 'projectiles')).toHaveText('0');
+});
+
 test('the keyboard pauses, steps and picks, and so does a click', async ({ page }) => {
   await open(page, '?ships=24&projectiles=500');
   for (const key of ['1', '2', '3', '4', 'n']) await page.keyboard.press(key);

@@ -127,6 +127,12 @@ describe('the simulation, without a page', () => {
     }
   });
 
+  test('it runs after its kernels were prepared', async () => {
+    const battle = await startBattle();
+    await battle.prepare();
+    expect(await play(battle, 2)).not.toEqual([]);
+  });
+
   test('there are four kinds of ship, of thousands of triangles', () => {
     const counts = [...new Set(createRoster())].map((design) => design.mesh.triangleCount);
     expect(counts).toHaveLength(4);
