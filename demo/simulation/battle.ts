@@ -41,7 +41,7 @@ export class Battle {
   /** Rises whenever bodies move, come or go, by a step or otherwise. */
   revision = 0;
   /** Called in each step once the bodies are placed, to make its casts. It must call `cast` once. */
-  aroundCasts = (cast: () => void, _dt: number): void => cast();
+  aroundCasts: (cast: () => void, dt: number) => void = (cast) => cast();
 
   /** A place in a fleet: its ship, or the time at which the next one arrives. */
   private readonly berths: (Vessel | number)[] = [];
