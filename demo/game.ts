@@ -1,7 +1,7 @@
 import { createWorld } from 'octohit';
 import type { World } from 'octohit';
 import type { Gpu } from './gpu.js';
-import { crossCheck, SAMPLE_SIZE } from './measure/cross-check.js';
+import { crossCheck, sampleOf } from './measure/cross-check.js';
 import type { CrossCheck } from './measure/cross-check.js';
 import { Meter } from './measure/meter.js';
 import type { Reading } from './measure/meter.js';
@@ -107,7 +107,7 @@ export class Game {
     const { count } = swarm;
     const isChecked = this.checks.length > 0 && count > 0 && world.backend === 'gpu';
     // The sample is of where they were before the step, and the shields are as the step raises them.
-    const sample = isChecked ? swarm.list(SAMPLE_SIZE) : undefined;
+    const sample = isChecked ? sampleOf(swarm.list()) : undefined;
     cast();
     this.meter.watchCasts(count, combat.arrival);
     if (!sample) return;

@@ -2,7 +2,7 @@ import type { World } from 'octohit';
 import { createSwarm } from 'octohit/swarm';
 import type { SwarmList } from 'octohit/swarm';
 
-export const SAMPLE_SIZE = 10_000;
+const SAMPLE_SIZE = 10_000;
 /** How far apart two hits on one body may be along a cast, in world units. Motion and margins are not exact. */
 const TOLERANCE = 0.05;
 
@@ -11,6 +11,27 @@ export interface CrossCheck {
   /** Of those casts, how many hit on the CPU. */
   hits: number;
   differences: number;
+}
+
+/** Evenly spread, since neighbours in a list were fired together. */
+export function sampleOf(all: SwarmList, most = SAMPLE_SIZE): SwarmList {
+  const count = Math.min(most, all.count);
+  const pick = <Column extends Float64Array | Uint32Array>(column: Column, size = 1): Column =>
+    column
+      .subarray(0, size * count)
+      .map((_, at) => column[size * Math.floor((Math.floor(at / size) * all.count) / count) + (at % size)]) as Column;
+  return {
+    count,
+    id: pick(all.id),
+    position: pick(all.position, 3),
+    velocity: pick(all.velocity, 3),
+    lifetime: pick(all.lifetime),
+    radius: pick(all.radius),
+    mask: pick(all.mask),
+    ignore: pick(all.ignore),
+    marginMask: pick(all.marginMask),
+    tag: pick(all.tag),
+  };
 }
 
 /** By place in the sample. */

@@ -55,7 +55,7 @@ export class Battle {
   private time = 0;
   /** How many the load wants that have yet to be put in flight. */
   private owed = 0;
-  /** While there are too many: the ids of those to end, from the last one back. */
+  /** While there are too many: the ids to choose from. */
   private surplus: Float64Array | undefined;
 
   constructor(
@@ -129,6 +129,8 @@ export class Battle {
       // Nothing is fired meanwhile, so one list serves.
       const surplus = this.surplus ?? swarm.list().id;
       const kept = Math.max(0, surplus.length - Math.min(excess, LOAD_BATCH));
+      // Neighbours in the list were fired together, so ending a run of them would leave a gap.
+      this.dice.dealToEnd(surplus, surplus.length - kept);
       combat.removeProjectiles(surplus.subarray(kept));
       this.surplus = swarm.count > this.load.projectiles ? surplus.subarray(0, kept) : undefined;
       return;
@@ -184,7 +186,8 @@ export class Battle {
 
   /** Carries the battle on in another world. Call `settle` first, or hits still on their way are lost. */
   moveTo(world: World): void {
-    const projectiles = this.swarm.list(this.load.projectiles);
+    const projectiles = this.swarm.list();
+    this.surplus = undefined;
     this.combat.release();
     this.world = world;
     this.combat = this.createCombat();

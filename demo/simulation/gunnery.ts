@@ -29,8 +29,6 @@ function arsenalOf(team: Team): Record<'laser' | 'laserUnderWay' | 'torpedo', Gu
 const ARSENALS = [arsenalOf(0), arsenalOf(1)];
 
 export const GUNS: Gun[] = ARSENALS.flatMap((arsenal) => Object.values(arsenal));
-/** Each step of this size round a circle lands in the widest gap that the others have left. */
-const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
 const TORPEDO_SHARE = 0.015;
 
 const [muzzle, aim, stray] = [new Vector3(), new Vector3(), new Vector3()];
@@ -41,31 +39,19 @@ const shot: Shot<Gun> & { position: Vec3; velocity: Vec3 } = {
 };
 
 /**
- * Shares `count` shots among the ships that can fire, by strength. They take turns, so that any run of shots is a fair
- * sample of the battle.
+ * Shares `count` shots among the ships that can fire, by strength.
  *
  * @param window - The shots are spread along their paths as if fired over this many seconds. A negative window puts
  * them behind the muzzle instead, so that no stretch of a path goes uncast.
  */
 export function fireShots(combat: Combat<Gun>, vessels: Vessel[], count: number, window: number, dice: Dice): void {
   const armed = vessels.filter((vessel) => vessel.target && vessel.design.guns.length > 0);
-  if (armed.length === 0) return;
-  let total = 0;
-  const rateSums = armed.map((vessel) => (total += vessel.design.strength * (vessel.works('Guns') ? 1 : 0.1)));
-  for (let i = 0, turn = dice.between(0, 1); i < count; i++) {
-    turn += turn < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
-    fire(combat, armed[firstAbove(rateSums, turn * total)], window, dice);
+  const rateOf = (vessel: Vessel): number => vessel.design.strength * (vessel.works('Guns') ? 1 : 0.1);
+  const total = armed.reduce((sum, vessel) => sum + rateOf(vessel), 0);
+  let due = dice.between(0.001, 0.999);
+  for (const vessel of armed) {
+    for (due += (count * rateOf(vessel)) / total; due >= 1; due--) fire(combat, vessel, window, dice);
   }
-}
-
-function firstAbove(rising: number[], value: number): number {
-  let low = 0;
-  for (let high = rising.length - 1; low < high;) {
-    const middle = (low + high) >> 1;
-    if (rising[middle] > value) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 function fire(combat: Combat<Gun>, vessel: Vessel, window: number, dice: Dice): void {

@@ -22,6 +22,16 @@ export class Dice {
     return items[Math.floor(this.between(0, items.length))];
   }
 
+  /** Moves `count` of the items, chosen at random, to the end. */
+  dealToEnd(items: Float64Array, count: number): void {
+    for (let last = items.length - 1; last >= items.length - count; last--) {
+      const chosen = Math.floor(this.between(0, last + 1));
+      const item = items[chosen];
+      items[chosen] = items[last];
+      items[last] = item;
+    }
+  }
+
   inCube(spread: number, target = new Vector3()): Vector3 {
     return target.set(this.around(spread), this.around(spread), this.around(spread));
   }

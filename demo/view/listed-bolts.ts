@@ -10,9 +10,11 @@ const [tip, streak] = [new Vector3(), new Vector3()];
 
 /** Draws a swarm that has no buffers on the renderer's device. */
 export function drawListedBolts(swarm: SwarmView, sprites: Sprites): void {
-  const { count, position, velocity, lifetime, tag } = swarm.list(MAX_LISTED);
-  const brightness = brightnessOf(count);
-  for (let i = 0; i < count; i++) {
+  const { count, position, velocity, lifetime, tag } = swarm.list();
+  // The first of the list would all be of one age.
+  const stride = Math.ceil(count / MAX_LISTED);
+  const brightness = brightnessOf(count / stride);
+  for (let i = 0; i < count; i += stride) {
     const { colour, strokes } = LOOKS[tag[i]];
     const fade = brightness * Math.min(1, lifetime[i] / FADE_TIME);
     tip.fromArray(position, 3 * i);

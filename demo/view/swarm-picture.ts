@@ -2,6 +2,8 @@ import type { SwarmBuffers } from 'octohit/swarm';
 import {
   cameraProjectionMatrix,
   cameraViewMatrix,
+  hash,
+  instanceIndex,
   positionGeometry,
   uint,
   uniform,
@@ -13,7 +15,7 @@ import { BufferGeometry, Group, InstancedBufferGeometry, Mesh, NodeMaterial, Poi
 import type { WebGPURenderer } from 'three/webgpu';
 import { brightnessOf, FADE_TIME, LOOKS } from './bolts.js';
 import { MIN_PIXELS, pixelSize, spriteMaterial, squares } from './sprites.js';
-import { projectile, readRecords, setClock } from './swarm-records.js';
+import { MAX_RECORDS_PER_STEP, projectile, readRecords, setClock } from './swarm-records.js';
 
 /** About this many are drawn as bolts, like tracer rounds. More would only be a glare, so the rest are specks. */
 const MAX_BOLTS = 30_000;
@@ -34,6 +36,8 @@ const strokeTable = uniformArray<'vec3'>(
   ),
 );
 const boltBrightness = uniform(1);
+/** Of the instances, the share that is drawn. */
+const boltChance = uniform(1);
 const speckArea = uniform(0);
 const fade = projectile.timeLeft.div(FADE_TIME).min(1);
 
@@ -41,7 +45,7 @@ function boltMaterial(): NodeMaterial {
   const stroke = strokeTable.element(projectile.tag.mul(STROKES_EACH).add(uint(positionGeometry.z)));
   const [radius, gain, trail] = [stroke.x, stroke.y, stroke.z];
   // 0 shrinks the sprite to a point.
-  const shown = projectile.timeLeft.mul(gain).sign();
+  const shown = projectile.timeLeft.mul(gain).sign().mul(hash(instanceIndex).lessThanEqual(boltChance).toFloat());
   return spriteMaterial('glow', {
     place: vec4(projectile.tip, radius.mul(shown)),
     streak: vec4(projectile.velocity.mul(trail.negate()), MIN_PIXELS).mul(shown),
@@ -62,17 +66,18 @@ function speckMaterial(): NodeMaterial {
   });
 }
 
-/** What draws one of the swarm's buffers. */
-interface PartPicture {
-  bolts: Mesh<InstancedBufferGeometry>;
-  specks: Points;
-  read(buffer: GPUBuffer): void;
+/** An object in the scene that draws from whichever buffer it was last given. */
+interface Reader<Drawn> {
+  object: Drawn;
+  read: (buffer: GPUBuffer) => void;
 }
 
 /** Draws every projectile straight from the swarm's buffers, in the scene's own pass and against its depth. */
 export class SwarmPicture extends Group {
   private readonly materials = { bolts: boltMaterial(), specks: speckMaterial() };
-  private readonly pictures: PartPicture[] = [];
+  /** By part of the swarm, and for bolts by stride as well. */
+  private readonly bolts: Record<string, Reader<Mesh<InstancedBufferGeometry>>> = {};
+  private readonly specks: Reader<Points>[] = [];
 
   constructor(private readonly renderer: WebGPURenderer) {
     super();
@@ -85,36 +90,40 @@ export class SwarmPicture extends Group {
     setClock(buffers.clock);
     const boltShare = Math.min(1, MAX_BOLTS / inFlight);
     boltBrightness.value = brightnessOf(boltShare * inFlight);
-    speckArea.value = SPECK_COVER / inFlight;
+    speckArea.value = (SPECK_COVER * (1 - boltShare)) / inFlight;
+    // Neighbouring records were fired together, so bolts are spread over them all. Each stride needs a pipeline.
+    const stride = Math.min(MAX_RECORDS_PER_STEP, 2 ** Math.floor(Math.log2(1 / boltShare)));
+    boltChance.value = boltShare * stride;
 
-    // Ships fire in turns, so the first records are a fair sample.
-    let boltsLeft = Math.ceil(boltShare * buffers.parts.reduce((sum, { count }) => sum + count, 0));
-    buffers.parts.forEach(({ buffer, count }, index) => {
-      const picture = (this.pictures[index] ??= this.addPart());
-      const boltCount = Math.min(count, boltsLeft);
-      boltsLeft -= boltCount;
-      picture.read(buffer);
-      picture.bolts.geometry.instanceCount = boltCount;
-      picture.bolts.visible = boltCount > 0;
-      picture.specks.geometry.setDrawRange(boltCount, count - boltCount);
-      picture.specks.visible = boltCount < count;
+    buffers.parts.forEach(({ buffer, count }, part) => {
+      const bolts = (this.bolts[`${part} ${stride}`] ??= this.addBolts(stride));
+      bolts.read(buffer);
+      bolts.object.geometry.instanceCount = Math.ceil(count / stride);
+      bolts.object.visible = true;
+      if (boltShare === 1) return;
+      const specks = (this.specks[part] ??= this.addSpecks());
+      specks.read(buffer);
+      specks.object.geometry.setDrawRange(0, count);
+      specks.object.visible = true;
     });
   }
 
-  private addPart(): PartPicture {
-    const { renderer, materials } = this;
-    const shape = squares(STROKES_EACH);
-    const instances = new InstancedBufferGeometry().setIndex(shape.index);
-    const bolts = new Mesh(instances.setAttribute('position', shape.attributes.position), materials.bolts);
-    const specks = new Points(new BufferGeometry(), materials.specks);
-    const readers = [
-      readRecords(bolts.geometry, 'instance', renderer),
-      readRecords(specks.geometry, 'vertex', renderer),
-    ];
-    bolts.frustumCulled = specks.frustumCulled = false;
+  private addBolts(stride: number): Reader<Mesh<InstancedBufferGeometry>> {
+    const { index, attributes } = squares(STROKES_EACH);
+    const geometry = new InstancedBufferGeometry().setIndex(index).setAttribute('position', attributes.position);
+    const object = Object.assign(new Mesh(geometry, this.materials.bolts), { frustumCulled: false });
+    this.add(object);
+    return { object, read: readRecords(geometry, 'instance', stride, this.renderer) };
+  }
+
+  private addSpecks(): Reader<Points> {
+    const geometry = new BufferGeometry();
     // Under every light.
-    specks.renderOrder = -1;
-    this.add(bolts, specks);
-    return { bolts, specks, read: (buffer) => readers.forEach((read) => read(buffer)) };
+    const object = Object.assign(new Points(geometry, this.materials.specks), {
+      frustumCulled: false,
+      renderOrder: -1,
+    });
+    this.add(object);
+    return { object, read: readRecords(geometry, 'vertex', 1, this.renderer) };
   }
 }

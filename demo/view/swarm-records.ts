@@ -7,6 +7,9 @@ import type { BufferGeometry, Node, WebGPURenderer } from 'three/webgpu';
 /** In 32-bit words, as in the WGSL struct `Projectile`. */
 const RECORD = { size: 16, positionAndTimeHigh: 0, velocityAndTimeLow: 4, lifetime: 10, tag: 11 };
 
+/** WebGPU's longest vertex stride is 2,048 bytes. */
+export const MAX_RECORDS_PER_STEP = 2048 / (4 * RECORD.size);
+
 const clockRows = [uniform(new Vector4()), uniform(new Vector4())];
 
 /** @param clock - From `swarm.buffers()`. */
@@ -48,12 +51,14 @@ export const projectile = {
 export function readRecords(
   geometry: BufferGeometry,
   step: 'vertex' | 'instance',
+  recordsPerStep: number,
   { backend }: WebGPURenderer,
 ): (buffer: GPUBuffer) => void {
   const Records = step === 'vertex' ? InterleavedBuffer : InstancedInterleavedBuffer;
+  const stride = RECORD.size * recordsPerStep;
   // The arrays only tell three.js the types.
-  const floats = new Records(new Float32Array(RECORD.size), RECORD.size);
-  const words = new Records(new Uint32Array(RECORD.size), RECORD.size);
+  const floats = new Records(new Float32Array(stride), stride);
+  const words = new Records(new Uint32Array(stride), stride);
   geometry
     .setAttribute('launch', new InterleavedBufferAttribute(floats, 4, RECORD.positionAndTimeHigh))
     .setAttribute('motion', new InterleavedBufferAttribute(floats, 4, RECORD.velocityAndTimeLow))

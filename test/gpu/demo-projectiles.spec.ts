@@ -95,23 +95,21 @@ test('a load of several batches arrives while paused, and every record is drawn 
   page,
 }) => {
   await page.addInitScript(() => {
-    // Specks are the only vertices that are drawn from a first one other than 0.
-    const { draw, drawIndexed } = GPURenderPassEncoder.prototype;
-    GPURenderPassEncoder.prototype.draw = function (count, instances, first, ...rest) {
-      if (first > 0) window.specks = { first, count };
-      if (!(first > 0 && window.hideSpecks)) draw.call(this, count, instances, first, ...rest);
-    };
-    GPURenderPassEncoder.prototype.drawIndexed = function (count, instances, ...rest) {
-      window.mostInstances = Math.max(window.mostInstances ?? 0, instances);
-      drawIndexed.call(this, count, instances, ...rest);
+    // Nothing but the specks has so many vertices.
+    const { draw } = GPURenderPassEncoder.prototype;
+    GPURenderPassEncoder.prototype.draw = function (count, ...rest) {
+      if (count >= 100_000) window.speckCount = count;
+      if (count < 100_000 || !window.hideSpecks) draw.call(this, count, ...rest);
     };
   });
   await openStill(page, 150_000);
   const all = await pixelsOf(page);
-  const { specks, mostInstances: bolts } = await page.evaluate(() => ({ specks, mostInstances }));
-  expect([specks.first, specks.first + specks.count]).toEqual([bolts, 150_000]);
+  expect(await page.evaluate(() => window.speckCount)).toBe(150_000);
   await page.evaluate(() => (window.hideSpecks = true));
-  expect(changedPixels(all, await pixelsOf(page))).toBeGreaterThan(1000);
+  const boltsAlone = await pixelsOf(page);
+  expect(changedPixels(all, boltsAlone)).toBeGreaterThan(1000);
+  await blankSwarm(page, true);
+  expect(changedPixels(boltsAlone, await pixelsOf(page))).toBeGreaterThan(1000);
 
   const white = all.filter((red, at) => at % 4 === 0 && Math.min(red, all[at + 1], all[at + 2]) > 240);
   expect(white.length / (all.length / 4)).toBeLessThan(0.02);

@@ -1,6 +1,6 @@
 import { createWorld } from 'octohit';
 import { describe, expect, test, vi } from 'vitest';
-import { crossCheck, stepSample } from '../../demo/measure/cross-check.js';
+import { crossCheck, sampleOf, stepSample } from '../../demo/measure/cross-check.js';
 import { Meter } from '../../demo/measure/meter.js';
 import { Ramp } from '../../demo/measure/ramp.js';
 import { readSettings } from '../../demo/settings.js';
@@ -117,13 +117,13 @@ describe('the simulation, without a page', () => {
     expect([battle.projectileCount, battle.isChangingLoad]).toEqual([10, false]);
   });
 
-  test('the first projectiles are a fair sample of the ships that fire', async () => {
+  test('a sample, and what thinning out leaves, are spread over all the ships that fire', async () => {
     const battle = new Battle(await cpuWorld(), { ships: 24, projectiles: 40_000 }, 1);
-    const strength = battle.vessels.reduce((sum, { design }) => sum + design.strength, 0);
-    const { ignore: owners } = battle.swarm.list(1000);
-    for (const { ship, design } of battle.vessels) {
-      const fired = owners.filter((owner) => owner === ship.body).length;
-      expect(Math.abs(fired - (1000 * design.strength) / strength)).toBeLessThan(4);
+    const sample = sampleOf(battle.swarm.list(), 2000);
+    expect([...sample.position.subarray(-3)]).toEqual(battle.swarm.positionOf(sample.id.at(-1)));
+    battle.setLoad({ ships: 24, projectiles: 2000 });
+    for (const { count, ignore } of [sample, battle.swarm.list()]) {
+      expect([count, new Set(ignore).size]).toEqual([2000, 24]);
     }
   });
 
