@@ -17,7 +17,7 @@ export interface CastBatch extends ItemBatch {
 }
 
 export const RADIUS = {
-  create: (length: number) => new Float64Array(length),
+  create: (length: number): Float64Array => new Float64Array(length),
   isValid: isLength,
   read: readLength,
   usual: 0,

@@ -11,8 +11,10 @@ import { expect, test, testBackends } from '../harness/index.js';
 const HEAVY = { heavy: true };
 const MEGABYTE = 2 ** 20;
 
+type ByIndex = (i: number) => number;
+
 /** They sink at 1 from a height of `height`, each over a place of its own. */
-function rain(swarm: Swarm, count: number, lifetime: (i: number) => number, height = (_i: number) => -10): number {
+function rain(swarm: Swarm, count: number, lifetime: ByIndex, height: ByIndex = () => -10): number {
   const position = new Float64Array(3 * count);
   for (let i = 0; i < count; i++) position.set([(i % 2000) + 0.3, Math.floor(i / 2000) + 0.1, height(i)], 3 * i);
   const velocity = position.map((_, i) => (i % 3 === 2 ? -1 : 0));
@@ -47,8 +49,9 @@ test('a launch goes up once, in few calls however its slots are scattered', asyn
   const { world, spy } = await spyingWorld(t);
   place(world, { shape: plate(4000), transform: translation(0, 0, 100) });
   const swarm = createSwarm(world);
-  rain(swarm, 50_000, (i) => (i % 10 ? Infinity : 0.5));
+  rain(swarm, 50_000, (i) => (i % 2 ? Infinity : 0.5));
   await swarm.step(1);
+  // Every other slot is free, and with so many free none is added.
   const counts = await spy.measure(async () => {
     const first = rain(
       swarm,
