@@ -10,7 +10,8 @@ const LAYERS = {
   tree: ['geometry'],
   mesh: ['tree'],
   scene: ['mesh'],
-  queries: ['scene', 'shaders'],
+  search: ['scene', 'assembly'],
+  queries: ['search', 'shaders'],
   backends: ['queries'],
   world: ['backends'],
 };
@@ -24,7 +25,7 @@ const ADD_ONS = {
   visibility: ['world'],
   wgsl: ['world'],
 };
-const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders'];
+const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders', 'assembly'];
 
 const reachOf = (layer) => [layer, ...(LAYERS[layer] ?? ADD_ONS[layer] ?? []).flatMap(reachOf)];
 
@@ -52,6 +53,7 @@ export default defineConfig(
     // Some of Chai's assertions are getters.
     rules: { '@typescript-eslint/no-unused-expressions': 'off' },
   },
+  { files: ['assembly/**/*.ts'], extends: [typescript.configs.recommended] },
   { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   Object.keys(LAYERS).map((layer) =>
     forbidImports(
@@ -67,5 +69,5 @@ export default defineConfig(
       `src/addons/${addOn} may import only the public API and these: ${[...new Set(reachOf(addOn))].join(', ')}.`,
     ),
   ),
-  forbidImports('demo', '^(\\.\\./)+(src|shaders)/', "The demo imports the package's entries by name."),
+  forbidImports('demo', '^(\\.\\./)+(src|shaders|assembly)/', "The demo imports the package's entries by name."),
 );

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import type { Connect, Plugin } from 'vite';
+import { compileAssembly } from './tools/compile-assembly.ts';
 import { entries } from './tools/entries.ts';
 import { inlineConstants } from './tools/inline-constants.ts';
 import { linkShaders } from './tools/link-shaders.ts';
@@ -13,8 +14,14 @@ export const packageAliases = entries.map(({ specifier, source }) => ({
   replacement: fromRoot(source),
 }));
 
+/** Without these the source can't be loaded at all. */
+export const sourcePlugins = [
+  linkShaders(fromRoot('shaders'), fromRoot('src')),
+  compileAssembly(fromRoot('assembly'), fromRoot('.cache/assembly')),
+];
+
 /** Every build of the engine has these, so that the demo and the benchmark are as fast as the package. */
-export const enginePlugins = [linkShaders(fromRoot('shaders'), fromRoot('src')), inlineConstants(fromRoot('src'))];
+export const enginePlugins = [...sourcePlugins, inlineConstants(fromRoot('src'))];
 
 /** Static hosts send a folder's name on to the folder, where the page's relative links work. Vite does not. */
 const addSlashToBench: Connect.NextHandleFunction = (request, response, next) => {

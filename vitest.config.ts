@@ -1,9 +1,8 @@
 import { defineConfig } from 'vitest/config';
-import { linkShaders } from './tools/link-shaders.ts';
-import { fromRoot, packageAliases } from './vite.config.ts';
+import { packageAliases, sourcePlugins } from './vite.config.ts';
 
 export default defineConfig({
-  plugins: [linkShaders(fromRoot('shaders'), fromRoot('src'))],
+  plugins: sourcePlugins,
   resolve: { alias: packageAliases },
   test: { include: ['test/{unit,package,kit}/**/*.test.ts'], testTimeout: 120_000 },
 });

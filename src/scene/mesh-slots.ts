@@ -27,8 +27,8 @@ export function addToTotals(totals: MeshTotals, mesh: MeshData, sign: 1 | -1): v
 export class MeshSlots {
   readonly bySlot: (MeshData | undefined)[] = [];
   readonly totals: MeshTotals = { meshes: 0, triangles: 0, nodeWords: 0 };
-  /** Hears of each mesh that no version shows any more. */
-  onRelease: ((mesh: MeshData) => void) | undefined;
+  /** These hear of each mesh that no version shows any more. */
+  readonly releaseListeners = new Set<(mesh: MeshData) => void>();
   private readonly entries = new Map<MeshData, Entry>();
   private readonly freeSlots: number[] = [];
   private readonly retired = new Set<Entry>();
@@ -76,7 +76,7 @@ export class MeshSlots {
     this.entries.delete(mesh);
     this.bySlot[slot] = undefined;
     this.freeSlots.push(slot);
-    this.onRelease?.(mesh);
+    for (const listener of this.releaseListeners) listener(mesh);
     return true;
   }
 }

@@ -18,6 +18,8 @@ export interface SceneView {
   /** How many bodies have a margin, and how many move: without any, the kernels can be simpler. */
   readonly marginCount: number;
   readonly movingCount: number;
+  /** Views of any scenes that have the same revision have the same bodies and tree. */
+  readonly revision: number;
 }
 
 /** A view that stays as it is from `pin` until `unpin`, whatever becomes of the scene. */
@@ -34,6 +36,7 @@ export interface Traits {
 const motion = /* @__PURE__ */ new Motion();
 const start = /* @__PURE__ */ new Float64Array(POSE_SIZE);
 const end = /* @__PURE__ */ new Float64Array(POSE_SIZE);
+let revisions = 0;
 const doubles = (buffer: ArrayBuffer): Float64Array => new Float64Array(buffer);
 
 /** The bodies, their meshes and the tree over them, as flat versioned tables. Its input is already checked. */
@@ -47,6 +50,7 @@ export class Scene implements SceneView {
   readonly tree = new BodyTree(this.bodies, this.versions);
   marginCount = 0;
   movingCount = 0;
+  revision = revisions++;
   private readonly tables = [this.rows, this.motions, this.tree.nodeTable, this.tree.linkTable];
   private readonly indices = new Map<BodyId, number>();
   private isEdited = false;
@@ -127,6 +131,7 @@ export class Scene implements SceneView {
   view(): SceneView {
     if (!this.isEdited) return this;
     this.isEdited = false;
+    this.revision = revisions++;
     this.tree.update();
     for (const table of this.tables) table.trim();
     return this;
@@ -139,6 +144,7 @@ export class Scene implements SceneView {
       tree: this.tree.snapshot(),
       marginCount: this.marginCount,
       movingCount: this.movingCount,
+      revision: this.revision,
       number: this.versions.seal(),
     };
     this.versions.pin(this.latest.number);

@@ -5,6 +5,7 @@ import { JsBackend } from '../backends/js/js-backend.js';
 import type { Meter } from '../backends/meter.js';
 import { Warnings } from '../base/warnings.js';
 import type { MeshData } from '../mesh/mesh-data.js';
+import { freeCopy } from '../search/wasm/wasm-filter.js';
 import { BodyRegistry } from './body-registry.js';
 import type { WorldOptions } from './types.js';
 
@@ -22,6 +23,7 @@ export class Engine {
     { backend, onDeviceLost }: WorldOptions,
   ) {
     this.insistsOnGpu = backend === 'gpu';
+    this.bodies.scene.meshes.releaseListeners.add(freeCopy);
     if (!site) return;
     this.backend = new GpuBackend(this.bodies.scene, site, meter, {
       onLost: (info) => {
@@ -34,6 +36,11 @@ export class Engine {
         this.moveToCpu();
       },
     });
+  }
+
+  close(): void {
+    this.backend.close();
+    for (const mesh of this.bodies.scene.meshes.bySlot) if (mesh) freeCopy(mesh);
   }
 
   private admit(mesh: MeshData, replaced: MeshData | undefined): void {

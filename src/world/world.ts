@@ -124,10 +124,10 @@ class CollisionWorld implements Omit<World, MethodName> {
 
   destroy(): void {
     if (!this.#living) return;
-    const { backend } = this.#living;
-    this.#lastBackend = { kind: backend.kind, adapterInfo: backend.adapterInfo };
+    const engine = this.#living;
+    this.#lastBackend = { kind: engine.backend.kind, adapterInfo: engine.backend.adapterInfo };
     this.#living = undefined;
-    backend.close();
+    engine.close();
   }
 
   get #engine(): Engine {

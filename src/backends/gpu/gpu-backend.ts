@@ -53,10 +53,7 @@ export class GpuBackend implements Backend {
       this.link.markLost();
       if (!this.isClosed) events.onLost(info);
     });
-    scene.meshes.onRelease = (mesh) => {
-      // Once for any number of removals in a row.
-      if (this.released.push(mesh) === 1) queueMicrotask(() => this.trim());
-    };
+    scene.meshes.releaseListeners.add(this.onRelease);
   }
 
   run<Batch, Result>(query: Query<never, Batch, Result>, batch: Batch): Promise<Result> {
@@ -97,9 +94,14 @@ export class GpuBackend implements Backend {
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    this.scene.meshes.onRelease = undefined;
+    this.scene.meshes.releaseListeners.delete(this.onRelease);
     if (this.pending === 0) this.free();
   }
+
+  private readonly onRelease = (mesh: MeshData): void => {
+    // Once for any number of removals in a row.
+    if (this.released.push(mesh) === 1) queueMicrotask(() => this.trim());
+  };
 
   private filtersFor(scene: SceneVersion): Filters {
     const { link, forecast } = this;

@@ -2,7 +2,7 @@ import { enclosureOf } from '../../mesh/enclosure.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { MAX_DEPTH } from '../../tree/node-layout.js';
 import { TRIANGLE } from '../../tree/octree.js';
-import { FreeSpace } from './free-space.js';
+import { FreeSpace } from '../../base/free-space.js';
 import { FACING_SHIFT, MESH, ROW_WORDS, TO_NODES, TO_TRIANGLES } from './layout.js';
 import type { Uploader } from './uploader.js';
 

@@ -1,7 +1,7 @@
 import { LINKS, type BodyTreeView } from '../../scene/body-walk.js';
 import type { Table } from '../../scene/table.js';
 import { NODE } from '../../tree/node-layout.js';
-import type { FreeSpace } from './free-space.js';
+import type { FreeSpace } from '../../base/free-space.js';
 import { ROW_WORDS, TO_NODES } from './layout.js';
 import { TableChanges } from './table-changes.js';
 import type { Uploader } from './uploader.js';

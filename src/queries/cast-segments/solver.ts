@@ -4,20 +4,21 @@ import type { CastBatch } from './read.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
 import { BODY } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
-import { BodyWalk } from '../../scene/body-walk.js';
-import { SPAN } from '../../geometry/pose.js';
 import type { SceneView } from '../../scene/scene.js';
 import { CastTest, OWN_END, OWN_START, SEGMENT } from './cast-test.js';
 import { Cast } from './cast.js';
 import { HitList } from '../items/hit-list.js';
 import type { LinkedRecords } from '../items/linked-records.js';
 import { acceptCrossings, acceptEstimates } from './lone-hits.js';
-import { MovingLens } from '../pairs/lenses.js';
-import { LineFilter } from '../../mesh/line-filter.js';
+import { isOneBody, searchRun } from './cast-runs.js';
+import { BodySearch } from '../../search/body-search.js';
+import { MovingLens } from '../../search/js/lenses.js';
+import { TriangleSearch } from '../../search/triangle-search.js';
+import { wasmFilter } from '../../search/wasm/wasm-filter.js';
 import { findOverlapTimes } from '../../geometry/overlap-times.js';
 import { Best, type ItemSolver } from '../items/solver.js';
-import { HALF, ORIGIN, SweepProbe, TRAVEL } from '../../tree/sweep-probe.js';
-import { DONE, Walk } from '../../tree/walk.js';
+import { HALF, ORIGIN, TRAVEL } from '../../tree/sweep-probe.js';
+import { DONE } from '../../tree/walk.js';
 
 /** How finely the kernels tell fractions apart. */
 const KERNEL_FRACTION = 2 ** -17;
@@ -38,13 +39,9 @@ export class CastSolver implements ItemSolver {
   /** The index of the body for which the test is set up. */
   private entered = -1;
   private readonly test = new CastTest();
-  private readonly worldProbe = new SweepProbe();
-  private readonly worldWalk = new BodyWalk(this.worldProbe);
-  private readonly probe = new SweepProbe();
-  private readonly walk = new Walk(this.probe);
-  private readonly line = new LineFilter();
+  private readonly nearBodies = new BodySearch();
+  private readonly triangles = new TriangleSearch();
   private readonly lens = new MovingLens();
-  private readonly movingWalk = new Walk(this.lens.probe);
   private readonly spheres = [new Float64Array(7), new Float64Array(7)];
   private readonly times = new Float64Array(2);
 
@@ -75,27 +72,30 @@ export class CastSolver implements ItemSolver {
     this.entered = -1;
   }
 
+  searchRun(from: number, to: number): number | undefined {
+    const wasm = wasmFilter();
+    return wasm && searchRun(wasm, this, this.batch, this.scene, from, to);
+  }
+
   search(): void {
-    const { cast, worldProbe, worldWalk } = this;
-    const { tree, bodies } = this.scene;
-    // A world that is one level has no use for a broad phase.
-    if (bodies.count === 1 && tree.bodyCount === 1) {
+    const { cast, nearBodies, scene } = this;
+    const { bodies } = scene;
+    if (isOneBody(scene)) {
       this.searchBody(this.body.load(bodies, 0));
       return;
     }
     for (let axis = 0; axis < 3; axis++) {
-      worldProbe.shape[ORIGIN + axis] = cast.ends[axis];
-      worldProbe.shape[TRAVEL + axis] = cast.ends[3 + axis] - cast.ends[axis];
-      worldProbe.shape[HALF + axis] = cast.radius;
+      nearBodies.shape[ORIGIN + axis] = cast.ends[axis];
+      nearBodies.shape[TRAVEL + axis] = cast.ends[3 + axis] - cast.ends[axis];
+      nearBodies.shape[HALF + axis] = cast.radius;
     }
-    worldProbe.prepare(tree.box);
-    worldProbe.limit = this.test.limit;
-    worldWalk.start(cast.mask);
-    for (let index = worldWalk.next(tree); index !== DONE; index = worldWalk.next(tree)) {
+    nearBodies.limit = this.test.limit;
+    nearBodies.startMoving(scene, cast.mask);
+    for (let index = nearBodies.next(scene); index !== DONE; index = nearBodies.next(scene)) {
       if (!this.mayReach(bodies.rows.store, bodies.rowOf(index))) continue;
       this.searchBody(this.body.load(bodies, index));
       if (this.test.limit < 0) return;
-      worldProbe.limit = this.test.limit;
+      nearBodies.limit = this.test.limit;
     }
   }
 
@@ -143,7 +143,7 @@ export class CastSolver implements ItemSolver {
 
   /** By its bounding sphere, which turns most bodies down before they are loaded. */
   private mayReach(rows: Float64Array, row: number): boolean {
-    const { shape } = this.worldProbe;
+    const { shape } = this.nearBodies;
     if (this.cast.moving && rows[row + BODY.moves] !== 0) return true;
     const x = rows[row + BODY.sphere] - shape[ORIGIN],
       y = rows[row + BODY.sphere + 1] - shape[ORIGIN + 1],
@@ -164,32 +164,26 @@ export class CastSolver implements ItemSolver {
   }
 
   private searchResting(body: Body): void {
-    const { probe, walk, line } = this;
-    const { own: p } = this.test;
-    const { mesh, pose } = body;
+    const { triangles, test } = this;
+    const { own: p } = test;
+    const { mesh } = body;
     this.enter(body);
-    const isSegment = this.test.kind === SEGMENT;
-    const radius = isSegment ? 0 : this.test.reach;
     for (let axis = 0; axis < 3; axis++) {
-      probe.shape[ORIGIN + axis] = p[OWN_START + axis] - mesh.offset[axis];
-      probe.shape[TRAVEL + axis] = p[OWN_END + axis] - p[OWN_START + axis];
-      probe.shape[HALF + axis] = radius * pose[SPAN + axis];
+      triangles.shape[ORIGIN + axis] = p[OWN_START + axis] - mesh.offset[axis];
+      triangles.shape[TRAVEL + axis] = p[OWN_END + axis] - p[OWN_START + axis];
     }
-    probe.prepare(mesh.box);
-    probe.limit = this.test.limit;
-    if (isSegment) line.aim(probe.shape, mesh);
-    walk.start();
-    for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
-      for (let triangle = leaf >> 2, end = triangle + (leaf & 3); triangle < end; triangle++) {
-        if (!isSegment || !line.passesBy(mesh.triangles, triangle)) this.tryTriangle(body, triangle);
-      }
-      if (this.test.limit < 0) return;
-      probe.limit = this.test.limit;
+    triangles.reach = test.reach;
+    if (test.kind === SEGMENT) triangles.startLine(mesh);
+    else triangles.startSphere(mesh, body.pose);
+    while ((triangles.limit = test.limit) >= 0) {
+      const triangle = triangles.next(mesh);
+      if (triangle === DONE) return;
+      this.tryTriangle(body, triangle);
     }
   }
 
   private searchMoving(body: Body): void {
-    const { lens, movingWalk, times, cast } = this;
+    const { lens, triangles, times, cast } = this;
     const { path } = this.test;
     const [bodySphere, castSphere] = this.spheres;
     body.writeSweptSphere(bodySphere);
@@ -197,18 +191,17 @@ export class CastSolver implements ItemSolver {
     castSphere[6] = cast.radiusAt(body);
     if (!findOverlapTimes(bodySphere, castSphere, times)) return;
     this.enter(body);
-    const { nodes } = body.mesh;
+    const { mesh } = body;
     const pieces = MovingLens.countPieces(path, body.motion, times[0], times[1]);
     const duration = (times[1] - times[0]) / pieces;
     for (let piece = 0, from = times[0]; piece < pieces && from <= this.test.limit; piece++, from += duration) {
       lens.focus(path, undefined, body, from, from + duration, this.test.reach);
-      lens.aim(POINT_BOX, 0);
-      lens.probe.limit = lens.limitAt(this.test.limit);
-      movingWalk.start();
-      for (let leaf = movingWalk.next(nodes); leaf !== DONE; leaf = movingWalk.next(nodes)) {
-        for (let i = 0; i < (leaf & 3); i++) this.tryTriangle(body, (leaf >> 2) + i);
-        if (this.test.limit < 0) return;
-        lens.probe.limit = lens.limitAt(this.test.limit);
+      lens.writeSweep(POINT_BOX, 0, triangles.shape);
+      triangles.startBox(mesh);
+      while ((triangles.limit = lens.limitAt(this.test.limit)) >= 0) {
+        const triangle = triangles.next(mesh);
+        if (triangle === DONE) break;
+        this.tryTriangle(body, triangle);
       }
     }
   }

@@ -5,10 +5,10 @@ import type { Body } from '../../scene/body.js';
 import { LINEAR, multiply, relativeMap, TRANSLATION } from '../../geometry/pose.js';
 import type { Clearance } from './types.js';
 import { ContactSolver } from '../contacts/solver.js';
-import { RestingLens } from '../pairs/lenses.js';
-import { PairWalk } from '../pairs/pair-walk.js';
+import { RestingLens } from '../../search/js/lenses.js';
+import { PairSearch } from '../../search/pair-search.js';
 import type { PairSolver } from '../pairs/solver.js';
-import { boxContains, meshContains } from '../../mesh/winding.js';
+import { boxContains, meshContains } from '../../search/winding.js';
 
 export class ClearanceSolver implements PairSolver<Clearance> {
   hasSearched = false;
@@ -25,9 +25,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   private readonly p = new Float64Array(18);
   private readonly nearest = new Nearest();
   private readonly map = new Float64Array(12);
-  private readonly ontoA = new RestingLens();
-  private readonly ontoB = new RestingLens();
-  private readonly walk = new PairWalk(this.ontoA, this.ontoB);
+  private readonly pairs = new PairSearch(new RestingLens(), new RestingLens());
 
   constructor(within: number) {
     this.within = within;
@@ -94,21 +92,14 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   }
 
   private searchNearest(): void {
-    const { a, b, walk } = this;
-    this.ontoA.focus(b, a);
-    this.ontoB.focus(a, b);
-    walk.limit = this.limit;
-    walk.start();
-    while (walk.next(a, b)) {
-      const { leafA, leafB } = walk;
-      for (let j = 0; j < (leafB & 3); j++) {
-        this.placeB((leafB >> 2) + j);
-        for (let i = 0; i < (leafA & 3); i++) {
-          this.placeA((leafA >> 2) + i);
-          this.measure((leafA >> 2) + i, (leafB >> 2) + j);
-        }
-      }
-      walk.limit = this.limit;
+    const { a, b, pairs } = this;
+    pairs.ontoA.focus(b, a);
+    pairs.ontoB.focus(a, b);
+    pairs.start(a, b);
+    for (pairs.limit = this.limit; pairs.next(a, b); pairs.limit = this.limit) {
+      this.placeA(pairs.triangleA);
+      this.placeB(pairs.triangleB);
+      this.measure(pairs.triangleA, pairs.triangleB);
     }
   }
 

@@ -3,18 +3,18 @@ import type { Body } from '../../scene/body.js';
 import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../../geometry/pose.js';
 import type { PointHits } from './types.js';
 import { RESTING_TOUCH } from '../../geometry/advance.js';
-import { GapProbe } from '../../tree/gap-probe.js';
+import { TriangleSearch } from '../../search/triangle-search.js';
+import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
 import { PointSolver } from '../items/point-solver.js';
 import { Best, type ItemSolver } from '../items/solver.js';
-import { DONE, Walk } from '../../tree/walk.js';
+import { DONE } from '../../tree/walk.js';
 
 const POINT = 9;
 
 export class ClosestPointSolver extends PointSolver implements ItemSolver {
   private readonly best = new Best();
   private readonly nearest = new Nearest();
-  private readonly probe = new GapProbe();
-  private readonly walk = new Walk(this.probe);
+  private readonly triangles = new TriangleSearch();
   /** A triangle and the point, in world axes from the body's translation. */
   private readonly p = new Float64Array(12);
 
@@ -33,7 +33,7 @@ export class ClosestPointSolver extends PointSolver implements ItemSolver {
     const distance = Math.sqrt(this.nearest.squaredDistance);
     const slack = RESTING_TOUCH * distance + body.slack;
     if (distance <= this.batch.maxDistance + slack && this.best.offer(distance, body, triangle)) {
-      this.probe.limit = this.worldProbe.limit = distance + slack;
+      this.triangles.limit = this.nearBodies.limit = distance + slack;
     }
   }
 
@@ -63,18 +63,20 @@ export class ClosestPointSolver extends PointSolver implements ItemSolver {
   }
 
   protected searchBody(body: Body): void {
-    const { probe, walk } = this;
+    const { triangles } = this;
+    const { shape } = triangles;
     const { mesh, pose } = body;
-    probe.box.set(this.point);
-    toOwn(pose, probe.box, 0, 0);
-    for (let axis = 0; axis < 3; axis++) probe.box[3 + axis] = probe.box[axis] -= mesh.offset[axis];
-    probe.widen(2 * body.slack * Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]), mesh.box);
-    probe.measureIn(pose);
-    probe.limit = this.worldProbe.limit;
-    walk.start();
-    for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
-      for (let i = 0; i < (leaf & 3); i++) this.consider(body.index, (leaf >> 2) + i);
+    const slack = 2 * body.slack * Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]);
+    for (let axis = 0; axis < 3; axis++) shape[ORIGIN + axis] = this.point[axis];
+    toOwn(pose, shape, ORIGIN, ORIGIN);
+    for (let axis = 0; axis < 3; axis++) {
+      shape[ORIGIN + axis] -= mesh.offset[axis];
+      shape[HALF + axis] = slack;
     }
+    triangles.limit = this.nearBodies.limit;
+    triangles.startPoint(mesh, pose);
+    for (let triangle = triangles.next(mesh); triangle !== DONE; triangle = triangles.next(mesh))
+      this.consider(body.index, triangle);
   }
 
   private findNearest({ mesh, pose }: Body, triangle: number): void {

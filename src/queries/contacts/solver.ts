@@ -4,8 +4,8 @@ import { relativeMap, toOwn, toWorld, TRANSLATION, type Pose } from '../../geome
 import type { Contact } from './types.js';
 import { vec3At } from '../../geometry/vectors.js';
 import { faceNormal } from '../../mesh/face-normal.js';
-import { RestingLens } from '../pairs/lenses.js';
-import { PairWalk } from '../pairs/pair-walk.js';
+import { RestingLens } from '../../search/js/lenses.js';
+import { PairSearch } from '../../search/pair-search.js';
 import type { PairSolver } from '../pairs/solver.js';
 
 /** A triangle of a body at some pose. */
@@ -55,9 +55,8 @@ export class ContactSolver implements PairSolver<Contact> {
   private readonly map = new Float64Array(12);
   /** One of A's triangles and one of B's, in A's own space. */
   private readonly p = new Float64Array(18);
-  private readonly ontoA = new RestingLens();
-  private readonly ontoB = new RestingLens();
-  private readonly walk = new PairWalk(this.ontoA, this.ontoB);
+  private carried = -1;
+  private readonly pairs = new PairSearch(new RestingLens(), new RestingLens());
 
   get isDone(): boolean {
     return this.key === 0;
@@ -67,28 +66,24 @@ export class ContactSolver implements PairSolver<Contact> {
     this.a = a;
     this.b = b;
     this.key = Infinity;
-    this.triangleA = -1;
+    this.triangleA = this.carried = -1;
     relativeMap(b.pose, a.pose, this.map);
   }
 
   search(): void {
-    const { a, b, walk } = this;
-    this.ontoA.focus(b, a);
-    this.ontoB.focus(a, b);
-    walk.limit = 0;
-    walk.start();
-    while (this.key > 0 && walk.next(a, b)) {
-      const { leafA, leafB } = walk;
-      for (let j = 0; j < (leafB & 3); j++) {
-        this.carry((leafB >> 2) + j);
-        for (let i = 0; i < (leafA & 3); i++) this.test((leafA >> 2) + i, (leafB >> 2) + j);
-      }
-    }
+    const { a, b, pairs } = this;
+    pairs.ontoA.focus(b, a);
+    pairs.ontoB.focus(a, b);
+    pairs.limit = 0;
+    pairs.start(a, b);
+    while (this.key > 0 && pairs.next(a, b)) this.consider(pairs.triangleA, pairs.triangleB);
   }
 
   consider(triangleA: number, triangleB: number): void {
-    this.carry(triangleB);
-    this.test(triangleA, triangleB);
+    if (this.key === 0) return;
+    if (triangleB !== this.carried) this.carry(triangleB);
+    this.a.mesh.corners(triangleA, this.p, 0);
+    if (trianglesMeet(this.p, 0, 9, this.meeting)) this.record(triangleA, triangleB);
   }
 
   finish(): Contact | undefined {
@@ -115,6 +110,7 @@ export class ContactSolver implements PairSolver<Contact> {
 
   private carry(triangleB: number): void {
     const { p, map } = this;
+    this.carried = triangleB;
     this.b.mesh.corners(triangleB, p, 9);
     for (let at = 9; at < 18; at += 3) {
       const x = p[at],
@@ -123,11 +119,5 @@ export class ContactSolver implements PairSolver<Contact> {
       for (let i = 0; i < 3; i++)
         p[at + i] = map[3 * i] * x + map[3 * i + 1] * y + map[3 * i + 2] * z + map[TRANSLATION + i];
     }
-  }
-
-  private test(triangleA: number, triangleB: number): void {
-    if (this.key === 0) return;
-    this.a.mesh.corners(triangleA, this.p, 0);
-    if (trianglesMeet(this.p, 0, 9, this.meeting)) this.record(triangleA, triangleB);
   }
 }

@@ -3,7 +3,7 @@ import { toOwn } from '../../geometry/pose.js';
 import type { Containers } from './types.js';
 import { PointSolver } from '../items/point-solver.js';
 import type { ItemSolver } from '../items/solver.js';
-import { meshContains } from '../../mesh/winding.js';
+import { meshContains } from '../../search/winding.js';
 
 export class ContainerSolver extends PointSolver implements ItemSolver {
   readonly key = Infinity;

@@ -11,8 +11,8 @@ import { Advance, wholeStep } from '../../geometry/advance.js';
 import { findPairTimes } from './pair-times.js';
 import { vec3At } from '../../geometry/vectors.js';
 import { describeContact, type Side } from '../contacts/solver.js';
-import { MovingLens } from '../pairs/lenses.js';
-import { PairWalk } from '../pairs/pair-walk.js';
+import { MovingLens } from '../../search/js/lenses.js';
+import { PairSearch } from '../../search/pair-search.js';
 import type { PairSolver } from '../pairs/solver.js';
 
 /** A direction between nearest points that is this close to a face's normal is that normal, but for rounding. */
@@ -30,9 +30,7 @@ export class ImpactSolver implements PairSolver<Impact> {
   private readonly advance = new Advance(3, this.touch, this.nearest);
   /** The two triangles at the earliest touch. */
   private readonly placed = new Float64Array(18);
-  private readonly ontoA = new MovingLens();
-  private readonly ontoB = new MovingLens();
-  private readonly walk = new PairWalk(this.ontoA, this.ontoB);
+  private readonly pairs = new PairSearch(new MovingLens(), new MovingLens());
   private readonly times = new Float64Array(2);
   private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
   private readonly point = new Float64Array(6);
@@ -49,7 +47,8 @@ export class ImpactSolver implements PairSolver<Impact> {
   }
 
   search(): void {
-    const { a, b, walk, times, ontoA, ontoB } = this;
+    const { a, b, pairs, times } = this;
+    const { ontoA, ontoB } = pairs;
     if (!findPairTimes(a, b, times)) return;
     const [first, last] = times;
     const pieces = Math.max(
@@ -60,13 +59,11 @@ export class ImpactSolver implements PairSolver<Impact> {
     for (let piece = 0, from = first; piece < pieces && from < this.key; piece++, from += duration) {
       ontoA.focus(b.motion, b.mesh, a, from, from + duration, 2 * this.advance.loosest);
       ontoB.focus(a.motion, a.mesh, b, from, from + duration, 2 * this.advance.loosest);
-      walk.limit = ontoA.limitAt(this.key);
-      walk.start();
-      while (this.key > 0 && walk.next(a, b)) {
-        const { leafA, leafB } = walk;
-        for (let i = 0; i < (leafA & 3); i++)
-          for (let j = 0; j < (leafB & 3); j++) this.consider((leafA >> 2) + i, (leafB >> 2) + j);
-        walk.limit = ontoA.limitAt(this.key);
+      pairs.limit = ontoA.limitAt(this.key);
+      pairs.start(a, b);
+      while (this.key > 0 && pairs.next(a, b)) {
+        this.consider(pairs.triangleA, pairs.triangleB);
+        pairs.limit = ontoA.limitAt(this.key);
       }
     }
   }

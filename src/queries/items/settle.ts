@@ -17,12 +17,16 @@ export function solveItems(solver: ItemSolver, count: number, mode: Mode, findin
   return rechecked;
 }
 
+/** Returns the next item. */
+export function searchItem(solver: ItemSolver, item: number): number {
+  solver.begin(item);
+  solver.search();
+  solver.finish();
+  return item + 1;
+}
+
 function search(solver: ItemSolver, from: number, to: number): void {
-  for (let item = from; item < to; item++) {
-    solver.begin(item);
-    solver.search();
-    solver.finish();
-  }
+  for (let item = from; item < to;) item = solver.searchRun?.(item, to) ?? searchItem(solver, item);
 }
 
 function settle(solver: ItemSolver, mode: Mode, found: LinkedRecords): number {

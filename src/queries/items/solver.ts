@@ -12,6 +12,8 @@ export interface ItemSolver {
   readonly key: number;
   begin(item: number): void;
   search(): void;
+  /** A shorter way to search the items from `from` on, if it has one. Returns the first item that it left. */
+  searchRun?(from: number, to: number): number | undefined;
   /** Tests one candidate. */
   consider(body: number, triangle: number): void;
   /** Takes a candidate on the filter's word, with its key as the filter has it in `estimates[at]`. */

@@ -3,9 +3,9 @@ import { SLIDING_TOUCH } from '../../geometry/advance.js';
 import type { Bodies } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
 import { writeBounds } from '../../scene/body-bounds.js';
-import { BodyWalk } from '../../scene/body-walk.js';
 import type { SceneView } from '../../scene/scene.js';
-import { GapProbe } from '../../tree/gap-probe.js';
+import { BodySearch } from '../../search/body-search.js';
+import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
 import { DONE } from '../../tree/walk.js';
 import type { PairBatch } from './read.js';
 
@@ -22,21 +22,25 @@ export function sortPairs<Pair extends BodyPair>(pairs: Pair[], bodies: Bodies):
 }
 
 /** The broad phase: the pairs that pass the filters and whose bounds are near enough, in order. */
-export function findBodyPairs({ tree, bodies }: SceneView, batch: PairBatch, mayMeet: MayMeet): BodyPair[] {
+export function findBodyPairs(scene: SceneView, batch: PairBatch, mayMeet: MayMeet): BodyPair[] {
+  const { bodies } = scene;
   const { seeds, excluded, within } = batch;
   const seedSet = seeds && new Set(seeds);
-  const probe = new GapProbe();
-  const walk = new BodyWalk(probe);
+  const search = new BodySearch();
+  const box = new Float64Array(6);
   const [body, other] = [new Body(), new Body()];
   const pairs: BodyPair[] = [];
-  probe.limit = within;
+  search.limit = within;
   for (let seed = 0; seed < (seeds?.length ?? bodies.count); seed++) {
     body.load(bodies, seeds ? seeds[seed] : seed);
     if (body.mesh.solidCount === 0 || body.layers === 0) continue;
-    writeBounds(bodies, body.index, probe.box, 0);
-    probe.widen(4 * SLIDING_TOUCH * body.sphere[3], tree.box);
-    walk.start(body.mask, body.layers);
-    for (let index = walk.next(tree); index !== DONE; index = walk.next(tree)) {
+    writeBounds(bodies, body.index, box, 0);
+    for (let axis = 0; axis < 3; axis++) {
+      search.shape[ORIGIN + axis] = (box[axis] + box[3 + axis]) / 2;
+      search.shape[HALF + axis] = (box[3 + axis] - box[axis]) / 2 + 4 * SLIDING_TOUCH * body.sphere[3];
+    }
+    search.startResting(scene, body.mask, body.layers);
+    for (let index = search.next(scene); index !== DONE; index = search.next(scene)) {
       // A pair of two seeds is found from both.
       if (bodies.idOf(index) <= body.id && (seedSet?.has(index) ?? true)) continue;
       other.load(bodies, index);

@@ -1,11 +1,12 @@
 import { vec3d } from 'wgpu-matrix';
 import { orient3 } from '../geometry/predicates.js';
 import { MISS, segmentTriangleFraction } from '../geometry/segment-triangle.js';
-import { enclosureOf } from './enclosure.js';
-import type { MeshData } from './mesh-data.js';
-import { WINDING_RAYS } from './winding-rays.js';
-import { ORIGIN, SweepProbe, TRAVEL } from '../tree/sweep-probe.js';
-import { DONE, Walk } from '../tree/walk.js';
+import { enclosureOf } from '../mesh/enclosure.js';
+import type { MeshData } from '../mesh/mesh-data.js';
+import { WINDING_RAYS } from '../mesh/winding-rays.js';
+import { ORIGIN, TRAVEL } from '../tree/sweep-probe.js';
+import { DONE } from '../tree/walk.js';
+import { TriangleSearch } from './triangle-search.js';
 
 // Offsets into `p`, after a triangle.
 const POINT = 9;
@@ -16,8 +17,7 @@ const ON_SURFACE = Infinity;
 const UNCLEAR = NaN;
 
 const p = /* @__PURE__ */ new Float64Array(15);
-const probe = /* @__PURE__ */ new SweepProbe();
-const walk = /* @__PURE__ */ new Walk(probe);
+const search = /* @__PURE__ */ new TriangleSearch();
 
 /** Whether the own-space point at `at` is in the mesh's box. No other point is inside the mesh. */
 export function boxContains({ box, offset }: MeshData, points: Float64Array, at: number): boolean {
@@ -51,20 +51,18 @@ function rayNumber(ray: number): readonly number[] {
 
 function windAlong(mesh: MeshData, facings: Int8Array, way: readonly number[]): number {
   for (let axis = 0; axis < 3; axis++) {
-    probe.shape[ORIGIN + axis] = p[POINT + axis] - mesh.offset[axis];
+    search.shape[ORIGIN + axis] = p[POINT + axis] - mesh.offset[axis];
     p[RAY_END + axis] = p[POINT + axis] + 4 * mesh.reach * way[axis];
-    probe.shape[TRAVEL + axis] = p[RAY_END + axis] - p[POINT + axis];
+    search.shape[TRAVEL + axis] = p[RAY_END + axis] - p[POINT + axis];
   }
-  probe.prepare(mesh.box);
-  walk.start();
+  search.limit = 1;
+  search.startLine(mesh);
   let winding = 0;
-  for (let leaf = walk.next(mesh.nodes); leaf !== DONE; leaf = walk.next(mesh.nodes)) {
-    for (let triangle = leaf >> 2, end = triangle + (leaf & 3); triangle < end; triangle++) {
-      mesh.corners(triangle, p, 0);
-      const side = orient3(p, 0, 3, 6, POINT);
-      if (side === 0 && segmentTriangleFraction(p, POINT, POINT, 0) !== MISS) return ON_SURFACE;
-      if (facings[triangle] !== 0) winding += facings[triangle] * crossing(side);
-    }
+  for (let triangle = search.next(mesh); triangle !== DONE; triangle = search.next(mesh)) {
+    mesh.corners(triangle, p, 0);
+    const side = orient3(p, 0, 3, 6, POINT);
+    if (side === 0 && segmentTriangleFraction(p, POINT, POINT, 0) !== MISS) return ON_SURFACE;
+    if (facings[triangle] !== 0) winding += facings[triangle] * crossing(side);
   }
   return winding;
 }

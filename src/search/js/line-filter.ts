@@ -1,7 +1,7 @@
-import type { MeshData } from './mesh-data.js';
-import { TRIANGLE } from '../tree/octree.js';
-import { FLOAT64_SLACK } from '../geometry/rounding.js';
-import { ORIGIN, TRAVEL } from '../tree/sweep-probe.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
+import { TRIANGLE } from '../../tree/octree.js';
+import { FLOAT64_SLACK } from '../../geometry/rounding.js';
+import { ORIGIN, TRAVEL } from '../../tree/sweep-probe.js';
 
 /** Looks along a line, to throw out the triangles that it clearly passes by before the exact test sees them. */
 export class LineFilter {

@@ -19,18 +19,20 @@ import { HALF, ORIGIN, SweepProbe, TRAVEL } from '../../tree/sweep-probe.js';
 /** For two bodies at rest. */
 export class RestingLens implements Lens {
   readonly probe = new GapProbe();
-  private readonly map = new Float64Array(12);
-  private readonly slack = new Float64Array(3);
+  readonly moves = false;
+  /** Its one map, from one stored space to the other, and how far off that may be along each axis. */
+  readonly maps = [new Float64Array(12)];
+  readonly pad = new Float64Array(3);
 
   focus(from: Body, onto: Body): void {
-    relativeMap(from.pose, onto.pose, this.map);
-    toStoredMap(this.map, from.mesh, onto.mesh);
+    relativeMap(from.pose, onto.pose, this.maps[0]);
+    toStoredMap(this.maps[0], from.mesh, onto.mesh);
     this.probe.measureIn(onto.pose);
-    for (let axis = 0; axis < 3; axis++) this.slack[axis] = 4 * (from.slack + onto.slack) * onto.pose[SPAN + axis];
+    for (let axis = 0; axis < 3; axis++) this.pad[axis] = 4 * (from.slack + onto.slack) * onto.pose[SPAN + axis];
   }
 
   aim(boxes: Float64Array, at: number): void {
-    mapBox(this.map, boxes, at, this.slack, this.probe.box);
+    mapBox(this.maps[0], boxes, at, this.pad, this.probe.box);
   }
 }
 
@@ -42,8 +44,10 @@ const MOST_PIECES = 32;
  */
 export class MovingLens implements Lens {
   readonly probe = new SweepProbe();
-  private readonly maps = [new Float64Array(12), new Float64Array(12)];
-  private readonly pad = new Float64Array(3);
+  readonly moves = true;
+  /** Its maps into the body's stored space at both ends of the piece, and how far off they may be along each axis. */
+  readonly maps = [new Float64Array(12), new Float64Array(12)];
+  readonly pad = new Float64Array(3);
   private readonly before = new Float64Array(6);
   private readonly after = new Float64Array(6);
   private readonly middle = new Float64Array(POSE_SIZE);
@@ -93,15 +97,20 @@ export class MovingLens implements Lens {
   }
 
   aim(boxes: Float64Array, at: number): void {
-    const { before, after, maps, pad, probe } = this;
+    this.writeSweep(boxes, at, this.probe.shape);
+    this.probe.prepare(this.treeBox);
+  }
+
+  /** Writes the moving box that holds the mover's box at `at`, laid out as a sweep probe's. */
+  writeSweep(boxes: Float64Array, at: number, shape: Float64Array): void {
+    const { before, after, maps, pad } = this;
     mapBox(maps[0], boxes, at, pad, before);
     mapBox(maps[1], boxes, at, pad, after);
     for (let axis = 0; axis < 3; axis++) {
-      probe.shape[ORIGIN + axis] = (before[axis] + before[3 + axis]) / 2;
-      probe.shape[TRAVEL + axis] = (after[axis] + after[3 + axis]) / 2 - probe.shape[ORIGIN + axis];
-      probe.shape[HALF + axis] = Math.max(before[3 + axis] - before[axis], after[3 + axis] - after[axis]) / 2;
+      shape[ORIGIN + axis] = (before[axis] + before[3 + axis]) / 2;
+      shape[TRAVEL + axis] = (after[axis] + after[3 + axis]) / 2 - shape[ORIGIN + axis];
+      shape[HALF + axis] = Math.max(before[3 + axis] - before[axis], after[3 + axis] - after[axis]) / 2;
     }
-    probe.prepare(this.treeBox);
   }
 
   /** The body's linear part at `time`, before it is turned. */

@@ -1,0 +1,13 @@
+// The CPU's filter as WebAssembly SIMD. src/search/wasm/module.ts declares these for JavaScript.
+// It allocates nothing: each object is placed by `memory.data`, so its address is a constant.
+
+export { nextBody, startMovingBox, startRestingBox } from './searches/bodies';
+export { runCasts } from './searches/casts';
+export { nextMovingPair, startMovingPair } from './searches/moving-pairs';
+export { nextRestingPair, startRestingPair } from './searches/resting-pairs';
+export { nextTriangle, startBox, startLine, startPoint, startSphere } from './searches/triangles';
+export { forgetScene } from './tree/scene-cache';
+
+export function firstFreeByte(): usize {
+  return __heap_base;
+}

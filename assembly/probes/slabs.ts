@@ -1,0 +1,77 @@
+import { add, allW, allX, allY, allZ, div, first, greater, greatest, lesser, mul } from '../base/lanes';
+import { ROUNDING, size, splat, sub, times } from '../base/lanes';
+import { GREATEST_SIZE, LEAST_SIZE, NODE } from '../generated';
+import { farthestIn, filledSlots, gridOf, KEYS, sides } from '../tree/node';
+
+/** No axis counts as travelling less than this share of the distance to the tree's far side. */
+const LEAST_TRAVEL: f32 = ROUNDING / 0x100000;
+/** In cells: six roundings of a node's whole width. */
+export const GRID_ERROR: f32 = 2048 * ROUNDING;
+const TO_HIGH = NODE.highX - NODE.lowX;
+
+/** A box that moves along a line, against a node's children. Its keys are fractions of the way. */
+@unmanaged
+export class Slabs {
+  limit: v128;
+  /** The travel, with no component near 0. */
+  travel: v128;
+  /** In every lane: how far the box's sides are from the far side of the tree, along any axis. */
+  scale: v128;
+  private perUnit: v128;
+  /** The box's corners that meet a child first and leave it last. */
+  private leading: v128;
+  private trailing: v128;
+  /** For each axis, the bytes from the children's low sides to those that the box meets first. */
+  private flipX: usize;
+  private flipY: usize;
+  private flipZ: usize;
+
+  /** Each vector may have been rounded once. Returns whether float32 will do. */
+  aimSlabs(origin: v128, travel: v128, half: v128, root: usize): bool {
+    const scale = greatest(add(farthestIn(root, origin), half));
+    const length = greatest(size(travel));
+    const least = times(scale, LEAST_TRAVEL);
+    const magnitude = add(size(origin), half);
+    // A fraction is rounded six times, which moves a side by as many roundings of the way to it.
+    const wayError = add(times(lesser(length, scale), 8 * ROUNDING), times(least, 4));
+    const reach = add(half, add(times(magnitude, 4 * ROUNDING), wayError));
+    const signs = v128.and(travel, splat(-0.0));
+    const flips = v128.and(i32x4.shr_s(travel, 31), i32x4.splat(<i32>TO_HIGH));
+    this.scale = scale;
+    this.travel = v128.or(greater(size(travel), least), signs);
+    this.perUnit = div(splat(1), this.travel);
+    this.leading = add(origin, v128.or(reach, signs));
+    this.trailing = sub(origin, v128.or(reach, signs));
+    this.flipX = i32x4.extract_lane(flips, 0);
+    this.flipY = i32x4.extract_lane(flips, 1);
+    this.flipZ = i32x4.extract_lane(flips, 2);
+    const isSmallEnough = f32x4.le(add(add(magnitude, size(travel)), scale), splat(GREATEST_SIZE));
+    return (i32x4.bitmask(isSmallEnough) & 7) === 7 && first(scale) >= LEAST_SIZE;
+  }
+
+  setLimit(fraction: f64): void {
+    this.limit = splat(<f32>fraction * (1 + 4 * ROUNDING));
+  }
+
+  testSlabs(node: usize): u32 {
+    const grid = gridOf(node);
+    const step = mul(allW(grid), this.perUnit);
+    const error = times(size(step), GRID_ERROR);
+    const near = sub(mul(sub(grid, this.leading), this.perUnit), error);
+    const far = add(mul(sub(grid, this.trailing), this.perUnit), error);
+    const passed = this.testFour(node, 0, step, near, far) | (this.testFour(node, 1, step, near, far) << 4);
+    return passed & filledSlots(node);
+  }
+
+  private testFour(node: usize, half: i32, step: v128, near: v128, far: v128): u32 {
+    const inX = add(mul(sides(node + this.flipX + NODE.lowX, half), allX(step)), allX(near));
+    const inY = add(mul(sides(node + this.flipY + NODE.lowY, half), allY(step)), allY(near));
+    const inZ = add(mul(sides(node + this.flipZ + NODE.lowZ, half), allZ(step)), allZ(near));
+    const outX = add(mul(sides(node - this.flipX + NODE.highX, half), allX(step)), allX(far));
+    const outY = add(mul(sides(node - this.flipY + NODE.highY, half), allY(step)), allY(far));
+    const outZ = add(mul(sides(node - this.flipZ + NODE.highZ, half), allZ(step)), allZ(far));
+    const entry = greater(greater(splat(0), inX), greater(inY, inZ));
+    v128.store(KEYS + 16 * half, entry);
+    return i32x4.bitmask(f32x4.le(entry, lesser(lesser(this.limit, outX), lesser(outY, outZ))));
+  }
+}

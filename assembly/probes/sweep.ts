@@ -1,0 +1,114 @@
+import { add, allX, allY, allZ, div, dots, first, greater, greatest, loadScaled, mul } from '../base/lanes';
+import { positive, ROUNDING, size, splat, squares, sub, times } from '../base/lanes';
+import { TRIANGLE } from '../generated';
+import { boxes } from '../tree/boxes';
+import { rootOf } from '../tree/mesh-walk';
+import { gridOf, KEYS } from '../tree/node';
+import { cornerError } from './line';
+import { Prism } from './prism';
+import { Slabs } from './slabs';
+
+const prism = changetype<Prism>(memory.data(offsetof<Prism>(), 16));
+
+/** Lengths are scaled to be at most 1, so this covers the rounding of any that is worked out here. */
+const ERROR: f32 = 32 * ROUNDING;
+/** A sphere is told from the box round it in the nodes whose cells are less than this share of its radius. */
+const FINE: f32 = 1.0 / 32;
+
+/** A box or a sphere that moves along a line, against a mesh. */
+@unmanaged
+export class SweepProbe extends Slabs {
+  private origin: v128;
+  /** Scales the stored space, so that no length is longer than in the world, and the whole mesh lies within 1 of the origin. */
+  private weight: v128;
+  /** In that space: the travel, the box's half sizes, and the sphere's radius. */
+  private way: v128;
+  private half: v128;
+  private radius: v128;
+  /** The travel's direction, and one over its length. */
+  private heading: v128;
+  private perLength: v128;
+  private fineCell: f32;
+
+  /** In the mesh's stored space. These return whether float32 will do. */
+  aimBox(origin: v128, travel: v128, half: v128, copy: usize): bool {
+    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), rootOf(copy));
+    this.measure(origin, div(splat(1), this.magnitude(origin)), add(half, cornerError(copy)), 0);
+    this.fineCell = 0;
+    return isModerate;
+  }
+
+  /** `half` is the box round the sphere, `reach` its radius in the world, and `weights` the address of the body's gap weights. */
+  aimSphere(origin: v128, travel: v128, half: v128, reach: f64, weights: usize, copy: usize): bool {
+    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), rootOf(copy));
+    const heaviest = max(max(load<f64>(weights), load<f64>(weights, 8)), load<f64>(weights, 16));
+    const unit = 1 / (heaviest * <f64>first(this.magnitude(origin)));
+    this.measure(origin, loadScaled(weights, unit), cornerError(copy), <f32>(reach * unit));
+    const longest = greatest(size(this.way));
+    const shrunk = div(this.way, longest);
+    const length = f32x4.sqrt(squares(allX(shrunk), allY(shrunk), allZ(shrunk)));
+    this.heading = div(shrunk, length);
+    this.perLength = div(splat(1), mul(length, longest));
+    this.fineCell = FINE * first(greatest(half));
+    return isModerate && first(longest) > 1e-30 && first(greatest(this.half)) < ERROR && heaviest > 0;
+  }
+
+  test(node: usize): u32 {
+    const passed = this.testSlabs(node);
+    if (passed === 0 || f32x4.extract_lane(gridOf(node), 3) >= this.fineCell) return passed;
+    return passed & (this.testRound(node, 0) | (this.testRound(node, 1) << 4));
+  }
+
+  accepts(triangle: usize): bool {
+    prism.enclose(
+      this.placed(v128.load(triangle, TRIANGLE.a)),
+      this.placed(v128.load(triangle, TRIANGLE.b)),
+      this.placed(v128.load(triangle, TRIANGLE.c)),
+      this.half,
+    );
+    const after = prism.heightsOf(this.way);
+    const width = add(this.radius, times(greatest(size(this.way)), ERROR));
+    return prism.isReached(f32x4.neg(this.radius), this.radius, sub(after, width), add(after, width), this.limit);
+  }
+
+  private magnitude(origin: v128): v128 {
+    return add(this.scale, greatest(size(origin)));
+  }
+
+  private measure(origin: v128, weight: v128, half: v128, radius: f32): void {
+    this.origin = origin;
+    this.weight = weight;
+    this.way = mul(this.travel, weight);
+    this.half = mul(half, weight);
+    this.radius = splat(radius * (1 + ERROR) + 3 * ERROR);
+  }
+
+  private placed(corner: v128): v128 {
+    return mul(sub(corner, this.origin), this.weight);
+  }
+
+  /** A box that lies some way aside from the sphere's line is met later than its slabs tell, or never. */
+  private testRound(node: usize, half: i32): u32 {
+    const heading = this.heading;
+    boxes.load(node, half, this.origin, this.weight);
+    const along = dots(boxes.x, boxes.y, boxes.z, heading);
+    const x = sub(boxes.x, mul(along, allX(heading)));
+    const y = sub(boxes.y, mul(along, allY(heading)));
+    const z = sub(boxes.z, mul(along, allZ(heading)));
+    const distance = f32x4.sqrt(squares(x, y, z));
+    const spread = add(add(widthAlong(x, boxes.halfX), widthAlong(y, boxes.halfY)), widthAlong(z, boxes.halfZ));
+    const aside = positive(sub(distance, div(spread, distance)));
+    const ahead = f32x4.sqrt(sub(mul(this.radius, this.radius), mul(aside, aside)));
+    const nearSide = sub(along, dots(boxes.halfX, boxes.halfY, boxes.halfZ, size(heading)));
+    const entry = mul(sub(nearSide, add(ahead, splat(2 * ERROR))), this.perLength);
+    v128.store(KEYS + 16 * half, greater(v128.load(KEYS + 16 * half), entry));
+    // Where it is too far aside, the entry is NaN.
+    return i32x4.bitmask(f32x4.le(entry, this.limit));
+  }
+}
+
+function widthAlong(component: v128, half: v128): v128 {
+  return mul(add(size(component), splat(ERROR)), half);
+}
+
+export const sweepProbe = changetype<SweepProbe>(memory.data(offsetof<SweepProbe>(), 16));

@@ -1,0 +1,55 @@
+// What JavaScript and the WebAssembly module both read in its memory. Every number here is a float64, and offsets count those.
+
+import { defineRecord } from '../../base/record.js';
+import { BODY } from '../../scene/bodies.js';
+import { LINKS } from '../../scene/body-walk.js';
+import { NODE } from '../../tree/node-layout.js';
+
+/** How one body of a pair lies in the other's stored space: its maps at both ends of the time, and how far off they may be. */
+export const LENS = defineRecord({ before: 12, after: 12, pad: 3, weight: 3 });
+
+/** Where a search's numbers are laid out for the module, since float64 arguments would be boxed on their way. */
+export const DESK = defineRecord({
+  limit: 1,
+  /** A box: its centre at the start, its travel and its half sizes. */
+  origin: 3,
+  travel: 3,
+  half: 3,
+  /** A sphere's radius in the world, and the gap weights of the body that it is put to. */
+  reach: 1,
+  weight: 3,
+  ontoA: LENS.size,
+  ontoB: LENS.size,
+  /** What a search of pairs found. */
+  triangleA: 1,
+  triangleB: 1,
+});
+
+export const RUN_LENGTH = 512;
+export const CAST = defineRecord({ start: 3, end: 3, radius: 1, mask: 1, ignore: 1, marginMask: 1 });
+/** What came of a cast that is no clear miss: its hit, or UNDECIDED for a body. */
+export const OUTCOME = defineRecord({ cast: 1, body: 1, triangle: 1, fraction: 1 });
+export const UNDECIDED = -1;
+
+/** The module keeps the bodies and the nodes of the body tree that it has asked for, each in the one place that its index picks. */
+export const CACHED_BODY = defineRecord({ tag: 1, copy: 1, row: BODY.size });
+export const CACHED_NODE = defineRecord({ node: NODE.size / 2, links: LINKS / 2, tag: 2 });
+export const CACHED_BODIES = 2 ** 14;
+export const CACHED_NODES = 2 ** 13;
+
+/** The head of a mesh's copy. Its nodes follow, and then its triangles, whose address this holds. */
+export const COPY = defineRecord({ offset: 3, reach: 1, arm: 1, triangles: 1, spare: 2 });
+export const NO_COPY = 0;
+
+/** The start of the memory, where the desk's offsets are addresses. The module's own variables come next, and then the copies of meshes. */
+export const MEMORY = defineRecord({
+  desk: 128,
+  casts: RUN_LENGTH * CAST.size,
+  outcomes: RUN_LENGTH * OUTCOME.size,
+  nodes: CACHED_NODES * CACHED_NODE.size,
+  bodies: CACHED_BODIES * CACHED_BODY.size,
+});
+
+/** Float32 has room for the squares of sizes between these, and for their errors. Anything else is left to JavaScript. */
+export const LEAST_SIZE = 2 ** -40;
+export const GREATEST_SIZE = 2 ** 60;

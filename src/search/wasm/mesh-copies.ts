@@ -1,0 +1,62 @@
+import type { MeshData } from '../../mesh/mesh-data.js';
+import { TRIANGLE } from '../../tree/octree.js';
+import { NO_ROOM, type Heap } from './heap.js';
+import { COPY, GREATEST_SIZE, LEAST_SIZE, NO_COPY } from './layout.js';
+
+interface Copy {
+  readonly address: number;
+  readonly bytes: number;
+}
+
+/** The meshes in the module's memory. Each is copied when it is first searched. */
+export class MeshCopies {
+  private readonly copies = new WeakMap<MeshData, Copy>();
+  /** For the meshes of worlds that are dropped without being destroyed. */
+  private readonly collected = new FinalizationRegistry<Copy>((copy) => this.giveBack(copy));
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly onFreed: () => void,
+  ) {}
+
+  /** NO_COPY if there is no room, or if the mesh is too large or too small for float32. */
+  addressOf(mesh: MeshData): number {
+    return this.copies.get(mesh)?.address ?? this.add(mesh);
+  }
+
+  free(mesh: MeshData): void {
+    const copy = this.copies.get(mesh);
+    if (!copy) return;
+    this.copies.delete(mesh);
+    this.collected.unregister(copy);
+    this.giveBack(copy);
+  }
+
+  private add(mesh: MeshData): number {
+    const { heap } = this;
+    const { nodes, triangles, solidCount } = mesh;
+    if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return NO_COPY;
+    const triangleWords = solidCount * TRIANGLE.size;
+    const bytes = 8 * COPY.size + nodes.words.byteLength + 4 * triangleWords;
+    const address = heap.take(bytes);
+    if (address === NO_ROOM) return NO_COPY;
+    const head = address / 8;
+    const firstNode = 2 * (head + COPY.size);
+    const firstTriangle = firstNode + nodes.words.length;
+    heap.doubles.set(mesh.offset, head + COPY.offset);
+    heap.doubles[head + COPY.reach] = mesh.reach;
+    heap.doubles[head + COPY.arm] = mesh.arm;
+    heap.doubles[head + COPY.triangles] = 4 * firstTriangle;
+    heap.words.set(nodes.integers, firstNode);
+    heap.words.set(new Int32Array(triangles.buffer, triangles.byteOffset, triangleWords), firstTriangle);
+    const copy = { address, bytes };
+    this.copies.set(mesh, copy);
+    this.collected.register(mesh, copy, copy);
+    return address;
+  }
+
+  private giveBack({ address, bytes }: Copy): void {
+    this.heap.give(address, bytes);
+    this.onFreed();
+  }
+}

@@ -1,0 +1,34 @@
+import binary from '../../../assembly/index.ts?compiled';
+
+/** What assembly/index.ts exports. A start returns 0 for input that float32 can't filter. A `copy` is a mesh's address. */
+export interface Exports {
+  readonly memory: WebAssembly.Memory;
+  firstFreeByte(): number;
+  forgetScene(): void;
+  startMovingBox(mask: number): number;
+  startRestingBox(mask: number, layers: number): number;
+  nextBody(): number;
+  startLine(copy: number): number;
+  startBox(copy: number): number;
+  startSphere(copy: number): number;
+  startPoint(copy: number): number;
+  nextTriangle(): number;
+  startRestingPair(copyA: number, copyB: number): number;
+  nextRestingPair(): number;
+  startMovingPair(copyA: number, copyB: number): number;
+  nextMovingPair(): number;
+  runCasts(count: number, mode: number, moving: boolean, isOneBody: boolean): number;
+}
+
+export interface Imports {
+  fetchNode: (index: number, into: number) => void;
+  fetchBody: (index: number, into: number) => void;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** Throws where WebAssembly or its SIMD is missing or forbidden, or there is no memory for it. */
+export function instantiate(scene: Imports): Exports {
+  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (byte) => byte.charCodeAt(0)));
+  return new WebAssembly.Instance(compiled, { scene: { ...scene } }).exports as unknown as Exports;
+}

@@ -1,0 +1,86 @@
+import { copyDoubles } from '../../base/arrays.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
+import { BODY } from '../../scene/bodies.js';
+import { LINKS } from '../../scene/body-walk.js';
+import type { SceneView } from '../../scene/scene.js';
+import { NODE } from '../../tree/node-layout.js';
+import { Heap } from './heap.js';
+import { CACHED_BODY, CACHED_NODE } from './layout.js';
+import { MeshCopies } from './mesh-copies.js';
+import { instantiate, type Exports } from './module.js';
+
+const NO_REVISION = -1;
+
+/** An instance of the module, and all that is in its memory. Every world shares one. */
+export class WasmFilter {
+  readonly exports: Exports;
+  readonly heap: Heap;
+  readonly copies: MeshCopies;
+  private scene: SceneView | undefined;
+  private revision = NO_REVISION;
+
+  constructor() {
+    this.exports = instantiate({
+      fetchNode: (index, into) => this.fetchNode(index, into),
+      fetchBody: (index, into) => this.fetchBody(index, into),
+    });
+    this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
+    this.copies = new MeshCopies(this.heap, () => this.noteFreed());
+  }
+
+  /** Lets the module read the scene, until `hide`. */
+  show(scene: SceneView): void {
+    this.scene = scene;
+    if (scene.revision === this.revision) return;
+    this.revision = scene.revision;
+    this.exports.forgetScene();
+  }
+
+  hide(): void {
+    this.scene = undefined;
+  }
+
+  private fetchNode(index: number, into: number): void {
+    const { nodes, links } = (this.scene as SceneView).tree;
+    const { words } = this.heap;
+    const { integers } = nodes.store;
+    const node = nodes.placeOf(index) * NODE.size;
+    const link = links.placeOf(index) * LINKS;
+    for (let i = 0; i < NODE.size; i++) words[(into >> 2) + 2 * CACHED_NODE.node + i] = integers[node + i];
+    for (let i = 0; i < LINKS; i++) words[(into >> 2) + 2 * CACHED_NODE.links + i] = links.store[link + i];
+  }
+
+  private fetchBody(index: number, into: number): void {
+    const { bodies } = this.scene as SceneView;
+    const copy = this.copies.addressOf(bodies.meshOf(index));
+    const { doubles } = this.heap;
+    doubles[(into >> 3) + CACHED_BODY.copy] = copy;
+    copyDoubles(bodies.rows.store, bodies.rowOf(index), doubles, (into >> 3) + CACHED_BODY.row, BODY.size);
+  }
+
+  private noteFreed(): void {
+    // A body that the module has kept may point to that copy.
+    this.revision = NO_REVISION;
+    // Its memory can't shrink, so the next search gets a new instance.
+    if (shared === this && this.heap.isMostlyEmpty) shared = undefined;
+  }
+}
+
+let shared: WasmFilter | undefined;
+let isRefused = false;
+
+/** Undefined where WebAssembly can't run. It is tried only once, since each try is reported as a breach of a page's policy. */
+export function wasmFilter(): WasmFilter | undefined {
+  if (shared || isRefused) return shared;
+  try {
+    shared = new WasmFilter();
+  } catch {
+    isRefused = true;
+  }
+  return shared;
+}
+
+/** Never during a search. If another world still has the mesh, its next search copies it again. */
+export function freeCopy(mesh: MeshData): void {
+  shared?.copies.free(mesh);
+}

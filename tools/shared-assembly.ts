@@ -1,0 +1,52 @@
+// The module `assembly/generated`: every record and number that TypeScript and AssemblyScript must agree on.
+
+import type { Layout } from '../src/base/record.ts';
+import { RESTING_TOUCH } from '../src/geometry/advance.ts';
+import { GAP_WEIGHT, INVERSE, LINEAR, SPAN, TRANSLATION } from '../src/geometry/pose.ts';
+import { DETERMINANT_ERROR, UNDERFLOW } from '../src/geometry/predicates.ts';
+import { FLOAT64_SLACK } from '../src/geometry/rounding.ts';
+import { FRACTION_ERROR } from '../src/geometry/segment-triangle.ts';
+import { MODES } from '../src/queries/kernel-layout.ts';
+import { BODY } from '../src/scene/bodies.ts';
+import * as shared from '../src/search/wasm/layout.ts';
+import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
+import { TRIANGLE } from '../src/tree/octree.ts';
+import { DONE } from '../src/tree/walk.ts';
+
+const { LENS, DESK, CAST, OUTCOME, CACHED_BODY, CACHED_NODE, COPY, MEMORY } = shared;
+const { UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, LEAST_SIZE, GREATEST_SIZE } = shared;
+
+/** The module goes by addresses, so its offsets count bytes. */
+function inBytes(bytesEach: number, records: Record<string, Layout | Record<string, number>>): string[] {
+  return Object.entries(records).map(([name, record]) => {
+    const offsets = Object.entries(record).filter(([, offset]) => typeof offset === 'number');
+    const members = offsets.map(([field, offset]) => `export const ${field}: usize = ${bytesEach * offset};`);
+    return `export namespace ${name} { ${members.join(' ')} }`;
+  });
+}
+
+function constants(type: string, values: Record<string, number>): string[] {
+  return Object.entries(values).map(
+    ([name, value]) => `export const ${name}: ${type} = ${type === 'i32' ? value : value.toExponential()};`,
+  );
+}
+
+const POSE = {
+  linear: LINEAR,
+  translation: TRANSLATION,
+  inverse: INVERSE,
+  span: SPAN,
+  gapWeight: GAP_WEIGHT,
+};
+
+export const sharedAssembly = [
+  ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE }),
+  ...inBytes(8, { BODY, POSE, LENS, DESK, CAST, OUTCOME, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
+  ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY }),
+  ...constants('i32', { ANY: MODES.any, ALL: MODES.all }),
+  ...constants('f32', { LAST_CELL, LEAST_SIZE, GREATEST_SIZE }),
+  ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW }),
+].join('\n');
+
+/** The first byte that the compiler may use. */
+export const memoryBase = 8 * MEMORY.size;
