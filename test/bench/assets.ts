@@ -17,6 +17,11 @@ async function loadAssembly() {
   };
 }
 
+async function loadWrist() {
+  const { shapes } = await loadAssembly();
+  return shapes.reduce((finest, shape) => (shape.indices.length > finest.indices.length ? shape : finest));
+}
+
 export function nodeAssets(size: number): Assets {
   let dragon, ships;
   const loadDragonOnce = async () => (dragon ??= loadDragon(1 + DRAGON_SIZES.findIndex((least) => size >= least)));
@@ -28,11 +33,12 @@ export function nodeAssets(size: number): Assets {
     return { ...generatedAssets(size), description, dragon: dragonOrKnot };
   }
   return {
-    description: `those in OCTOHIT_DATA and ${dragonName}; generated knots for triangles and twins`,
+    description: `those in OCTOHIT_DATA and ${dragonName}; generated meshes for triangles, twins and the slow cases`,
     level: () => loadMesh('level-zdm2'),
     town: () => loadMesh('level-truck-town'),
     dragon: dragonOrKnot,
     ships: () => (ships ??= Promise.all(SHIPS.map((ship) => loadMesh(`ship-${ship}`)))),
     assembly: loadAssembly,
+    wrist: loadWrist,
   };
 }

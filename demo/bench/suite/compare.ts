@@ -1,7 +1,7 @@
 import { disagreements, type Comparison } from './results.js';
 import { MISS, type Answer, type CastAnswer, type Job, type PairAnswer } from './types.js';
 
-/** Of a segment's length, or of a clearance's `within`. Wide enough for float32 peers, far too narrow for a wrong hit. */
+/** Of a segment's length, a motion or a clearance's `within`. Wide enough for float32 peers, far too narrow for a wrong hit. */
 const TOLERANCE = 1e-3;
 /** Peers work in plain floating point and get a few close cases wrong. Past this share, their time doesn't count. */
 const ALLOWED_SHARE = 0.01;
@@ -41,12 +41,13 @@ export function countFound(answer: Answer): number {
 /** `bothOurs` holds octohit's backends and versions to its promise: the same bodies and triangles wherever it is exact. */
 export function compareAnswers(job: Job, expected: Answer, actual: Answer, bothOurs: boolean): Comparison {
   const isBounded =
-    job.kind === 'cast' ? job.radius > 0 || job.exact === false : ['clearance', 'swarm'].includes(job.kind);
+    job.kind === 'cast' ? job.radius > 0 || job.exact === false : ['clearance', 'impact', 'swarm'].includes(job.kind);
   const exact = bothOurs && !isBounded;
   const tally: Comparison = { compared: 0, missing: 0, extra: 0, different: 0, counts: false };
   if (expected.kind === 'cast' && actual.kind === 'cast') compareCasts(expected, actual, exact, tally);
   if (expected.kind === 'pairs' && actual.kind === 'pairs') {
-    comparePairs(expected, actual, job.kind === 'clearance' ? TOLERANCE * job.within : 0, tally);
+    const scale = job.kind === 'clearance' ? job.within : Number(job.kind === 'impact');
+    comparePairs(expected, actual, TOLERANCE * scale, tally);
   }
   // The share is of what was found, not of all casts: most of a fleet's casts miss, and so does a broken kernel.
   const allowed = exact ? 0 : ALLOWED_SHARE * countFound(expected);

@@ -1,19 +1,28 @@
 import type { WorkloadResult } from './results.js';
 import { triangleCount } from './shapes.js';
-import type { Job } from './types.js';
+import type { Job, PairScene } from './types.js';
 
 const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
+const bodies = (count: number): string => counted(count, 'body', 'bodies');
+
 const movedBodies = (job: Job): number => (job.kind === 'cast' && job.frames ? job.frames[0].length / 16 : 0);
+
+function pairsOf({ scene: { shapes }, againstFirst }: PairScene): string {
+  if (shapes.length > 2 && !againstFirst) return `among ${bodies(shapes.length)}`;
+  const [first, other] = shapes.slice(0, 2).map((shape) => counted(triangleCount(shape), 'triangle'));
+  return `between a body of ${first} and ${bodies(shapes.length - 1)} of ${other}`;
+}
 
 function inWords(job: Job): string {
   if (job.kind === 'build') return `a tree over ${counted(triangleCount(job.shape), 'triangle')}`;
   const { shapes } = job.scene;
-  const bodies = (count: number): string => counted(count, 'body', 'bodies');
   const scene = shapes.length > 1 ? bodies(shapes.length) : counted(triangleCount(shapes[0]), 'triangle');
   if (job.kind === 'clash') return `all meeting triangles of ${scene}`;
-  if (job.kind === 'clearance') return `all pairs within ${job.within} among ${scene}`;
+  if (job.kind === 'clearance') return `all pairs within ${job.within} ${pairsOf(job)}`;
+  if (job.kind === 'contact') return `all contacts ${pairsOf(job)}`;
+  if (job.kind === 'impact') return `all impacts ${pairsOf(job)}`;
   if (job.kind === 'swarm') {
     const [flying, launched] = [job.flying, job.volleys[0]].map(({ lifetime }) => lifetime.length);
     return `a step of ${counted(flying, 'projectile')} and ${counted(launched, 'new one')} among ${scene}`;

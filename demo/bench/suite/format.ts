@@ -133,6 +133,11 @@ function targetTable({ targets }: Report): string {
   return `${table(rows)}\n\n${tally}`.trim();
 }
 
+function timedCalls({ rounds, contenders }: WorkloadResult): string {
+  const fewest = Math.min(rounds, ...contenders.map(({ timing }) => timing?.samples.length ?? rounds));
+  return fewest < rounds ? `${rounds}, or as few as ${fewest} where calls are long` : String(rounds);
+}
+
 /** The whole report as Markdown. */
 export function formatReport(report: Report): string {
   const { workloads, size } = report;
@@ -141,7 +146,7 @@ export function formatReport(report: Report): string {
     `Adapter: ${describeAdapter(report.adapter)}`,
     `Meshes: ${report.meshes}`,
     `Size: ${size}${size === 1 ? '' : ' (the targets are set for size 1)'}`,
-    ...workloads.map(({ workload, description, rounds }) => `${workload}: ${description}; median of ${rounds}`),
+    ...workloads.map((result) => `${result.workload}: ${result.description}; median of ${timedCalls(result)}`),
   ];
   const sections = {
     'octohit benchmark': facts.map((fact) => `- ${fact}`).join('\n'),

@@ -78,6 +78,12 @@ function chain(size: number): Scene {
   return { shapes: poses.map(() => link), poses: new Float64Array(poses.flat()) };
 }
 
+/** A knot as large as the arm's wrist, in metres. */
+function wrist(size: number): Shape {
+  const { positions, indices } = knot(54_000 * size);
+  return { positions: positions.map((x) => x / 1300), indices };
+}
+
 /** Stand-ins with about the extents and, at size 1, the triangle counts of the real meshes; the assembly has fewer. */
 export function generatedAssets(size: number): Assets {
   const ships = [ship(10, 5, 10), ship(10, 10, 18), ship(18, 7, 24), ship(11, 5, 44)];
@@ -88,5 +94,6 @@ export function generatedAssets(size: number): Assets {
     dragon: () => Promise.resolve(knot(870_000 * size)),
     ships: () => Promise.resolve(ships),
     assembly: () => Promise.resolve(chain(size)),
+    wrist: () => Promise.resolve(wrist(size)),
   };
 }

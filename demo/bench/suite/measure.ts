@@ -3,7 +3,7 @@ import { describeJob } from './describe-job.js';
 import { DeviceProbe } from './device-probe.js';
 import { isPeer, type ContenderResult, type DeviceCounts, type WorkCounts, type WorkloadResult } from './results.js';
 import { triangleCount } from './shapes.js';
-import type { Answer, Contender, GpuContender, Job, Runner } from './types.js';
+import type { Answer, Contender, GpuContender, Job, Runner, Workload } from './types.js';
 
 export interface MeasureOptions {
   /** In order: the first that answers is the reference for the others. */
@@ -30,6 +30,8 @@ interface Entry {
   contender: Contender;
   result: ContenderResult;
   runner?: Runner;
+  /** See `Workload`. */
+  patience: number;
   calls: number;
   times: number[];
   mainThreadTimes: number[];
@@ -58,6 +60,7 @@ async function prepareAndCheck(entry: Entry, device: GPUDevice | undefined, refe
   const { job, contender, result } = entry;
   entry.runner = await contender.prepare(job, device as GPUDevice);
   await entry.runner.reset?.();
+  const deadline = performance.now() + entry.patience;
   await callOnce(entry);
   const answer = entry.runner.answer();
   if (answer.kind === 'build') {
@@ -72,13 +75,14 @@ async function prepareAndCheck(entry: Entry, device: GPUDevice | undefined, refe
   if (reference) result.comparison = compareAnswers(job, reference.answer, answer, ours && reference.ours);
   // Peers write each run into the same arrays.
   else references.set(job, { answer: structuredClone(answer), ours });
-  while (hasSteadyState(job) && entry.calls < WARM_UP_CALLS) {
+  while (hasSteadyState(job) && entry.calls < WARM_UP_CALLS && performance.now() < deadline) {
     await entry.runner.reset?.();
     await callOnce(entry);
   }
 }
 
 async function timeOnce(entry: Entry): Promise<void> {
+  if (entry.times.reduce((sum, time) => sum + time, 0) > entry.patience) return;
   await entry.runner?.reset?.();
   const began = performance.now();
   await callOnce(entry);
@@ -113,11 +117,14 @@ async function probe(
 
 async function takeCounts(entry: Entry, { device, measureHeap }: MeasureOptions): Promise<void> {
   const { job, contender, result } = entry;
+  const callTime = median(entry.times);
+  if (callTime > entry.patience) return;
   const ours = !isPeer(contender.name);
   if (measureHeap && ours && job.kind === 'cast') result.heapBytes = await measureHeap(() => callOnce(entry));
   if (contender.runsOn !== 'gpu' || !device || !hasSteadyState(job)) return;
 
-  const steady = { warmUp: WARM_UP_CALLS, watched: PROBED_CALLS };
+  const hurried = callTime * (WARM_UP_CALLS + PROBED_CALLS) > entry.patience;
+  const steady = hurried ? { warmUp: 1, watched: 1 } : { warmUp: WARM_UP_CALLS, watched: PROBED_CALLS };
   const calls = (await probe(contender, job, new DeviceProbe(device, false), steady)).map((call) => call.device);
   // The worst call stands for each count, and the middle one for the time.
   result.device = calls[0];
@@ -125,14 +132,14 @@ async function takeCounts(entry: Entry, { device, measureHeap }: MeasureOptions)
     const values = calls.map((call) => call[key] ?? NaN);
     result.device[key] = key === 'kernelTime' ? median(values) : Math.max(...values);
   }
-  if (!ours) return;
+  if (!ours || hurried) return;
   const [{ work }] = await probe(contender, job, new DeviceProbe(device, true), { warmUp: 2, watched: 1 });
   if (work.nodes + work.triangles + work.bodies > 0) result.work = work;
 }
 
 /** Compares the contenders' answers, then times them all in turn, round after round. */
-export async function measureJobs(jobs: Record<string, Job>, options: MeasureOptions): Promise<WorkloadResult[]> {
-  const { contenders, device, rounds, counts, onProgress } = options;
+export async function measureJobs(jobs: Record<string, Job>, options: MeasureOptions & Required<Pick<Workload, 'patience'>>): Promise<WorkloadResult[]> {
+  const { contenders, device, rounds, patience, counts, onProgress } = options;
   const entries = Object.values(jobs).flatMap((job) =>
     contenders
       .filter((contender) => contender.supports(job) && (contender.runsOn === 'cpu' || device))
@@ -140,6 +147,7 @@ export async function measureJobs(jobs: Record<string, Job>, options: MeasureOpt
         job,
         contender,
         result: { contender: contender.name },
+        patience,
         calls: 0,
         times: [],
         mainThreadTimes: [],

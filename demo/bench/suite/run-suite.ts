@@ -35,6 +35,7 @@ export async function runSuite(options: SuiteOptions): Promise<Report> {
       ...options,
       contenders: options.contenders.filter((contender) => hasPeers || !isPeer(contender.name)),
       rounds: Math.ceil(rounds * (workload.roundsFactor ?? 1)),
+      patience: workload.patience ?? Infinity,
       onProgress,
     });
     workloads.push(...results);

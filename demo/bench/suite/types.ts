@@ -24,6 +24,8 @@ export interface Assets {
   dragon(): Promise<Shape>;
   ships(): Promise<Shape[]>;
   assembly(): Promise<Scene>;
+  /** One finely divided part of the assembly, some 8 cm across, about its own origin. */
+  wrist(): Promise<Shape>;
 }
 
 /** Three numbers for each end of each cast. */
@@ -45,10 +47,22 @@ export interface ClashJob {
   kind: 'clash';
   scene: Scene;
 }
-export interface ClearanceJob {
-  kind: 'clearance';
+export interface PairScene {
   scene: Scene;
+  /** The other bodies meet the first, and not each other. */
+  againstFirst?: boolean;
+}
+export interface ClearanceJob extends PairScene {
+  kind: 'clearance';
   within: number;
+}
+export interface ContactJob extends PairScene {
+  kind: 'contact';
+}
+/** The bodies move from `previous` to the scene's poses. */
+export interface ImpactJob extends PairScene {
+  kind: 'impact';
+  previous: Poses;
 }
 export interface BuildJob {
   kind: 'build';
@@ -93,12 +107,18 @@ export interface SwarmJob {
   /** Through `Combat`, as it always is for a version without swarms. */
   inCombat: boolean;
 }
-export type Job = SwarmJob | CastJob | ClashJob | ClearanceJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
+type PairJob = ClashJob | ClearanceJob | ContactJob | ImpactJob;
+export type Job = SwarmJob | CastJob | PairJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
 
 /** Jobs whose times are compared with each other, and so are run in turn. */
 export interface Workload {
   /** Multiplies the rounds, for jobs that take seconds or microseconds. */
   roundsFactor?: number;
+  /**
+   * Milliseconds after which a contender's warm-up ends, and again its timed calls, for jobs on which one contender
+   * may take a thousand times as long as another. Each still makes one call of either kind.
+   */
+  patience?: number;
   /** `size` scales the numbers of casts and bodies; 1 is the standard. */
   jobs(assets: Assets, size: number): Promise<Record<string, Job>>;
 }
@@ -116,7 +136,7 @@ export interface CastAnswer {
 }
 export interface PairAnswer {
   kind: 'pairs';
-  /** Distances by `pairKey`. */
+  /** Distances or fractions by `pairKey`. */
   pairs: Map<string, number>;
 }
 export interface BuildAnswer {

@@ -3,6 +3,7 @@ import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
 import { between, pointsIn, seed } from './random.js';
 import { FLEET_BODIES, fleetBox, fleetScene, MESH_CASTS, meshCasts, scaled, twoFrames } from './scenes.js';
+import { SLOW_WORKLOADS } from './slow-workloads.js';
 import { SWARM_WORKLOADS } from './swarm-workloads.js';
 import type { Assets, CastJob, ClashJob, Shape, Workload } from './types.js';
 
@@ -91,6 +92,7 @@ export const WORKLOADS: Record<string, Workload> = {
   ...SCALING_WORKLOADS,
   ...OVERHEAD_WORKLOADS,
   ...SWARM_WORKLOADS,
+  ...SLOW_WORKLOADS,
 };
 
 /** The peers run only the standard workloads. The others hold octohit against itself and its release. */
@@ -101,4 +103,5 @@ export const WORKLOAD_GROUPS: Record<string, string[]> = {
   scaling: Object.keys(SCALING_WORKLOADS),
   overhead: Object.keys(OVERHEAD_WORKLOADS),
   projectiles: Object.keys(SWARM_WORKLOADS),
+  slow: Object.keys(SLOW_WORKLOADS),
 };

@@ -1,6 +1,11 @@
-import type { Clearance, Intersection } from 'octohit';
-import { pairKey, type ClearanceJob, type Runner } from '../types.js';
+import type { Clearance, Contact, Impact, Intersection } from 'octohit';
+import { pairKey, type ClearanceJob, type ContactJob, type ImpactJob, type PairScene, type Runner } from '../types.js';
 import type { Stage } from './octohit-stage.js';
+
+function fill(stage: Stage, { againstFirst }: PairScene): void {
+  stage.fill();
+  if (againstFirst) for (const id of stage.ids.subarray(1)) stage.world.updateBody(id, { layers: 2, mask: 1 });
+}
 
 /** Times a body-body query. `list` gives a result's entries in the answer, from the places of its two bodies. */
 function pairQuery<Found extends Pick<Clearance, 'bodyA' | 'bodyB'>>(
@@ -8,7 +13,6 @@ function pairQuery<Found extends Pick<Clearance, 'bodyA' | 'bodyB'>>(
   find: () => Promise<Found[]>,
   list: (found: Found, places: number[]) => [string, number][],
 ): Runner {
-  stage.fill();
   let results: Found[] = [];
   return {
     async run() {
@@ -23,6 +27,7 @@ function pairQuery<Found extends Pick<Clearance, 'bodyA' | 'bodyB'>>(
 }
 
 export function clash(stage: Stage): Runner {
+  stage.fill();
   type Found = Pick<Intersection, 'bodyA' | 'bodyB' | 'trianglePairs'>;
   const find = async (): Promise<Found[]> =>
     (await stage.world.findIntersections()).map(({ bodyA, bodyB, trianglePairs }) => ({ bodyA, bodyB, trianglePairs }));
@@ -34,7 +39,21 @@ export function clash(stage: Stage): Runner {
   );
 }
 
-export function clearance(stage: Stage, { within }: ClearanceJob): Runner {
-  const find = (): Promise<Clearance[]> => stage.world.findClearances({ within });
+export function clearance(stage: Stage, job: ClearanceJob): Runner {
+  fill(stage, job);
+  const find = (): Promise<Clearance[]> => stage.world.findClearances({ within: job.within });
   return pairQuery(stage, find, ({ distance }, places) => [[pairKey(...places), distance]]);
+}
+
+export function contacts(stage: Stage, job: ContactJob): Runner {
+  fill(stage, job);
+  const find = (): Promise<Contact[]> => stage.world.findContacts();
+  return pairQuery(stage, find, (_, places) => [[pairKey(...places), 0]]);
+}
+
+export function impacts(stage: Stage, job: ImpactJob): Runner {
+  fill(stage, job);
+  stage.world.setTransforms(stage.ids, job.scene.poses, job.previous);
+  const find = (): Promise<Impact[]> => stage.world.findImpacts();
+  return pairQuery(stage, find, ({ fraction }, places) => [[pairKey(...places), fraction]]);
 }

@@ -5,7 +5,7 @@ import { oncePerShape } from '../shapes.js';
 import type { BuildJob, Contender, Job, Runner } from '../types.js';
 import { casts, singleCasts } from './octohit-casts.js';
 import { adding, pending, swapping } from './octohit-changes.js';
-import { clash, clearance } from './octohit-pairs.js';
+import { clash, clearance, contacts, impacts } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
 import { fighting, swarming } from './octohit-swarm.js';
 
@@ -37,6 +37,10 @@ function runnerOn(stage: Stage, job: WorldJob, engine: Engine): Promise<Runner> 
       return clash(stage);
     case 'clearance':
       return clearance(stage, job);
+    case 'contact':
+      return contacts(stage, job);
+    case 'impact':
+      return impacts(stage, job);
     case 'single':
       return singleCasts(stage, job);
     case 'pending':
