@@ -64,6 +64,15 @@ describe('npm run bench', () => {
     expect([combat.found, ...lulls.map(({ found }) => found)]).toEqual([swarm.found, 0, 0]);
   });
 
+  it('runs the slow cases, on which both backends agree and every target gets a figure', () => {
+    const { workloads, targets } = report('--workloads=slow', '--contenders=octohit,release', '--rounds=1');
+    const finding = workloads.filter(({ contenders }) => contenders[0].found > 0).map(({ workload }) => workload);
+    // The shaft and the balls only just stay clear.
+    expect(finding).toEqual(['table', 'shells x1', 'shells x10', 'pieces', 'plates', 'pipe', 'boulders']);
+    const slow = targets.filter(({ target }) => target.startsWith('Slow') && (hasRelease || !/release/.test(target)));
+    expect(slow.map(({ value }) => typeof value)).toEqual(Array(hasRelease ? 19 : 10).fill('number'));
+  });
+
   it('refuses a bad flag by name', () => {
     expect(bench('--rounds=0')).toMatchObject({ status: 2, stderr: expect.stringContaining('--rounds is 0') });
     expect(bench('--workloads=lvl')).toMatchObject({ status: 2, stderr: expect.stringContaining('has "lvl"') });
@@ -104,7 +113,7 @@ describe("the benchmark's targets", () => {
     return targetOf(results, 'CPU casts');
   };
 
-  it('take the geometric mean against the faster peer', () => {
+  it('take the geometric mean against the fastest peer', () => {
     expect(cpuCasts([1, 16, 4, 4], true)).toMatchObject({ value: 4, met: true });
     expect(cpuCasts([8, 8, 8, 8], true)).toMatchObject({ value: 2, met: false });
   });

@@ -118,7 +118,6 @@ async function probe(
 async function takeCounts(entry: Entry, { device, measureHeap }: MeasureOptions): Promise<void> {
   const { job, contender, result } = entry;
   const callTime = median(entry.times);
-  if (callTime > entry.patience) return;
   const ours = !isPeer(contender.name);
   if (measureHeap && ours && job.kind === 'cast') result.heapBytes = await measureHeap(() => callOnce(entry));
   if (contender.runsOn !== 'gpu' || !device || !hasSteadyState(job)) return;
@@ -138,7 +137,10 @@ async function takeCounts(entry: Entry, { device, measureHeap }: MeasureOptions)
 }
 
 /** Compares the contenders' answers, then times them all in turn, round after round. */
-export async function measureJobs(jobs: Record<string, Job>, options: MeasureOptions & Required<Pick<Workload, 'patience'>>): Promise<WorkloadResult[]> {
+export async function measureJobs(
+  jobs: Record<string, Job>,
+  options: MeasureOptions & Required<Pick<Workload, 'patience'>>,
+): Promise<WorkloadResult[]> {
   const { contenders, device, rounds, patience, counts, onProgress } = options;
   const entries = Object.values(jobs).flatMap((job) =>
     contenders

@@ -92,7 +92,7 @@ export function shaft(size: number): ImpactJob {
 /** Balls that roll a millimetre above a floor, in metres. */
 export function rolling(size: number): ImpactJob {
   seed(23);
-  const [radius, turn] = [0.5, Math.PI / 2];
+  const [radius, turn] = [0.5, 0.5];
   const [floor, ball] = [sheet(50, 10_000 * size), sphere(radius, 2000 * size)];
   const from = Array.from({ length: scaled(100, size) }, () =>
     movedTo(between(-24, 24), between(-24, 24), radius + 0.001).multiply(
@@ -117,14 +117,20 @@ export function pipe(size: number): CastJob {
     new Vector3(-3, along, aside).applyMatrix4(across).toArray(start, 3 * cast);
     new Vector3(3, along, aside).applyMatrix4(across).toArray(end, 3 * cast);
   }
-  return { kind: 'cast', scene: inPlace(merge([tube(1, 20, 10_000 * size).applyMatrix4(tilt)])), start, end, radius: 0 };
+  return {
+    kind: 'cast',
+    scene: inPlace(merge([tube(1, 20, 10_000 * size).applyMatrix4(tilt)])),
+    start,
+    end,
+    radius: 0,
+  };
 }
 
 /** Large spheres that come down on a fine floor so gently that many triangles tie for the first touch. */
 export function boulders(size: number): CastJob {
   seed(25);
   const [radius, count] = [5, scaled(200, size)];
-  const start = pointsIn(boxOf([-45, -45, radius], [-40, 45, radius + 0.001]), count);
-  const end = pointsIn(boxOf([40, -45, radius - 0.0002], [45, 45, radius + 0.0002]), count);
+  const start = pointsIn(boxOf([-45, -45, radius], [-40, 45, radius + 0.0001]), count);
+  const end = pointsIn(boxOf([40, -45, radius - 0.00002], [45, 45, radius + 0.00008]), count);
   return { kind: 'cast', scene: inPlace(sheet(100, 100_000 * size)), start, end, radius };
 }

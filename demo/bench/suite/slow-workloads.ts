@@ -4,7 +4,9 @@ import type { Assets, Job, Workload } from './types.js';
 /** The release takes up to half a minute a call here. */
 const PATIENCE = 3000;
 
-const slow = (jobs: (size: number, assets: Assets) => Promise<Record<string, Job>> | Record<string, Job>): Workload => ({
+const slow = (
+  jobs: (size: number, assets: Assets) => Promise<Record<string, Job>> | Record<string, Job>,
+): Workload => ({
   patience: PATIENCE,
   jobs: async (assets, size) => jobs(size, assets),
 });

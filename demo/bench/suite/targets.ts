@@ -4,7 +4,8 @@ import type { ContenderName } from './types.js';
 import { WORKLOAD_GROUPS } from './workloads.js';
 
 const CASTS = WORKLOAD_GROUPS.casts;
-const CPU_PEERS: ContenderName[] = ['bvh-cpu', 'rapier'];
+const ENGINES: ContenderName[] = ['rapier'];
+const CPU_PEERS: ContenderName[] = ['bvh-cpu', ...ENGINES];
 
 /** A figure that the run didn't measure is NaN, and so is every figure made from it. */
 function target(name: string, value: number | undefined, goal: TargetResult['goal'], limit: number): TargetResult {
@@ -33,6 +34,11 @@ class Figures {
 
   overRelease(workload: string, ours: ContenderName): ReturnType<typeof speedOverRelease> {
     return speedOverRelease(ours, this.workload(workload));
+  }
+
+  /** The main thread's time in a GPU world, over the CPU backend's time. */
+  mainThreadShare(workload: string): number {
+    return (this.of(workload, 'octohit-gpu')?.timing?.mainThread ?? NaN) / this.time(workload, 'octohit-cpu');
   }
 
   perCast(workload: string, amount: number | undefined): number {
@@ -66,22 +72,23 @@ function speedTargets(figures: Figures): TargetResult[] {
   return [
     target('GPU casts against three-mesh-bvh WebGPU, geometric mean', geometricMean(gpu), 'at least', 2),
     target('GPU casts against three-mesh-bvh WebGPU, lowest', Math.min(...gpu), 'at least', 1.2),
-    target('CPU casts against the faster CPU peer, geometric mean', geometricMean(cpu), 'at least', 3),
-    against('CPU spheres against Rapier', 'spheres', 'octohit-cpu', 'rapier', 4),
-    against('CPU clash against three-mesh-bvh', 'clash', 'octohit-cpu', 'bvh-cpu', 3),
+    target('CPU casts against the fastest CPU peer, geometric mean', geometricMean(cpu), 'at least', 3.5),
+    target('CPU casts against the fastest CPU peer, lowest', Math.min(...cpu), 'at least', 2.5),
+    target('CPU spheres against the fastest peer', figures.speedUp('spheres', 'octohit-cpu', ENGINES), 'at least', 8),
+    against('CPU clash against three-mesh-bvh', 'clash', 'octohit-cpu', 'bvh-cpu', 4),
     against('CPU clearance against three-mesh-bvh', 'clearance', 'octohit-cpu', 'bvh-cpu', 3),
     against('GPU spheres against Rapier', 'spheres', 'octohit-gpu', 'rapier', 1),
     against('GPU clash against three-mesh-bvh', 'clash', 'octohit-gpu', 'bvh-cpu', 1),
     against('GPU clearance against three-mesh-bvh', 'clearance', 'octohit-gpu', 'bvh-cpu', 1),
     against('Build against three-mesh-bvh with SAH', 'build', 'octohit-cpu', 'bvh-cpu', 2),
+    against('Build against Rapier', 'build', 'octohit-cpu', 'rapier', 1),
     target('Build, bytes a triangle', figures.of('build', 'octohit-cpu')?.bytesPerTriangle, 'at most', 80),
   ];
 }
 
 function busTargets(figures: Figures): TargetResult[] {
   const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
-  const mainThreadShare = (workload: string): number =>
-    (gpu(workload)?.timing?.mainThread ?? NaN) / figures.time(workload, 'octohit-cpu');
+  const [fleetShare, levelShare] = ['fleet', 'level'].map((workload) => figures.mainThreadShare(workload));
   const rechecked = figures.worst(CASTS, (name) => 100 * figures.perCast(name, gpu(name)?.rechecked));
   const readBacks = figures.worst(WORKLOAD_GROUPS.standard, (name) => gpu(name)?.device?.readBacks);
   const created = figures.worst(WORKLOAD_GROUPS.standard, (name) => gpu(name)?.device?.objectsCreated);
@@ -89,8 +96,8 @@ function busTargets(figures: Figures): TargetResult[] {
     figures.worst([...CASTS, 'spheres'], (name) => figures.perCast(name, figures.of(name, ours)?.heapBytes));
   const bytesUp = (name: string): number => gpu(name)?.device?.bytesUp ?? NaN;
   return [
-    target("Fleet: GPU backend's main thread over CPU backend's time", mainThreadShare('fleet'), 'at most', 0.1),
-    target("Level: GPU backend's main thread over CPU backend's time", mainThreadShare('level'), 'at most', 0.05),
+    target("Fleet: GPU backend's main thread over CPU backend's time", fleetShare, 'at most', 0.1),
+    target("Level: GPU backend's main thread over CPU backend's time", levelShare, 'at most', 0.05),
     target('Casts rechecked on the CPU, highest percentage', rechecked, 'at most', 1),
     target('Read-backs a call, highest', readBacks, 'at most', 1),
     target('Fleet: bytes up a cast', figures.perCast('fleet', bytesUp('fleet')), 'at most', 32),
@@ -160,7 +167,7 @@ function overheadTargets(figures: Figures): TargetResult[] {
     tripled('GPU', 'octohit-gpu'),
     overCpu('Adding', 'adding x3'),
     overCpu('Swapping', 'swapping'),
-    target('Single casts against the release', figures.overRelease('single', 'octohit-cpu').total, 'at least', 1),
+    target('Single casts against the release', figures.overRelease('single', 'octohit-cpu').total, 'at least', 2),
   ];
 }
 
@@ -190,6 +197,34 @@ function mainThreadTargets(figures: Figures): TargetResult[] {
   ];
 }
 
+function slowCaseTargets(figures: Figures): TargetResult[] {
+  const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
+  const onCpu = (workload: string, limit: number): TargetResult => {
+    const { total } = figures.overRelease(workload, 'octohit-cpu');
+    return target(`Slow case ${workload}: CPU backend against the release`, total, 'at least', limit);
+  };
+  const onMainThread = (workload: string): TargetResult => {
+    const { mainThread } = figures.overRelease(workload, 'octohit-gpu');
+    return target(`Slow case ${workload}: GPU backend's main thread against the release`, mainThread, 'at least', 5);
+  };
+  const overCpu = (workload: string): TargetResult => {
+    const share = figures.mainThreadShare(workload);
+    return target(`Slow case ${workload}: GPU backend's main thread over CPU backend's time`, share, 'at most', 1);
+  };
+  const [tenfold, fourfold] = [
+    ['table', 'shells x1', 'shells x10', 'pieces', 'shaft'],
+    ['rolling', 'pipe'],
+  ];
+  const heavyOnMainThread = ['plates', 'boulders'];
+  return [
+    ...tenfold.map((workload) => onCpu(workload, 10)),
+    ...fourfold.map((workload) => onCpu(workload, 4)),
+    ...heavyOnMainThread.map(onMainThread),
+    target('Slow case plates: bytes down', gpu('plates')?.device?.bytesDown, 'at most', 1e6),
+    ...[...tenfold, ...fourfold, ...heavyOnMainThread].map(overCpu),
+  ];
+}
+
 /** The project's speed targets, with what this run measured of them. A speed is the other's time over octohit's. */
 export function checkTargets(results: WorkloadResult[]): TargetResult[] {
   const figures = new Figures(results);
@@ -200,6 +235,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),
     ...overheadTargets(figures),
     ...mainThreadTargets(figures),
+    ...slowCaseTargets(figures),
     ...releaseTargets(figures),
   ];
 }
