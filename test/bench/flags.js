@@ -8,8 +8,8 @@ export const USAGE = `Usage: npm run bench -- [options]
                        overhead  crowd, pending-search, pending-burst, adding, swapping, inexact, single
                        projectiles  swarm, combat, lull
                        slow      table, shells, pieces, plates, shaft, rolling, pipe, boulders
-  --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier, release-cpu, release-gpu; or the
-                     groups octohit, release, cpu, gpu and all (default)
+  --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier, jolt, release-cpu, release-gpu; or
+                     the groups octohit, release, cpu, gpu and all (default)
   --adapter NAME     auto (default: the system's, else a software one), lavapipe, swiftshader, the path of a
                      Vulkan driver manifest, or part of an adapter's name
   --size NUMBER      scales the numbers of casts, bodies and generated triangles (default 1)

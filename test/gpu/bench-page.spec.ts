@@ -20,7 +20,7 @@ test('the benchmark page charts every contender and copies its report', async ({
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   const errors = await runBenchmark(page);
   await expect(page.locator('#adapter')).toContainText('software adapter');
-  await expect(page.locator('[data-workload=fleet] [data-contender]')).toHaveCount(5);
+  await expect(page.locator('[data-workload=fleet] [data-contender]')).toHaveCount(6);
 
   await page.getByRole('button', { name: 'Copy results' }).click();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
@@ -33,7 +33,7 @@ test('the benchmark page runs on a phone without WebGPU', async ({ page }) => {
   await page.addInitScript(() => delete Navigator.prototype.gpu);
   const errors = await runBenchmark(page);
   await expect(page.locator('#adapter')).toContainText('only the CPU contenders');
-  await expect(page.locator('[data-workload=fleet] [data-contender]')).toHaveCount(3);
+  await expect(page.locator('[data-workload=fleet] [data-contender]')).toHaveCount(4);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   expect(errors).toEqual([]);
 });

@@ -62,7 +62,7 @@ describe.runIf(lavapipe)('the kit', () => {
 
     const { meshes, workloads } = JSON.parse(read('bench.json'));
     expect(meshes).toMatch(/knot in place of the dragon/);
-    const expected = ['octohit-cpu', 'octohit-gpu', 'bvh-cpu', 'bvh-gpu', 'rapier'];
+    const expected = ['octohit-cpu', 'octohit-gpu', 'bvh-cpu', 'bvh-gpu', 'rapier', 'jolt'];
     if (!output.includes('built without the release')) expected.push('release-cpu', 'release-gpu');
     expect(workloads[0].contenders.map(({ contender }) => contender)).toEqual(expected);
   });

@@ -37,13 +37,21 @@ describe('npm run bench', () => {
 
     const [level, build] = workloads;
     const [, ours, , peer] = level.contenders;
-    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual(Array(hasRelease ? 7 : 5).fill(2));
+    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual(Array(hasRelease ? 8 : 6).fill(2));
     expect(stdout + stderr).toContain(hasRelease ? 'Speed over the release' : 'goes on without it');
     expect(ours.comparison).toMatchObject({ compared: 655, missing: 0, extra: 0, different: 0 });
     expect(ours.work.triangles).toBeGreaterThanOrEqual(ours.found);
     // The peer's kernel takes two float32 points a cast and gives three words.
     expect(peer.device).toMatchObject({ bytesUp: 24 * 655, bytesDown: 12 * 655, readBacks: 1, dispatches: 1 });
     expect(build.contenders[0].bytesPerTriangle).toBeGreaterThan(0);
+  });
+
+  it("holds Jolt's rays and spheres among moving bodies to octohit's answers", () => {
+    const { workloads } = report('--workloads=fleet,spheres', '--contenders=octohit-cpu,jolt', '--rounds=1');
+    for (const { contenders } of workloads) {
+      expect(contenders[1].found).toBeGreaterThan(0);
+      expect(contenders[1].comparison).toMatchObject({ missing: 0, extra: 0, different: 0 });
+    }
   });
 
   it('runs the overhead workloads, whose casts hit and whose burst outgrows its buffer', () => {
@@ -108,7 +116,12 @@ describe("the benchmark's targets", () => {
   const cpuCasts = (ourTimes, counts) => {
     const results = ['level', 'town', 'dragon', 'fleet'].map((workload, i) => ({
       workload,
-      contenders: [timed('octohit-cpu', ourTimes[i], counts), timed('bvh-cpu', 32), timed('rapier', 16)],
+      contenders: [
+        timed('octohit-cpu', ourTimes[i], counts),
+        timed('bvh-cpu', 32),
+        timed('rapier', i % 2 ? 16 : 20),
+        timed('jolt', i % 2 ? 20 : 16),
+      ],
     }));
     return targetOf(results, 'CPU casts');
   };

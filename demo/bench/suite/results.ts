@@ -96,6 +96,7 @@ export const CONTENDER_LABELS: Record<ContenderName, string> = {
   'bvh-cpu': 'three-mesh-bvh CPU',
   'bvh-gpu': 'three-mesh-bvh WebGPU',
   rapier: 'Rapier',
+  jolt: 'Jolt',
   'release-cpu': 'release CPU',
   'release-gpu': 'release GPU',
 };

@@ -1,6 +1,7 @@
 import { summarizeAdapter } from './adapter.js';
 import { bvhCpu } from './contenders/bvh-cpu.js';
 import { bvhGpu } from './contenders/bvh-gpu.js';
+import { jolt } from './contenders/jolt.js';
 import { octohitBackends } from './contenders/octohit.js';
 import { rapier } from './contenders/rapier.js';
 import { measureJobs, type MeasureOptions } from './measure.js';
@@ -10,7 +11,7 @@ import type { Assets, Contender } from './types.js';
 import { WORKLOAD_GROUPS, WORKLOADS } from './workloads.js';
 
 /** The exact one comes first, so that the others' answers are held against it. */
-export const CONTENDERS: Contender[] = [...octohitBackends, bvhCpu, bvhGpu, rapier];
+export const CONTENDERS: Contender[] = [...octohitBackends, bvhCpu, bvhGpu, rapier, jolt];
 
 export interface SuiteOptions extends MeasureOptions {
   assets: Assets;

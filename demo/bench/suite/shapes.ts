@@ -1,10 +1,24 @@
-import { BufferAttribute, BufferGeometry, Matrix4, Vector3 } from 'three';
+import { BufferAttribute, BufferGeometry, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Poses, Shape } from './types.js';
 
 export const triangleCount = (shape: Shape): number => shape.indices.length / 3;
 
 export const poseOf = (poses: Poses, body: number, target = new Matrix4()): Matrix4 =>
   target.fromArray(poses, 16 * body);
+
+export interface Placement {
+  position: Vector3;
+  rotation: Quaternion;
+}
+
+/** Poses in a physics engine's own form, to be made outside its time. */
+export function placements(poses: Poses): Placement[] {
+  return Array.from({ length: poses.length / 16 }, (_, body) => {
+    const [position, rotation] = [new Vector3(), new Quaternion()];
+    poseOf(poses, body).decompose(position, rotation, new Vector3());
+    return { position, rotation };
+  });
+}
 
 /** Shares the positions but copies the indices, which three-mesh-bvh reorders. */
 export function toGeometry({ positions, indices }: Shape): BufferGeometry {

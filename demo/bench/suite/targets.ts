@@ -4,7 +4,7 @@ import type { ContenderName } from './types.js';
 import { WORKLOAD_GROUPS } from './workloads.js';
 
 const CASTS = WORKLOAD_GROUPS.casts;
-const ENGINES: ContenderName[] = ['rapier'];
+const ENGINES: ContenderName[] = ['rapier', 'jolt'];
 const CPU_PEERS: ContenderName[] = ['bvh-cpu', ...ENGINES];
 
 /** A figure that the run didn't measure is NaN, and so is every figure made from it. */

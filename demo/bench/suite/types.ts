@@ -162,7 +162,7 @@ export interface Runner {
   dispose?(): Promise<void> | void;
 }
 
-export type ContenderName = `${'octohit' | 'release' | 'bvh'}-${'cpu' | 'gpu'}` | 'rapier';
+export type ContenderName = `${'octohit' | 'release' | 'bvh'}-${'cpu' | 'gpu'}` | 'rapier' | 'jolt';
 
 interface ContenderBase {
   name: ContenderName;

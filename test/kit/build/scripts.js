@@ -1,6 +1,6 @@
-// The kit's JavaScript, with every package but Dawn bundled in.
+// The kit's JavaScript, with every package but Dawn and Jolt bundled in.
 import { spawnSync } from 'node:child_process';
-import { renameSync, writeFileSync } from 'node:fs';
+import { cpSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { findRelease } from '../../bench/release.js';
@@ -12,7 +12,7 @@ const bundle = (input, outDir) =>
   build({
     configFile: fromRoot('vite.config.ts'),
     logLevel: 'error',
-    ssr: { noExternal: true, external: ['webgpu'] },
+    ssr: { noExternal: true, external: ['webgpu', 'jolt-physics'] },
     build: {
       ssr: input,
       outDir,
@@ -21,6 +21,14 @@ const bundle = (input, outDir) =>
       rolldownOptions: { output: { entryFileNames: 'main.js' } },
     },
   });
+
+/** Its threads load its file by name, so it can't be bundled. Node needs only the build with SIMD. */
+function copyJolt(folder) {
+  for (const file of ['package.json', 'LICENSE', 'dist/jolt-physics.multithread.wasm-compat.js']) {
+    const path = `node_modules/jolt-physics/${file}`;
+    cpSync(fromRoot(path), join(folder, path));
+  }
+}
 
 function describeCommit() {
   const { stdout } = spawnSync('git', ['describe', '--always', '--dirty'], { cwd: fromRoot('.'), encoding: 'utf8' });
@@ -40,6 +48,7 @@ export async function addScripts(folder) {
     ...(release && { release }),
   };
   for (const [name, input] of Object.entries(programs)) await bundle(input, join(folder, name));
+  copyJolt(folder);
 
   const manifest = { type: 'module', commit: describeCommit(), suites, hasRelease: Boolean(release) };
   writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));

@@ -1,7 +1,7 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
-import { Quaternion, Vector3 } from 'three';
-import { poseOf } from '../shapes.js';
-import { MISS, type BuildJob, type CastJob, type CpuContender, type Poses, type Runner, type Shape } from '../types.js';
+import { Vector3 } from 'three';
+import { placements } from '../shapes.js';
+import { MISS, type BuildJob, type CastJob, type CpuContender, type Runner, type Shape } from '../types.js';
 
 const NO_GRAVITY = { x: 0, y: 0, z: 0 };
 const NO_ROTATION = { x: 0, y: 0, z: 0, w: 1 };
@@ -16,15 +16,6 @@ function sharedTrimesh({ positions, indices }: Shape): { description: RAPIER.Col
   built.free = (): void => undefined;
   description.shape.intoRaw = (): typeof built => built;
   return { description, free };
-}
-
-/** Poses in Rapier's own form, made outside its time. */
-function placements(poses: Poses): { position: Vector3; rotation: Quaternion }[] {
-  return Array.from({ length: poses.length / 16 }, (_, body) => {
-    const [position, rotation] = [new Vector3(), new Quaternion()];
-    poseOf(poses, body).decompose(position, rotation, new Vector3());
-    return { position, rotation };
-  });
 }
 
 function casts({ scene, start, end, radius, frames }: CastJob): Runner {
