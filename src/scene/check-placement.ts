@@ -1,4 +1,4 @@
-import { checkCoordinates } from '../base/checks.js';
+import { checkArray, checkCoordinates } from '../base/checks.js';
 import { MAX_COORDINATE } from '../base/limits.js';
 import { determinant, LOOSENESS, POSE_SIZE, readPose, SPAN, STRETCH, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
@@ -14,6 +14,20 @@ export interface Matrices {
   /** Of the argument, for errors. */
   readonly name: string;
   readonly values: ArrayLike<number>;
+  /** The same, with NaN for what is no number. Code that has read many kinds of array boxes all that it reads. */
+  readonly floats: Float32Array | Float64Array;
+}
+
+/** `spare` has room for one matrix, and is used if that needs converting. */
+export function readMatrices(name: string, values: unknown, count: number, spare: Float64Array): Matrices {
+  checkArray(name, values, 16 * count);
+  if (values instanceof Float32Array || values instanceof Float64Array) return { name, values, floats: values };
+  const floats = count === 1 ? spare : new Float64Array(values.length);
+  for (let i = 0; i < floats.length; i++) {
+    const value: unknown = values[i];
+    floats[i] = typeof value === 'number' ? value : NaN;
+  }
+  return { name, values, floats };
 }
 
 /** Checks the matrices at one position of one or two lists, for a body of this mesh. */
@@ -24,8 +38,8 @@ export function checkPlacement(
   position: number,
 ): void {
   const at = 16 * Math.max(position, 0);
-  const hand = plainHandedness(transforms.values, at, mesh);
-  if (hand !== 0 && (!previous || hand === plainHandedness(previous.values, at, mesh))) return;
+  const hand = plainHandedness(transforms.floats, at, mesh);
+  if (hand !== 0 && (!previous || hand === plainHandedness(previous.floats, at, mesh))) return;
 
   const end = checkMatrix(transforms, position);
   const start = previous ? checkMatrix(previous, position) : end;
@@ -45,20 +59,20 @@ function labelOf({ name }: Matrices, position: number): string {
   return position === ALONE ? name : `${name}[${16 * position}..${16 * position + 15}] (matrix ${position})`;
 }
 
-function isAffine(m: ArrayLike<number>, at: number): boolean {
+function isAffine(m: Matrices['floats'], at: number): boolean {
   return Math.abs(m[at + 3]) + Math.abs(m[at + 7]) + Math.abs(m[at + 11]) + Math.abs(m[at + 15] - 1) <= LAST_ROW_SLACK;
 }
 
 function checkMatrix(matrices: Matrices, position: number): Pose {
-  const { name, values } = matrices;
+  const { name, values, floats } = matrices;
   const at = 16 * Math.max(position, 0);
   const refuse = (fault: string): never => {
     throw new RangeError(`${labelOf(matrices, position)} ${fault}`);
   };
   checkCoordinates(name, values, at, at + 16);
-  if (!isAffine(values, at)) refuse('is not affine: it must be column-major, with a last row of 0, 0, 0, 1');
+  if (!isAffine(floats, at)) refuse('is not affine: it must be column-major, with a last row of 0, 0, 0, 1');
   const pose = new Float64Array(POSE_SIZE);
-  readPose(values, at, pose, 0);
+  readPose(floats, at, pose, 0);
   if (!(pose[LOOSENESS] < LOOSEST)) refuse('is singular, or too nearly so to invert');
   if (Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]) > MAX_COORDINATE) {
     refuse(`is nearly singular: it shrinks past the limit of ${1 / MAX_COORDINATE}`);
@@ -67,11 +81,8 @@ function checkMatrix(matrices: Matrices, position: number): Pose {
 }
 
 /** The determinant's sign for a matrix that is far from every limit, found without inverting it. Else 0. */
-function plainHandedness(m: ArrayLike<number>, at: number, mesh: MeshData): number {
-  // A float that is out of range fails one of the tests below.
-  if (!(m instanceof Float32Array || m instanceof Float64Array)) {
-    for (let i = at; i < at + 16; i++) if (typeof m[i] !== 'number') return 0;
-  }
+function plainHandedness(m: Matrices['floats'], at: number, mesh: MeshData): number {
+  // NaN, or a number that is out of range, fails one of the tests below.
   const a = m[at],
     b = m[at + 1],
     c = m[at + 2],

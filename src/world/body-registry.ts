@@ -4,7 +4,7 @@ import { POSE_SIZE, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import type { Mat4Like } from '../geometry/types.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Body } from '../scene/body.js';
-import { ALONE, checkPlacement, checkSize, type Matrices } from '../scene/check-placement.js';
+import { ALONE, checkPlacement, checkSize, readMatrices } from '../scene/check-placement.js';
 import { Scene, type Traits } from '../scene/scene.js';
 import type { BodyId } from '../scene/types.js';
 import type { BodyOptions } from './types.js';
@@ -20,6 +20,8 @@ export type Admission = (mesh: MeshData, replaced: MeshData | undefined) => void
 export class BodyRegistry {
   readonly scene = new Scene();
   private readonly body = new Body();
+  private readonly spareStart = new Float64Array(16);
+  private readonly spareEnd = new Float64Array(16);
   private lastId = 0;
 
   constructor(private readonly admit: Admission) {}
@@ -30,10 +32,10 @@ export class BodyRegistry {
       throw new RangeError(`the world has reached the limit of ${MAX_BODIES} bodies`);
     if (this.lastId === LAST_ID) throw new RangeError(`the world has reached the limit of ${LAST_ID} body ids`);
     const traits = withOptions(USUAL_TRAITS, options);
-    const transform = matrices('transform', options.transform ?? IDENTITY, 1);
+    const transform = readMatrices('transform', options.transform ?? IDENTITY, 1, this.spareEnd);
     checkPlacement(mesh, transform, undefined, ALONE);
     this.admit(mesh, undefined);
-    scene.add(++this.lastId, mesh, traits, transform.values);
+    scene.add(++this.lastId, mesh, traits, transform.floats);
     return this.lastId;
   }
 
@@ -67,28 +69,24 @@ export class BodyRegistry {
   move(id: BodyId, transform: Mat4Like, previous: Mat4Like | undefined): void {
     const { scene } = this;
     const index = this.find('body', id, ALONE);
-    const to = matrices('transform', transform, 1);
-    checkPlacement(
-      scene.bodies.meshOf(index),
-      to,
-      previous === undefined ? undefined : matrices('previous', previous, 1),
-      ALONE,
-    );
-    scene.place(index, transform, previous, 0);
+    const to = readMatrices('transform', transform, 1, this.spareEnd);
+    const from = previous === undefined ? undefined : readMatrices('previous', previous, 1, this.spareStart);
+    checkPlacement(scene.bodies.meshOf(index), to, from, ALONE);
+    scene.place(index, to.floats, from?.floats, 0);
   }
 
   moveAll(ids: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous: ArrayLike<number> | undefined): void {
     const { scene } = this;
     checkArray('bodies', ids);
-    const to = matrices('transforms', transforms, ids.length);
-    const from = previous === undefined ? undefined : matrices('previous', previous, ids.length);
+    const to = readMatrices('transforms', transforms, ids.length, this.spareEnd);
+    const from = previous === undefined ? undefined : readMatrices('previous', previous, ids.length, this.spareStart);
     for (let i = 0, index = -1; i < ids.length; i++) {
       index = this.findAfter(index, ids, i);
       checkPlacement(scene.bodies.meshOf(index), to, from, i);
     }
     for (let i = 0, index = -1; i < ids.length; i++) {
       index = this.findAfter(index, ids, i);
-      scene.place(index, transforms, previous, 16 * i);
+      scene.place(index, to.floats, from?.floats, 16 * i);
     }
   }
 
@@ -115,11 +113,6 @@ export class BodyRegistry {
       this.body.clear();
     }
   }
-}
-
-function matrices(name: string, values: unknown, count: number): Matrices {
-  checkArray(name, values, 16 * count);
-  return { name, values };
 }
 
 function withOptions({ layers, mask, margin }: Traits, options: BodyOptions): Traits {
