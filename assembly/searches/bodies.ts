@@ -2,34 +2,20 @@
 
 import { add, first, greatest, loadVector, size, splat } from '../base/lanes';
 import { DESK, GREATEST_SIZE, LEAST_SIZE } from '../generated';
-import { Gaps } from '../probes/gaps';
-import { Slabs } from '../probes/slabs';
-import { bodyWalk } from '../tree/body-walk';
+import { MovingBox, RestingBox } from '../probes/boxes';
+import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
 import { farthestIn } from '../tree/node';
-import { cachedNode } from '../tree/scene-cache';
+import { sceneCache } from '../tree/scene-cache';
 
-@unmanaged
-export class MovingBox extends Slabs {
-  test(node: usize): u32 {
-    return this.testSlabs(node);
-  }
-}
-
-@unmanaged
-class RestingBox extends Gaps {
-  test(node: usize): u32 {
-    return this.testGaps(node);
-  }
-}
-
-export const movingBox = changetype<MovingBox>(memory.data(offsetof<MovingBox>(), 16));
+const bodyWalk = changetype<BodyWalk>(memory.data(<i32>BODY_WALK_BYTES, 16));
+const movingBox = changetype<MovingBox>(memory.data(offsetof<MovingBox>(), 16));
 const restingBox = changetype<RestingBox>(memory.data(offsetof<RestingBox>(), 16));
 let isMoving = false;
 
 export function startMovingBox(mask: u32): bool {
   isMoving = true;
   bodyWalk.start(mask, 0);
-  return movingBox.aimSlabs(loadVector(DESK.origin), loadVector(DESK.travel), loadVector(DESK.half), cachedNode(0));
+  return movingBox.aimSlabs(loadVector(DESK.origin), loadVector(DESK.travel), loadVector(DESK.half), sceneCache.node(0));
 }
 
 export function startRestingBox(mask: u32, layers: u32): bool {
@@ -37,7 +23,7 @@ export function startRestingBox(mask: u32, layers: u32): bool {
   bodyWalk.start(mask, layers);
   const centre = loadVector(DESK.origin);
   const half = loadVector(DESK.half);
-  const magnitude = first(greatest(add(add(farthestIn(cachedNode(0), centre), size(centre)), half)));
+  const magnitude = first(greatest(add(add(farthestIn(sceneCache.node(0), centre), size(centre)), half)));
   restingBox.unit = 1 / <f64>magnitude;
   restingBox.weight = splat(<f32>restingBox.unit);
   restingBox.aimGaps(centre, half);

@@ -1,105 +1,125 @@
-// A whole run of casts, for src/search/cast-run.ts. It answers the clear misses and the sure crossings of segments.
+// A whole run of casts, for src/queries/cast-segments/cast-runs.ts. One walk waits on itself: each node is known only
+// once the last is tested, and then has to be fetched. So a group of casts takes each step in turn, and the processor
+// overlaps them.
 
-import { loadScaled, loadVector, loadWay, splat } from '../base/lanes';
-import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, CAST, COPY, DONE, FLOAT64_SLACK, MEMORY, NO_COPY } from '../generated';
-import { OUTCOME, POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
-import { CrossingProbe, OWN_END, OWN_START, toOwn } from '../probes/crossing';
-import { SweepProbe, sweepProbe } from '../probes/sweep';
-import { bodyWalk } from '../tree/body-walk';
-import { meshWalk } from '../tree/mesh-walk';
-import { cachedBody, cachedNode } from '../tree/scene-cache';
-import { MovingBox, movingBox } from './bodies';
+import { Flight, FLIGHT_BYTES, flightRules } from '../casts/flight';
+import { CrossingProbe } from '../casts/crossing';
+import { CAST, MEMORY, NODE, OUTCOME, TRIANGLE } from '../generated';
+import { MovingBox } from '../probes/boxes';
 
-const crossing = changetype<CrossingProbe>(memory.data(offsetof<CrossingProbe>(), 16));
+/** Their walks fit the first cache together. */
+const GROUP = 32;
+const FLIGHTS = memory.data(GROUP * <i32>FLIGHT_BYTES, 64);
+
+// Lists of flights. A loop that keeps some of a list writes every one, and moves on only past those that it keeps.
+const ITEM: usize = 4;
+const AMONG_BODIES = memory.data(GROUP * <i32>ITEM + 4, 4);
+const AT_BODY = memory.data(GROUP * <i32>ITEM + 4, 4);
+const IN_MESH = memory.data(GROUP * <i32>ITEM + 4, 4);
+const AT_LEAVES = memory.data(GROUP * <i32>ITEM + 4, 4);
+/** Where words go that are read only to fetch them. */
+const FETCHED = memory.data(4, 4);
 
 /** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
 export function runCasts(count: i32, mode: i32, moving: bool, isOneBody: bool): i32 {
+  flightRules(mode, moving);
   let outcome = MEMORY.outcomes;
-  crossing.stopsAtFirst = mode === ANY || mode === ALL;
-  for (let i = 0; i < count; i++) {
-    const cast = MEMORY.casts + CAST.size * i;
-    crossing.begin();
-    if (isOneBody) searchBody(cast, 0, moving);
-    else searchWorld(cast, moving);
-    if (!crossing.isUndecided && crossing.fraction === Infinity) continue;
-    const isDecided = !crossing.isUndecided && !crossing.isTied && mode !== ALL;
-    store<f64>(outcome, i, OUTCOME.cast);
-    store<f64>(outcome, isDecided ? crossing.body : UNDECIDED, OUTCOME.body);
-    store<f64>(outcome, crossing.triangle, OUTCOME.triangle);
-    store<f64>(outcome, crossing.fraction, OUTCOME.fraction);
-    outcome += OUTCOME.size;
+  for (let first = 0; first < count; first += GROUP) {
+    const size = min(GROUP, count - first);
+    for (let i = 0; i < size; i++) flightAt(i).begin(MEMORY.casts + CAST.size * (first + i));
+    if (isOneBody) searchOneBody(size);
+    else searchWorld(size);
+    for (let i = 0; i < size; i++) outcome += OUTCOME.size * <usize>flightAt(i).writeOutcome(first + i, outcome);
   }
   return <i32>((outcome - MEMORY.outcomes) / OUTCOME.size);
 }
 
-function searchWorld(cast: usize, moving: bool): void {
-  const travel = loadWay(cast + CAST.start, cast + CAST.end);
-  const half = splat(<f32>load<f64>(cast, CAST.radius));
-  if (!movingBox.aimSlabs(loadVector(cast + CAST.start), travel, half, cachedNode(0))) {
-    crossing.isUndecided = true;
-    return;
+function flightAt(i: i32): Flight {
+  return changetype<Flight>(FLIGHTS + FLIGHT_BYTES * i);
+}
+
+function listed(at: usize): Flight {
+  return changetype<Flight>(load<usize>(at));
+}
+
+/** Returns the list's new end. */
+function append(end: usize, flight: Flight, isKept: bool): usize {
+  store<usize>(end, changetype<usize>(flight));
+  return end + ITEM * <usize>isKept;
+}
+
+function searchOneBody(size: i32): void {
+  let inMesh = IN_MESH;
+  for (let i = 0; i < size; i++) inMesh = append(inMesh, flightAt(i), flightAt(i).enter(0));
+  walkMeshes(inMesh);
+}
+
+function searchWorld(size: i32): void {
+  let amongBodies = AMONG_BODIES;
+  for (let i = 0; i < size; i++) amongBodies = append(amongBodies, flightAt(i), flightAt(i).aimAtWorld());
+  openBodyNodes(amongBodies);
+  while (amongBodies !== AMONG_BODIES) {
+    const atBody = walkBodies(amongBodies);
+    let inMesh = IN_MESH;
+    for (let at = AT_BODY; at < atBody; at += ITEM) {
+      const flight = listed(at);
+      const body = ~flight.bodyWalk.link;
+      if (flight.mayReach(body)) inMesh = append(inMesh, flight, flight.enter(body));
+    }
+    walkMeshes(inMesh);
+    amongBodies = AMONG_BODIES;
+    for (let at = AT_BODY; at < atBody; at += ITEM) {
+      const flight = listed(at);
+      flight.box.limit = flight.crossing.limit;
+      amongBodies = append(amongBodies, flight, !flight.isOver);
+    }
   }
-  bodyWalk.start(loadWord(cast + CAST.mask), 0);
-  while (true) {
-    movingBox.limit = crossing.limit;
-    const index = bodyWalk.next<MovingBox>(movingBox);
-    if (index === DONE || searchBody(cast, index, moving, true)) return;
+}
+
+/** Takes each flight on to its next body, if it has one. Returns the end of AT_BODY. */
+function walkBodies(end: usize): usize {
+  let atBody = AT_BODY;
+  while (end !== AMONG_BODIES) {
+    let kept = AMONG_BODIES;
+    for (let at = AMONG_BODIES; at < end; at += ITEM) {
+      const flight = listed(at);
+      if (!flight.bodyWalk.moveOn(flight.box.limit)) continue;
+      kept = append(kept, flight, flight.bodyWalk.link >= 0);
+      atBody = append(atBody, flight, flight.bodyWalk.link < 0);
+    }
+    openBodyNodes((end = kept));
   }
+  return atBody;
 }
 
-/** Returns whether the cast is over. */
-function searchBody(cast: usize, index: i32, moving: bool, mayBeFar: bool = false): bool {
-  const cached = cachedBody(index);
-  const row = cached + CACHED_BODY.row;
-  const isSeenMoving = moving && load<f64>(row, BODY.moves) !== 0;
-  if (mayBeFar && !isSeenMoving && !mayReach(cast, row)) return false;
-  const layers = loadWord(row + BODY.layers);
-  if ((layers & loadWord(cast + CAST.mask)) === 0 || load<f64>(row, BODY.id) === load<f64>(cast, CAST.ignore))
-    return false;
-  const copy = loadWord(cached + CACHED_BODY.copy);
-  if (isSeenMoving || copy === NO_COPY) return (crossing.isUndecided = true);
-  const hasMargin = (layers & loadWord(cast + CAST.marginMask)) !== 0;
-  const radius = load<f64>(cast, CAST.radius) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
-  toOwn(row + BODY.pose, cast + CAST.start, OWN_START);
-  toOwn(row + BODY.pose, cast + CAST.end, OWN_END);
-  meshWalk.start(copy);
-  if (radius > 0) return (crossing.isUndecided = mayTouch(cast, row, radius, copy));
-  if (!crossing.enter(index, copy)) return (crossing.isUndecided = true);
-  return meshWalk.next<CrossingProbe>(crossing) !== 0;
+function openBodyNodes(end: usize): void {
+  for (let at = AMONG_BODIES; at < end; at += ITEM) listed(at).bodyWalk.openNode<MovingBox>(listed(at).box);
 }
 
-/** By the body's bounding sphere. */
-function mayReach(cast: usize, row: usize): bool {
-  const x = load<f64>(row, BODY.sphere) - load<f64>(cast, CAST.start);
-  const y = load<f64>(row, BODY.sphere + 8) - load<f64>(cast, CAST.start + 8);
-  const z = load<f64>(row, BODY.sphere + 16) - load<f64>(cast, CAST.start + 16);
-  const dx = travelAlong(cast, 0);
-  const dy = travelAlong(cast, 1);
-  const dz = travelAlong(cast, 2);
-  const length = dx * dx + dy * dy + dz * dz;
-  const ahead = x * dx + y * dy + z * dz;
-  const time = ahead <= 0 ? 0 : ahead >= length ? 1 : ahead / length;
-  const reach = (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + load<f64>(cast, CAST.radius)) * 1.001;
-  const offX = x - time * dx;
-  const offY = y - time * dy;
-  const offZ = z - time * dz;
-  return offX * offX + offY * offY + offZ * offZ <= reach * reach + FLOAT64_SLACK * length;
-}
-
-/** Whether a sphere may come within the solver's tolerance of any triangle. */
-function mayTouch(cast: usize, row: usize, radius: f64, copy: usize): bool {
-  const length = abs(travelAlong(cast, 0)) + abs(travelAlong(cast, 1)) + abs(travelAlong(cast, 2));
-  const tolerance = RESTING_TOUCH * (radius + load<f64>(row, BODY.sphere + 24) + length) + load<f64>(row, BODY.slack);
-  const reach = radius + 2 * tolerance;
-  const origin = loadWay(copy + COPY.offset, OWN_START);
-  const half = loadScaled(row + BODY.pose + POSE.span, reach);
-  const weights = row + BODY.pose + POSE.gapWeight;
-  if (!sweepProbe.aimSphere(origin, loadWay(OWN_START, OWN_END), half, reach, weights, copy)) return true;
-  sweepProbe.limit = crossing.limit;
-  return meshWalk.next<SweepProbe>(sweepProbe) !== 0;
-}
-
-function travelAlong(cast: usize, axis: usize): f64 {
-  return load<f64>(cast + CAST.end + 8 * axis) - load<f64>(cast + CAST.start + 8 * axis);
+function walkMeshes(end: usize): void {
+  let fetched = 0;
+  while (end !== IN_MESH) {
+    let atLeaves = AT_LEAVES;
+    for (let at = IN_MESH; at < end; at += ITEM) {
+      const flight = listed(at);
+      flight.meshWalk.openNode<CrossingProbe>(flight.crossing);
+      atLeaves = append(atLeaves, flight, flight.meshWalk.pending !== 0);
+    }
+    for (let at = AT_LEAVES; at < atLeaves; at += ITEM) {
+      const triangle = listed(at).meshWalk.pendingTriangle;
+      fetched ^= load<i32>(triangle) ^ load<i32>(triangle, TRIANGLE.size - 4);
+    }
+    for (let at = AT_LEAVES; at < atLeaves; at += ITEM) listed(at).tryTriangles();
+    let kept = IN_MESH;
+    for (let at = IN_MESH; at < end; at += ITEM) {
+      const flight = listed(at);
+      if (flight.meshWalk.moveOn(flight.crossing.limit)) kept = append(kept, flight, true);
+    }
+    end = kept;
+    for (let at = IN_MESH; at < end; at += ITEM) {
+      const node = listed(at).meshWalk.node;
+      fetched ^= load<i32>(node) ^ load<i32>(node, NODE.size - 4);
+    }
+  }
+  store<i32>(FETCHED, fetched);
 }

@@ -1,10 +1,7 @@
-import { first } from '../base/lanes';
 import { loadWord } from '../base/words';
 import { COPY, NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
 import { innerSlots } from './node';
-import { ENTRY_BYTES, entryOf, keyAt, placeAt, STACK_BYTES } from './stack';
-
-const STACK = memory.data(STACK_BYTES, 16);
+import { EXHAUSTED, Stack, STACK_BYTES } from './stack';
 
 export function rootOf(copy: usize): usize {
   return copy + COPY.size;
@@ -14,12 +11,10 @@ export function trianglesOf(copy: usize): usize {
   return loadWord(copy + COPY.triangles);
 }
 
-/** Three bits for each of eight. */
-function tripled(slots: u32): u32 {
-  slots = (slots | (slots << 8)) & 0x00f00f;
-  slots = (slots | (slots << 4)) & 0x0c30c3;
-  return 7 * ((slots | (slots << 2)) & 0x249249);
-}
+/** For each choice of slots, three bits for each. */
+const TRIPLED = memory.data(4 * 256, 4);
+for (let slots = 1; slots < 256; slots++)
+  store<u32>(TRIPLED + 4 * slots, (load<u32>(TRIPLED + 4 * (slots >> 1)) << 3) | (7 * (slots & 1)));
 
 /**
  * Goes through the triangles of a mesh's copy that a probe accepts: a node's own first, then its children, the nearest
@@ -27,32 +22,41 @@ function tripled(slots: u32): u32 {
  */
 @unmanaged
 export class MeshWalk {
-  root: usize;
-  triangles: usize;
-  private top: usize;
-  /** Of the node at hand: its first triangle, its triangle bits, and those of them that are still to be tried. */
-  private firstTriangle: usize;
-  private triangleBits: u32;
-  private pending: u32;
+  private root: usize;
+  private triangles: usize;
+  /** The node at hand, and whether it is still to be opened. */
+  node: usize;
+  private isFresh: bool;
+  /** Those of its triangle bits that are still to be tried. */
+  pending: u32;
+  /** The stack lies after it in memory. */
+  private stackStart: v128;
 
   start(copy: usize): void {
     this.open(copy);
     this.startAt(this.root);
   }
 
+  /** With nothing to visit as yet. */
   open(copy: usize): void {
     this.root = rootOf(copy);
     this.triangles = trianglesOf(copy);
-    this.top = STACK;
+    this.stop();
+  }
+
+  stop(): void {
+    this.stack.clear();
     this.pending = 0;
+    this.isFresh = false;
   }
 
   startAt(node: usize): void {
-    store<u64>(STACK, node);
-    this.top = STACK + ENTRY_BYTES;
+    this.node = node;
+    this.isFresh = true;
   }
 
   startAtLeaf(node: usize, slot: u32): void {
+    this.node = node;
     this.takeLeaves(node, 1 << slot);
   }
 
@@ -62,49 +66,60 @@ export class MeshWalk {
 
   /** The next triangle's address, or 0. The probe's limit may fall at any time. */
   next<Probe>(probe: Probe): usize {
-    let top = this.top;
     while (true) {
-      for (let pending = this.pending; pending !== 0;) {
-        const earlier = this.triangleBits & ~pending & (pending - 1);
-        const triangle = this.firstTriangle + TRIANGLE.size * popcnt(earlier);
-        pending &= pending - 1;
-        if (!probe.accepts(triangle)) continue;
-        this.pending = pending;
-        this.top = top;
-        return triangle;
-      }
-      do {
-        if (top === STACK) {
-          this.top = top;
-          this.pending = 0;
-          return 0;
-        }
-        top -= ENTRY_BYTES;
-      } while (keyAt(top) > first(probe.limit));
-      const node = placeAt(top);
-      const passed = probe.test(node);
-      const inner = innerSlots(node);
-      const firstChild = this.root + NODE.size * load<u32>(node, NODE.details + OCTREE_DETAILS.firstChild);
-      const bottom = top;
-      for (let rest = passed & inner; rest !== 0; rest &= rest - 1) {
-        const entry = entryOf(ctz(rest), <u32>(firstChild + NODE.size * popcnt(inner & ~rest & (rest - 1))));
-        let at = top;
-        for (; at > bottom && load<u64>(at - ENTRY_BYTES) < entry; at -= ENTRY_BYTES)
-          store<u64>(at, load<u64>(at - ENTRY_BYTES));
-        store<u64>(at, entry);
-        top += ENTRY_BYTES;
-      }
-      this.takeLeaves(node, passed);
+      const triangle = this.tryPending<Probe>(probe);
+      if (triangle !== 0) return triangle;
+      if (!this.isFresh && !this.moveOn(probe.limit)) return 0;
+      this.isFresh = false;
+      this.openNode<Probe>(probe);
     }
   }
 
+  // The three steps of `next`, for those who take them for many walks in turn.
+
+  @inline
+  openNode<Probe>(probe: Probe): void {
+    const node = this.node;
+    const passed = probe.test(node);
+    this.stack.push(<u32>node, passed & innerSlots(node));
+    this.takeLeaves(node, passed);
+  }
+
+  tryPending<Probe>(probe: Probe): usize {
+    while (this.pending !== 0) {
+      const triangle = this.pendingTriangle;
+      this.pending &= this.pending - 1;
+      if (probe.accepts(triangle)) return triangle;
+    }
+    return 0;
+  }
+
+  @inline
+  moveOn(limit: v128): bool {
+    const slot = this.stack.take(limit);
+    if (slot === EXHAUSTED) return false;
+    const parent = this.stack.parent;
+    const earlier = popcnt(innerSlots(parent) & ((1 << slot) - 1));
+    this.node = this.root + NODE.size * (load<u32>(parent, NODE.details + OCTREE_DETAILS.firstChild) + earlier);
+    return true;
+  }
+
+  get pendingTriangle(): usize {
+    const details = this.node + NODE.details;
+    const earlier = load<u32>(details, OCTREE_DETAILS.triangleBits) & ~this.pending & (this.pending - 1);
+    return this.triangles + TRIANGLE.size * (load<u32>(details, OCTREE_DETAILS.firstTriangle) + popcnt(earlier));
+  }
+
+  private get stack(): Stack {
+    return changetype<Stack>(changetype<usize>(this) + offsetof<MeshWalk>('stackStart'));
+  }
+
   private takeLeaves(node: usize, slots: u32): void {
-    const bits = load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits);
-    this.firstTriangle = this.triangles + TRIANGLE.size * load<u32>(node, NODE.details + OCTREE_DETAILS.firstTriangle);
-    this.triangleBits = bits;
-    this.pending = bits & tripled(slots);
+    this.pending = load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits) & load<u32>(slots << 2, TRIPLED);
   }
 }
 
-/** No search of triangles runs inside another. */
-export const meshWalk = changetype<MeshWalk>(memory.data(offsetof<MeshWalk>(), 16));
+export const MESH_WALK_BYTES = offsetof<MeshWalk>('stackStart') + STACK_BYTES;
+
+/** For searches that JavaScript steps through. None runs inside another. */
+export const meshWalk = changetype<MeshWalk>(memory.data(<i32>MESH_WALK_BYTES, 16));

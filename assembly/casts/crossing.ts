@@ -1,14 +1,10 @@
 import { loadWay } from '../base/lanes';
-import { COPY, DETERMINANT_ERROR, FRACTION_ERROR, POSE, TRIANGLE, UNDERFLOW } from '../generated';
-import { meshWalk } from '../tree/mesh-walk';
-import { INSIDE, Line, OUTSIDE } from './line';
-
-/** The segment's ends in the body's own space. */
-export const OWN_START = memory.data(48, 16);
-export const OWN_END = OWN_START + 24;
+import { CAST, COPY, DETERMINANT_ERROR, FRACTION_ERROR, POSE, TRIANGLE, UNDERFLOW } from '../generated';
+import { trianglesOf } from '../tree/mesh-walk';
+import { INSIDE, Line, OUTSIDE } from '../probes/line';
 
 /** `toOwn` of src/geometry/pose.ts, and must round just as it does. */
-export function toOwn(pose: usize, point: usize, into: usize): void {
+function toOwn(pose: usize, point: usize, into: usize): void {
   const x = load<f64>(point) - load<f64>(pose, POSE.translation);
   const y = load<f64>(point, 8) - load<f64>(pose, POSE.translation + 8);
   const z = load<f64>(point, 16) - load<f64>(pose, POSE.translation + 16);
@@ -33,21 +29,42 @@ export class CrossingProbe extends Line {
   triangle: i32;
   isTied: bool;
   isUndecided: bool;
-  stopsAtFirst: bool;
+  private stopsAtFirst: bool;
   private bodyAtHand: i32;
   private copy: usize;
+  /** The segment in the body's own space. */
+  private startX: f64;
+  private startY: f64;
+  private startZ: f64;
+  private endX: f64;
+  private endY: f64;
+  private endZ: f64;
 
-  begin(): void {
+  get start(): usize {
+    return changetype<usize>(this) + offsetof<CrossingProbe>('startX');
+  }
+
+  get end(): usize {
+    return changetype<usize>(this) + offsetof<CrossingProbe>('endX');
+  }
+
+  begin(stopsAtFirst: bool): void {
+    this.stopsAtFirst = stopsAtFirst;
     this.fraction = Infinity;
     this.isTied = this.isUndecided = false;
     this.setLimit(1);
   }
 
-  /** For the segment between OWN_START and OWN_END. Returns whether float32 will do. */
+  carry(cast: usize, pose: usize): void {
+    toOwn(pose, cast + CAST.start, this.start);
+    toOwn(pose, cast + CAST.end, this.end);
+  }
+
+  /** Once the segment is carried there. Returns whether float32 will do. */
   enter(body: i32, copy: usize): bool {
     this.bodyAtHand = body;
     this.copy = copy;
-    return this.aim(loadWay(copy + COPY.offset, OWN_START), loadWay(OWN_START, OWN_END), copy);
+    return this.aim(loadWay(copy + COPY.offset, this.start), loadWay(this.start, this.end), copy);
   }
 
   accepts(triangle: usize): bool {
@@ -66,12 +83,12 @@ export class CrossingProbe extends Line {
     const vx = this.coordinate(triangle + TRIANGLE.c, 0) - ax;
     const vy = this.coordinate(triangle + TRIANGLE.c, 1) - ay;
     const vz = this.coordinate(triangle + TRIANGLE.c, 2) - az;
-    const sx = load<f64>(OWN_START) - ax;
-    const sy = load<f64>(OWN_START, 8) - ay;
-    const sz = load<f64>(OWN_START, 16) - az;
-    const ex = load<f64>(OWN_END) - ax;
-    const ey = load<f64>(OWN_END, 8) - ay;
-    const ez = load<f64>(OWN_END, 16) - az;
+    const sx = this.startX - ax;
+    const sy = this.startY - ay;
+    const sz = this.startZ - az;
+    const ex = this.endX - ax;
+    const ey = this.endY - ay;
+    const ez = this.endZ - az;
     const nx = uy * vz - uz * vy;
     const ny = uz * vx - ux * vz;
     const nz = ux * vy - uy * vx;
@@ -97,8 +114,8 @@ export class CrossingProbe extends Line {
     this.isTied = fraction === this.fraction;
     this.fraction = fraction;
     this.body = this.bodyAtHand;
-    this.triangle = meshWalk.indexOf(triangle);
-    this.setLimit(min(1, fraction + 4 * FRACTION_ERROR));
+    this.triangle = <i32>((triangle - trianglesOf(this.copy)) / TRIANGLE.size);
+    this.setLimit(fraction + 4 * FRACTION_ERROR);
     return this.stopsAtFirst;
   }
 
@@ -112,18 +129,18 @@ export class CrossingProbe extends Line {
 
   /** On which sides of the triangle's edges the line passes. */
   private turnsRound(triangle: usize): u32 {
-    const dx = load<f64>(OWN_END) - load<f64>(OWN_START);
-    const dy = load<f64>(OWN_END, 8) - load<f64>(OWN_START, 8);
-    const dz = load<f64>(OWN_END, 16) - load<f64>(OWN_START, 16);
+    const dx = this.endX - this.startX;
+    const dy = this.endY - this.startY;
+    const dz = this.endZ - this.startZ;
     let turns: u32 = 0;
     let from = triangle + TRIANGLE.c;
     for (let to = triangle; to < triangle + TRIANGLE.size; from = to, to += TRIANGLE.b - TRIANGLE.a) {
-      const vx = this.coordinate(from, 0) - load<f64>(OWN_START);
-      const vy = this.coordinate(from, 1) - load<f64>(OWN_START, 8);
-      const vz = this.coordinate(from, 2) - load<f64>(OWN_START, 16);
-      const wx = this.coordinate(to, 0) - load<f64>(OWN_START);
-      const wy = this.coordinate(to, 1) - load<f64>(OWN_START, 8);
-      const wz = this.coordinate(to, 2) - load<f64>(OWN_START, 16);
+      const vx = this.coordinate(from, 0) - this.startX;
+      const vy = this.coordinate(from, 1) - this.startY;
+      const vz = this.coordinate(from, 2) - this.startZ;
+      const wx = this.coordinate(to, 0) - this.startX;
+      const wy = this.coordinate(to, 1) - this.startY;
+      const wz = this.coordinate(to, 2) - this.startZ;
       const volume = wx * (dy * vz - dz * vy) + wy * (dz * vx - dx * vz) + wz * (dx * vy - dy * vx);
       const terms =
         abs(wx) * (abs(dy * vz) + abs(dz * vy)) +

@@ -1,0 +1,153 @@
+import { loadScaled, loadVector, loadWay, splat } from '../base/lanes';
+import { loadWord } from '../base/words';
+import { ALL, ANY, BODY, CACHED_BODY, CAST, COPY, FLOAT64_SLACK, NO_COPY } from '../generated';
+import { OUTCOME, POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
+import { MovingBox } from '../probes/boxes';
+import { SweepProbe, sweepProbe } from '../probes/sweep';
+import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
+import { MESH_WALK_BYTES, MeshWalk } from '../tree/mesh-walk';
+import { sceneCache } from '../tree/scene-cache';
+import { CrossingProbe } from './crossing';
+
+let mode = 0;
+let seesMotion = false;
+
+/** For all the casts of a run. */
+export function flightRules(runMode: i32, moving: bool): void {
+  mode = runMode;
+  seesMotion = moving;
+}
+
+// Where a flight's parts lie after it in memory.
+const CROSSING: usize = 16;
+const MESH_WALK = CROSSING + ((offsetof<CrossingProbe>() + 15) & ~15);
+const BOX = MESH_WALK + MESH_WALK_BYTES;
+const BODY_WALK = BOX + ((offsetof<MovingBox>() + 15) & ~15);
+/** An odd number of cache lines, so that the flights spread over the cache. */
+export const FLIGHT_BYTES = ((BODY_WALK + BODY_WALK_BYTES + 63) & ~63) | 64;
+
+/** One cast on its way through the scene. It answers a clear miss or a segment's sure crossing, and leaves the rest undecided. */
+@unmanaged
+export class Flight {
+  private cast: usize;
+  isOver: bool;
+
+  get crossing(): CrossingProbe {
+    return changetype<CrossingProbe>(changetype<usize>(this) + CROSSING);
+  }
+
+  get meshWalk(): MeshWalk {
+    return changetype<MeshWalk>(changetype<usize>(this) + MESH_WALK);
+  }
+
+  get box(): MovingBox {
+    return changetype<MovingBox>(changetype<usize>(this) + BOX);
+  }
+
+  get bodyWalk(): BodyWalk {
+    return changetype<BodyWalk>(changetype<usize>(this) + BODY_WALK);
+  }
+
+  begin(cast: usize): void {
+    this.cast = cast;
+    this.isOver = false;
+    this.crossing.begin(mode === ANY || mode === ALL);
+  }
+
+  /** Returns whether it goes on. */
+  @inline
+  aimAtWorld(): bool {
+    const cast = this.cast;
+    const travel = loadWay(cast + CAST.start, cast + CAST.end);
+    const half = splat(<f32>load<f64>(cast, CAST.radius));
+    this.bodyWalk.start(loadWord(cast + CAST.mask), 0);
+    this.box.setLimit(1);
+    return this.box.aimSlabs(loadVector(cast + CAST.start), travel, half, sceneCache.node(0)) || this.giveUp();
+  }
+
+  /** By the body's bounding sphere. */
+  @inline
+  mayReach(body: i32): bool {
+    const cast = this.cast;
+    const row = sceneCache.body(body) + CACHED_BODY.row;
+    if (isSeenMoving(row)) return true;
+    const x = load<f64>(row, BODY.sphere) - load<f64>(cast, CAST.start);
+    const y = load<f64>(row, BODY.sphere + 8) - load<f64>(cast, CAST.start + 8);
+    const z = load<f64>(row, BODY.sphere + 16) - load<f64>(cast, CAST.start + 16);
+    const dx = this.travelAlong(0);
+    const dy = this.travelAlong(1);
+    const dz = this.travelAlong(2);
+    const length = dx * dx + dy * dy + dz * dz;
+    const share = f64x2.splat((x * dx + y * dy + z * dz) / length);
+    const time = f64x2.extract_lane(f64x2.pmin(f64x2.splat(1), f64x2.pmax(f64x2.splat(0), share)), 0);
+    const reach = 1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + load<f64>(cast, CAST.radius));
+    const offX = x - time * dx;
+    const offY = y - time * dy;
+    const offZ = z - time * dz;
+    return offX * offX + offY * offY + offZ * offZ <= reach * reach + FLOAT64_SLACK * length;
+  }
+
+  /** Returns whether it has the body's mesh to walk. */
+  enter(body: i32): bool {
+    const cast = this.cast;
+    const cached = sceneCache.body(body);
+    const row = cached + CACHED_BODY.row;
+    const layers = loadWord(row + BODY.layers);
+    if ((layers & loadWord(cast + CAST.mask)) === 0) return false;
+    if (load<f64>(row, BODY.id) === load<f64>(cast, CAST.ignore)) return false;
+    const copy = loadWord(cached + CACHED_BODY.copy);
+    if (isSeenMoving(row) || copy === NO_COPY) return this.giveUp();
+    const hasMargin = (layers & loadWord(cast + CAST.marginMask)) !== 0;
+    const radius = load<f64>(cast, CAST.radius) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
+    this.crossing.carry(cast, row + BODY.pose);
+    this.meshWalk.start(copy);
+    if (radius > 0) return this.mayTouch(row, radius, copy) && this.giveUp();
+    return this.crossing.enter(body, copy) || this.giveUp();
+  }
+
+  @inline
+  tryTriangles(): void {
+    if (this.meshWalk.tryPending<CrossingProbe>(this.crossing) === 0) return;
+    this.meshWalk.stop();
+    this.isOver = true;
+  }
+
+  /** Returns false for a clear miss, whose outcome is to be written over. */
+  writeOutcome(index: i32, at: usize): bool {
+    const crossing = this.crossing;
+    const isOpen = <i32>crossing.isUndecided | <i32>crossing.isTied | <i32>(mode === ALL);
+    store<f64>(at, index, OUTCOME.cast);
+    store<f64>(at, select(UNDECIDED, crossing.body, isOpen), OUTCOME.body);
+    store<f64>(at, crossing.triangle, OUTCOME.triangle);
+    store<f64>(at, crossing.fraction, OUTCOME.fraction);
+    return <bool>(<i32>crossing.isUndecided | <i32>(crossing.fraction < Infinity));
+  }
+
+  /** Returns false, since it does not go on. */
+  private giveUp(): bool {
+    this.isOver = this.crossing.isUndecided = true;
+    return false;
+  }
+
+  /** Whether a sphere may come within the solver's tolerance of any triangle. */
+  private mayTouch(row: usize, radius: f64, copy: usize): bool {
+    const crossing = this.crossing;
+    const length = abs(this.travelAlong(0)) + abs(this.travelAlong(1)) + abs(this.travelAlong(2));
+    const tolerance = RESTING_TOUCH * (radius + load<f64>(row, BODY.sphere + 24) + length) + load<f64>(row, BODY.slack);
+    const reach = radius + 2 * tolerance;
+    const half = loadScaled(row + BODY.pose + POSE.span, reach);
+    const weights = row + BODY.pose + POSE.gapWeight;
+    const origin = loadWay(copy + COPY.offset, crossing.start);
+    if (!sweepProbe.aimSphere(origin, loadWay(crossing.start, crossing.end), half, reach, weights, copy)) return true;
+    sweepProbe.limit = crossing.limit;
+    return this.meshWalk.next<SweepProbe>(sweepProbe) !== 0;
+  }
+
+  private travelAlong(axis: usize): f64 {
+    return load<f64>(this.cast + CAST.end + 8 * axis) - load<f64>(this.cast + CAST.start + 8 * axis);
+  }
+}
+
+function isSeenMoving(row: usize): bool {
+  return seesMotion && load<f64>(row, BODY.moves) !== 0;
+}
