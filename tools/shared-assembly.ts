@@ -2,6 +2,7 @@
 
 import type { Layout } from '../src/base/record.ts';
 import { RESTING_TOUCH } from '../src/geometry/advance.ts';
+import { SLIVER } from '../src/geometry/nearest.ts';
 import { GAP_WEIGHT, INVERSE, LINEAR, SPAN, TRANSLATION } from '../src/geometry/pose.ts';
 import { DETERMINANT_ERROR, UNDERFLOW } from '../src/geometry/predicates.ts';
 import { FLOAT64_SLACK } from '../src/geometry/rounding.ts';
@@ -45,7 +46,7 @@ export const sharedAssembly = [
   ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY }),
   ...constants('i32', { ANY: MODES.any, ALL: MODES.all }),
   ...constants('f32', { LAST_CELL, LEAST_SIZE, GREATEST_SIZE }),
-  ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW }),
+  ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),
 ].join('\n');
 
 /** The first byte that the compiler may use. */

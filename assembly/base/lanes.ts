@@ -74,6 +74,10 @@ export function greatest(a: v128): v128 {
   return greater(greater(allX(a), allY(a)), allZ(a));
 }
 
+export function least(a: v128): v128 {
+  return lesser(lesser(allX(a), allY(a)), allZ(a));
+}
+
 /** The dot products of four vectors, given by their components, with one. */
 export function dots(x: v128, y: v128, z: v128, other: v128): v128 {
   return add(add(mul(x, allX(other)), mul(y, allY(other))), mul(z, allZ(other)));

@@ -80,7 +80,8 @@ export class Flight {
     const length = dx * dx + dy * dy + dz * dz;
     const share = f64x2.splat((x * dx + y * dy + z * dz) / length);
     const time = f64x2.extract_lane(f64x2.pmin(f64x2.splat(1), f64x2.pmax(f64x2.splat(0), share)), 0);
-    const reach = 1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + load<f64>(cast, CAST.radius));
+    const reach =
+      1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + load<f64>(cast, CAST.radius));
     const offX = x - time * dx;
     const offY = y - time * dy;
     const offZ = z - time * dz;
@@ -115,12 +116,12 @@ export class Flight {
   /** Returns false for a clear miss, whose outcome is to be written over. */
   writeOutcome(index: i32, at: usize): bool {
     const crossing = this.crossing;
-    const isOpen = <i32>crossing.isUndecided | <i32>crossing.isTied | <i32>(mode === ALL);
+    const isOpen = (<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL));
     store<f64>(at, index, OUTCOME.cast);
     store<f64>(at, select(UNDECIDED, crossing.body, isOpen), OUTCOME.body);
     store<f64>(at, crossing.triangle, OUTCOME.triangle);
     store<f64>(at, crossing.fraction, OUTCOME.fraction);
-    return <bool>(<i32>crossing.isUndecided | <i32>(crossing.fraction < Infinity));
+    return <bool>((<i32>crossing.isUndecided) | (<i32>(crossing.fraction < Infinity)));
   }
 
   /** Returns false, since it does not go on. */

@@ -1,5 +1,6 @@
 import { add, allW, allX, allY, allZ, first, mul, rotated, sub, times } from '../base/lanes';
-import { NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
+import { loadWord } from '../base/words';
+import { COPY, NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
 import { rootOf, trianglesOf } from '../tree/mesh-walk';
 import { cornerAt, gridOf, innerSlots } from '../tree/node';
 import { Lens, LENS_BYTES } from './lens';
@@ -79,6 +80,11 @@ export class Side {
 
   indexOf(triangle: usize): i32 {
     return <i32>((triangle - this.triangles) / TRIANGLE.size);
+  }
+
+  /** The caller's number for it. */
+  numberOf(triangle: usize): f64 {
+    return load<u32>(loadWord(this.copy + COPY.numbers) + 4 * this.indexOf(triangle));
   }
 
   private triangleAfter(slots: u32): usize {

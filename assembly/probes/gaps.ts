@@ -1,7 +1,8 @@
 import { add, allW, allX, allY, allZ, greater, mul, positive, ROUNDING, size, splat } from '../base/lanes';
-import { squares, sub, times } from '../base/lanes';
+import { first, least, squares, sub, times } from '../base/lanes';
 import { NODE } from '../generated';
 import { filledSlots, gridOf, KEYS, sides } from '../tree/node';
+import { Prism } from './prism';
 import { GRID_ERROR } from './slabs';
 
 /** Clear of the subnormals. */
@@ -29,6 +30,16 @@ export class Gaps {
   setLimit(distance: f64): void {
     const scaled = distance * this.unit;
     this.limit = splat(<f32>(scaled * scaled) * (1 + 64 * ROUNDING) + LEAST_SQUARE);
+  }
+
+  /** For a node's prism, in the same space. */
+  mayReach(prism: Prism): bool {
+    const centre = times(add(this.high, this.low), 0.5);
+    const half = times(sub(this.high, this.low), 0.5);
+    const heights = prism.heightsOf(centre);
+    const widths = prism.widthsOf(add(half, times(add(size(centre), half), 8 * ROUNDING)));
+    const lightest = first(least(this.weight));
+    return prism.squaredGapTo(sub(heights, widths), add(heights, widths)) * lightest * lightest <= first(this.limit);
   }
 
   testGaps(node: usize): u32 {

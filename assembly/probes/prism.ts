@@ -6,6 +6,8 @@ import { Boxes } from '../tree/boxes';
 const LEAST_SQUARE: f32 = 1e-33;
 const GREATEST_SQUARE: f32 = 1e33;
 
+export const NEVER: f32 = Infinity;
+
 /**
  * Four slabs that hold a triangle: one across each edge, then one across the face. Their bounds are the corners' own
  * heights, so they hold it however rounding turns their axes. An axis is a unit vector, or else 0 and rules nothing out.
@@ -20,6 +22,15 @@ export class Prism {
 
   /** `pad` is a box by which to widen it. It must cover the rounding of all heights along these axes. */
   enclose(a: v128, b: v128, c: v128, pad: v128): void {
+    this.turnTo(a, b, c);
+    this.holdOnly(a);
+    this.hold(b);
+    this.hold(c);
+    this.widen(pad);
+  }
+
+  /** Takes the triangle's axes. */
+  turnTo(a: v128, b: v128, c: v128): void {
     const edgesX = edgesOf(xsOf(a, b, c));
     const edgesY = edgesOf(ysOf(a, b, c));
     const edgesZ = edgesOf(zsOf(a, b, c));
@@ -41,12 +52,27 @@ export class Prism {
     this.x = v128.and(mul(x, perLength), isSound);
     this.y = v128.and(mul(y, perLength), isSound);
     this.z = v128.and(mul(z, perLength), isSound);
-    const overA = this.heightsOf(a);
-    const overB = this.heightsOf(b);
-    const overC = this.heightsOf(c);
-    const width = dots(size(this.x), size(this.y), size(this.z), pad);
-    this.low = sub(lesser(lesser(overA, overB), overC), width);
-    this.high = add(greater(greater(overA, overB), overC), width);
+  }
+
+  holdOnly(point: v128): void {
+    this.low = this.high = this.heightsOf(point);
+  }
+
+  hold(point: v128): void {
+    const heights = this.heightsOf(point);
+    this.low = lesser(this.low, heights);
+    this.high = greater(this.high, heights);
+  }
+
+  widen(half: v128): void {
+    const widths = this.widthsOf(half);
+    this.low = sub(this.low, widths);
+    this.high = add(this.high, widths);
+  }
+
+  /** How far a box reaches from its centre along each axis. */
+  widthsOf(half: v128): v128 {
+    return dots(size(this.x), size(this.y), size(this.z), half);
   }
 
   heightsOf(point: v128): v128 {
@@ -75,19 +101,23 @@ export class Prism {
     return add(mul(aside, aside), mul(above, above));
   }
 
-  /** Whether heights that move evenly, from between the first two to between the last two, are in all slabs at once by `limit`. */
-  isReached(lowBefore: v128, highBefore: v128, lowAfter: v128, highAfter: v128, limit: v128): bool {
+  /**
+   * When heights that move evenly, from between the first two to between the last two, are first in all slabs at once.
+   * NEVER if that is not by `limit`.
+   */
+  entryOf(lowBefore: v128, highBefore: v128, lowAfter: v128, highAfter: v128, limit: v128): f32 {
     const aboveBefore = sub(lowBefore, this.high);
     const aboveAfter = sub(lowAfter, this.high);
     const belowBefore = sub(this.low, highBefore);
     const belowAfter = sub(this.low, highAfter);
     const staysOut = greater(lesser(aboveBefore, aboveAfter), lesser(belowBefore, belowAfter));
-    if (v128.any_true(f32x4.gt(staysOut, splat(0)))) return false;
+    if (v128.any_true(f32x4.gt(staysOut, splat(0)))) return NEVER;
     const aboveAt = div(aboveBefore, sub(aboveBefore, aboveAfter));
     const belowAt = div(belowBefore, sub(belowBefore, belowAfter));
     const entries = greater(whereOut(aboveBefore, aboveAt, splat(0)), whereOut(belowBefore, belowAt, splat(0)));
     const exits = lesser(lesser(limit, whereOut(aboveAfter, aboveAt, limit)), whereOut(belowAfter, belowAt, limit));
-    return !v128.any_true(f32x4.gt(greater(greatest(entries), allW(entries)), exits));
+    const entry = greater(greatest(entries), allW(entries));
+    return v128.any_true(f32x4.gt(entry, exits)) ? NEVER : first(entry);
   }
 
   private gapsAlong(axis: usize, boxes: Boxes): v128 {

@@ -2,6 +2,7 @@ import { add, allW, allX, allY, allZ, div, first, greater, greatest, lesser, mul
 import { ROUNDING, size, splat, sub, times } from '../base/lanes';
 import { GREATEST_SIZE, LEAST_SIZE, NODE } from '../generated';
 import { farthestIn, filledSlots, gridOf, KEYS, sides } from '../tree/node';
+import { NEVER, Prism } from './prism';
 
 /** No axis counts as travelling less than this share of the distance to the tree's far side. */
 const LEAST_TRAVEL: f32 = ROUNDING / 0x100000;
@@ -51,6 +52,24 @@ export class Slabs {
 
   setLimit(fraction: f64): void {
     this.limit = splat(<f32>fraction * (1 + 4 * ROUNDING));
+  }
+
+  /** For a node's prism, in the same space. */
+  mayReach(prism: Prism): bool {
+    const origin = times(add(this.leading, this.trailing), 0.5);
+    const half = add(times(size(sub(this.leading, this.trailing)), 0.5), times(size(origin), 8 * ROUNDING));
+    const before = prism.heightsOf(origin);
+    const after = prism.heightsOf(add(origin, this.travel));
+    const width = prism.widthsOf(add(half, times(this.scale, 8 * ROUNDING)));
+    const lastWidth = add(width, prism.widthsOf(times(size(this.travel), 8 * ROUNDING)));
+    const entry = prism.entryOf(
+      sub(before, width),
+      add(before, width),
+      sub(after, lastWidth),
+      add(after, lastWidth),
+      this.limit,
+    );
+    return entry !== NEVER;
   }
 
   testSlabs(node: usize): u32 {

@@ -1,11 +1,12 @@
 import { add, allX, allY, allZ, div, dots, first, greater, greatest, loadScaled, mul } from '../base/lanes';
+import { least, lesser, rotated, xsOf, ysOf, zsOf } from '../base/lanes';
 import { positive, ROUNDING, size, splat, squares, sub, times } from '../base/lanes';
 import { TRIANGLE } from '../generated';
 import { boxes } from '../tree/boxes';
 import { rootOf } from '../tree/mesh-walk';
 import { gridOf, KEYS } from '../tree/node';
 import { cornerError } from './line';
-import { Prism } from './prism';
+import { NEVER, Prism } from './prism';
 import { Slabs } from './slabs';
 
 const prism = changetype<Prism>(memory.data(offsetof<Prism>(), 16));
@@ -14,6 +15,7 @@ const prism = changetype<Prism>(memory.data(offsetof<Prism>(), 16));
 const ERROR: f32 = 32 * ROUNDING;
 /** A sphere is told from the box round it in the nodes whose cells are less than this share of its radius. */
 const FINE: f32 = 1.0 / 32;
+const ADVANCES = 6;
 
 /** A box or a sphere that moves along a line, against a mesh. */
 @unmanaged
@@ -28,6 +30,7 @@ export class SweepProbe extends Slabs {
   /** The travel's direction, and one over its length. */
   private heading: v128;
   private perLength: v128;
+  /** 0 for a box. */
   private fineCell: f32;
 
   /** In the mesh's stored space. These return whether float32 will do. */
@@ -50,7 +53,7 @@ export class SweepProbe extends Slabs {
     this.heading = div(shrunk, length);
     this.perLength = div(splat(1), mul(length, longest));
     this.fineCell = FINE * first(greatest(half));
-    return isModerate && first(longest) > 1e-30 && first(greatest(this.half)) < ERROR && heaviest > 0;
+    return isModerate && first(longest) > 1e-30 && first(greatest(this.half)) < ERROR / 2 && heaviest > 0;
   }
 
   test(node: usize): u32 {
@@ -60,15 +63,54 @@ export class SweepProbe extends Slabs {
   }
 
   accepts(triangle: usize): bool {
-    prism.enclose(
-      this.placed(v128.load(triangle, TRIANGLE.a)),
-      this.placed(v128.load(triangle, TRIANGLE.b)),
-      this.placed(v128.load(triangle, TRIANGLE.c)),
-      this.half,
-    );
+    const a = this.placed(v128.load(triangle, TRIANGLE.a));
+    const b = this.placed(v128.load(triangle, TRIANGLE.b));
+    const c = this.placed(v128.load(triangle, TRIANGLE.c));
+    prism.enclose(a, b, c, this.half);
     const after = prism.heightsOf(this.way);
     const width = add(this.radius, times(greatest(size(this.way)), ERROR));
-    return prism.isReached(f32x4.neg(this.radius), this.radius, sub(after, width), add(after, width), this.limit);
+    const entry = prism.entryOf(f32x4.neg(this.radius), this.radius, sub(after, width), add(after, width), this.limit);
+    if (entry === NEVER) return false;
+    return this.fineCell === 0 || this.mayTouchFrom(entry, xsOf(a, b, c), ysOf(a, b, c), zsOf(a, b, c));
+  }
+
+  /**
+   * A sphere's slabs have corners that it lacks. This advances it to the plane that parts it from the nearest edge, a few
+   * times. Any plane gives a true bound, so rounding in the choice of one does no harm.
+   */
+  private mayTouchFrom(time: f32, xs: v128, ys: v128, zs: v128): bool {
+    const edgesX = sub(rotated(xs), xs);
+    const edgesY = sub(rotated(ys), ys);
+    const edgesZ = sub(rotated(zs), zs);
+    const perSquare = div(splat(1), squares(edgesX, edgesY, edgesZ));
+    const creep = ERROR * first(greatest(size(this.way)));
+    for (let step = 0; step < ADVANCES; step++) {
+      const centre = times(this.way, time);
+      const fromX = sub(allX(centre), xs);
+      const fromY = sub(allY(centre), ys);
+      const fromZ = sub(allZ(centre), zs);
+      const along = mul(add(add(mul(fromX, edgesX), mul(fromY, edgesY)), mul(fromZ, edgesZ)), perSquare);
+      const share = lesser(splat(1), positive(along));
+      const x = sub(fromX, mul(share, edgesX));
+      const y = sub(fromY, mul(share, edgesY));
+      const z = sub(fromZ, mul(share, edgesZ));
+      const squared = squares(x, y, z);
+      const nearest = least(squared);
+      if (!(first(nearest) > ERROR * ERROR)) return true;
+      const lane = 4 * ctz(i32x4.bitmask(f32x4.eq(squared, nearest)));
+      const pick = i32x4.splat(0x03020100 + 0x01010101 * lane);
+      const length = f32x4.sqrt(nearest);
+      const awayX = div(v128.swizzle(x, pick), length);
+      const awayY = div(v128.swizzle(y, pick), length);
+      const awayZ = div(v128.swizzle(z, pick), length);
+      const heights = add(add(mul(xs, awayX), mul(ys, awayY)), mul(zs, awayZ));
+      const firstGap = -first(add(greatest(heights), this.radius));
+      const closing = creep - first(dots(awayX, awayY, awayZ, this.way));
+      if (!(firstGap > time * closing + ERROR)) return true;
+      if (firstGap > first(this.limit) * closing) return false;
+      time = firstGap / closing;
+    }
+    return true;
   }
 
   private magnitude(origin: v128): v128 {

@@ -15,7 +15,12 @@ let isMoving = false;
 export function startMovingBox(mask: u32): bool {
   isMoving = true;
   bodyWalk.start(mask, 0);
-  return movingBox.aimSlabs(loadVector(DESK.origin), loadVector(DESK.travel), loadVector(DESK.half), sceneCache.node(0));
+  return movingBox.aimSlabs(
+    loadVector(DESK.origin),
+    loadVector(DESK.travel),
+    loadVector(DESK.half),
+    sceneCache.node(0),
+  );
 }
 
 export function startRestingBox(mask: u32, layers: u32): bool {

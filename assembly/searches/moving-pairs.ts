@@ -5,7 +5,7 @@ import { DESK, TRIANGLE } from '../generated';
 import { Affine, Lens } from '../pairs/lens';
 import { popPair, pushPairs, reportPair, startPairs } from '../pairs/pair-stack';
 import { otherThan, Side, sideA, sideB } from '../pairs/side';
-import { Prism } from '../probes/prism';
+import { NEVER, Prism } from '../probes/prism';
 import { Slabs } from '../probes/slabs';
 import { rootOf } from '../tree/mesh-walk';
 
@@ -75,13 +75,14 @@ function mayReach(mover: usize, onto: usize, lens: Lens): bool {
   const a1 = heightsOf(mover + TRIANGLE.a, lens.after, weight);
   const b1 = heightsOf(mover + TRIANGLE.b, lens.after, weight);
   const c1 = heightsOf(mover + TRIANGLE.c, lens.after, weight);
-  return prism.isReached(
+  const entry = prism.entryOf(
     lesser(lesser(a0, b0), c0),
     greater(greater(a0, b0), c0),
     lesser(lesser(a1, b1), c1),
     greater(greater(a1, b1), c1),
     slabs.limit,
   );
+  return entry !== NEVER;
 }
 
 function heightsOf(corner: usize, map: Affine, weight: v128): v128 {

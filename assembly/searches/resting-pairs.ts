@@ -1,8 +1,9 @@
-// Two meshes at rest, for src/search/pair-search.ts. The larger place of a pair is opened. If that is a leaf, each of its
-// triangles goes down the other's tree on its own.
+// Two meshes at rest, for src/search/pair-search.ts. The larger place of a pair is opened until either is a leaf. Then each
+// of that leaf's triangles goes down the other's tree on its own.
 
 import { add, allX, allY, allZ, first, mul, positive, size, splat, squares, sub } from '../base/lanes';
 import { DESK, TRIANGLE } from '../generated';
+import { placedDistance, placeFirst, placeSecond } from '../pairs/distance';
 import { popPair, pushPairs, reportPair, startPairs } from '../pairs/pair-stack';
 import { otherThan, Side, sideA, sideB } from '../pairs/side';
 import { Gaps } from '../probes/gaps';
@@ -27,16 +28,48 @@ export function startRestingPair(copyA: usize, copyB: usize): bool {
 }
 
 export function nextRestingPair(): bool {
+  readLimit();
+  const found = nextTriangle();
+  if (found !== 0) reportPair(diver === sideA ? triangle : found, diver === sideA ? found : triangle);
+  return found !== 0;
+}
+
+/** Passes over the pairs that would not beat the desk's: by distance, then by A's number, then by B's. */
+export function nextNearerPair(): bool {
+  readLimit();
+  const best = load<f64>(DESK.bestDistance);
+  let placedA: usize = 0;
+  let placedB: usize = 0;
+  for (let found = nextTriangle(); found !== 0; found = nextTriangle()) {
+    const a = diver === sideA ? triangle : found;
+    const b = diver === sideA ? found : triangle;
+    if (a !== placedA) placeFirst((placedA = a), sideA.copy);
+    if (b !== placedB) placeSecond((placedB = b), sideB.copy);
+    const distance = placedDistance();
+    if (distance > best || distance > load<f64>(DESK.limit) || (distance === best && !isEarlier(a, b))) continue;
+    reportPair(a, b);
+    return true;
+  }
+  return false;
+}
+
+function isEarlier(a: usize, b: usize): bool {
+  const order = sideA.numberOf(a) - load<f64>(DESK.bestNumberA);
+  return order < 0 || (order === 0 && sideB.numberOf(b) < load<f64>(DESK.bestNumberB));
+}
+
+function readLimit(): void {
   boxProbe.setLimit(load<f64>(DESK.limit));
   triangleProbe.limit = boxProbe.limit;
+}
+
+/** The address of the next triangle that the diver's may reach, or 0. */
+function nextTriangle(): usize {
   while (true) {
     const found = meshWalk.next<TriangleProbe>(triangleProbe);
-    if (found !== 0) {
-      reportPair(diver === sideA ? triangle : found, diver === sideA ? found : triangle);
-      return true;
-    }
+    if (found !== 0) return found;
     if (triangle < lastTriangle) triangle += TRIANGLE.size;
-    else if (!findLeaf()) return false;
+    else if (!findLeaf()) return 0;
     const other = otherThan(diver);
     triangleProbe.aim(triangle, other.lens);
     if (other.isLeaf) meshWalk.startAtLeaf(other.parent, other.slot);
@@ -47,11 +80,12 @@ export function nextRestingPair(): bool {
 function findLeaf(): bool {
   while (popPair(first(boxProbe.limit))) {
     const larger = sideA.area >= sideB.area ? sideA : sideB;
-    if (larger.isLeaf) {
-      diver = larger;
-      triangle = larger.leafStart;
-      lastTriangle = larger.leafEnd - TRIANGLE.size;
-      meshWalk.open(otherThan(larger).copy);
+    const leaf = larger.isLeaf ? larger : otherThan(larger);
+    if (leaf.isLeaf) {
+      diver = leaf;
+      triangle = leaf.leafStart;
+      lastTriangle = leaf.leafEnd - TRIANGLE.size;
+      meshWalk.open(otherThan(leaf).copy);
       return true;
     }
     open(larger, otherThan(larger));

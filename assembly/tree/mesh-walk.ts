@@ -1,5 +1,6 @@
 import { loadWord } from '../base/words';
 import { COPY, NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
+import { Prism } from '../probes/prism';
 import { innerSlots } from './node';
 import { EXHAUSTED, Stack, STACK_BYTES } from './stack';
 
@@ -18,12 +19,14 @@ for (let slots = 1; slots < 256; slots++)
 
 /**
  * Goes through the triangles of a mesh's copy that a probe accepts: a node's own first, then its children, the nearest
- * first. A probe has a `limit`, `test(node)` for the slots that it reaches, and `accepts(triangle)`.
+ * first. A probe has a `limit`, `mayReach(prism)`, `test(node)` for the slots that it reaches,
+ * and `accepts(triangle)`.
  */
 @unmanaged
 export class MeshWalk {
   private root: usize;
   private triangles: usize;
+  private toPrisms: usize;
   /** The node at hand, and whether it is still to be opened. */
   node: usize;
   private isFresh: bool;
@@ -41,6 +44,7 @@ export class MeshWalk {
   open(copy: usize): void {
     this.root = rootOf(copy);
     this.triangles = trianglesOf(copy);
+    this.toPrisms = loadWord(copy + COPY.toPrisms);
     this.stop();
   }
 
@@ -80,7 +84,8 @@ export class MeshWalk {
   @inline
   openNode<Probe>(probe: Probe): void {
     const node = this.node;
-    const passed = probe.test(node);
+    const isRuledOut = this.toPrisms !== 0 && !probe.mayReach(changetype<Prism>(node + this.toPrisms));
+    const passed = isRuledOut ? 0 : probe.test(node);
     this.stack.push(<u32>node, passed & innerSlots(node));
     this.takeLeaves(node, passed);
   }

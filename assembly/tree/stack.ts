@@ -46,7 +46,7 @@ export class Stack {
   /** The nearest slot of the deepest level that has one within the limit, or EXHAUSTED. */
   @inline
   take(limit: v128): i32 {
-    const greatest = <u32>i32x4.extract_lane(limit, 0) | SLOT;
+    const greatest = (<u32>i32x4.extract_lane(limit, 0)) | SLOT;
     for (let top = this.top; top !== this.bottom; top -= LEVEL_BYTES) {
       const firstFour = v128.load(top);
       const lastFour = v128.load(top, 16);

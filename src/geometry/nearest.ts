@@ -1,5 +1,5 @@
 /** With a squared sine below this, a corner's cross product is noise, and the edges are as near as the face. */
-const SLIVER = 1e-16;
+export const SLIVER = 1e-16;
 
 /** The nearest points of two shapes, as the last search left them. Points and triangles are offsets into `p`. */
 export class Nearest {

@@ -1,5 +1,5 @@
 import { copyDoubles } from '../base/arrays.js';
-import { GAP_WEIGHT } from '../geometry/pose.js';
+import { GAP_WEIGHT, LINEAR, TRANSLATION } from '../geometry/pose.js';
 import type { Body } from '../scene/body.js';
 import { PairWalk } from './js/pair-walk.js';
 import type { MovingLens, RestingLens } from './js/lenses.js';
@@ -8,6 +8,13 @@ import { wasmFilter, type WasmFilter } from './wasm/wasm-filter.js';
 
 /** Where a pair spans this many times its smaller body, float32 tells too few of that body's triangles apart. */
 const VAST = 2 ** 14;
+
+/** Pairs rank by distance, then by A's triangle's number, then by B's. */
+export interface NearestPair {
+  readonly distance: number;
+  readonly triangleA: number;
+  readonly triangleB: number;
+}
 
 /**
  * Goes through the pairs of triangles of two bodies that may meet, or come near. It uses WebAssembly where it can, and
@@ -42,10 +49,29 @@ export class PairSearch<Lens extends RestingLens | MovingLens> {
     if (!this.isInWasm) return this.nextInJs(a, b);
     const { heap, exports } = wasmFilter() as WasmFilter;
     heap.doubles[DESK.limit] = this.limit;
-    if ((this.ontoA.moves ? exports.nextMovingPair() : exports.nextRestingPair()) === 0) return false;
-    this.triangleA = heap.doubles[DESK.triangleA] | 0;
-    this.triangleB = heap.doubles[DESK.triangleB] | 0;
-    return true;
+    return this.take(this.ontoA.moves ? exports.nextMovingPair() : exports.nextRestingPair(), heap.doubles);
+  }
+
+  /** For bodies at rest that don't meet. It may also pass over pairs that rank after `best`. */
+  nextNearer(a: Body, b: Body, best: NearestPair): boolean {
+    if (!this.isInWasm) return this.nextInJs(a, b);
+    const { heap, exports } = wasmFilter() as WasmFilter;
+    const { doubles } = heap;
+    doubles[DESK.limit] = this.limit;
+    doubles[DESK.bestDistance] = best.distance;
+    doubles[DESK.bestNumberA] = a.mesh.numbers[best.triangleA] | 0;
+    doubles[DESK.bestNumberB] = b.mesh.numbers[best.triangleB] | 0;
+    copyDoubles(a.pose, LINEAR, doubles, DESK.linearA, 9);
+    copyDoubles(b.pose, LINEAR, doubles, DESK.linearB, 9);
+    for (let axis = 0; axis < 3; axis++)
+      doubles[DESK.shift + axis] = b.pose[TRANSLATION + axis] - a.pose[TRANSLATION + axis];
+    return this.take(exports.nextNearerPair(), doubles);
+  }
+
+  private take(isFound: number, desk: Float64Array): boolean {
+    this.triangleA = desk[DESK.triangleA] | 0;
+    this.triangleB = desk[DESK.triangleB] | 0;
+    return isFound === 1;
   }
 
   private startInWasm(a: Body, b: Body): boolean {

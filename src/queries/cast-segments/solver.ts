@@ -4,6 +4,7 @@ import type { CastBatch } from './read.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
 import { BODY } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
+import { SPAN } from '../../geometry/pose.js';
 import type { SceneView } from '../../scene/scene.js';
 import { CastTest, OWN_END, OWN_START, SEGMENT } from './cast-test.js';
 import { Cast } from './cast.js';
@@ -176,6 +177,22 @@ export class CastSolver implements ItemSolver {
     if (test.kind === SEGMENT) triangles.startLine(mesh);
     else triangles.startSphere(mesh, body.pose);
     while ((triangles.limit = test.limit) >= 0) {
+      if (test.kind !== SEGMENT && this.best.key < 0) return this.searchStart(body);
+      const triangle = triangles.next(mesh);
+      if (triangle === DONE) return;
+      this.tryTriangle(body, triangle);
+    }
+  }
+
+  /** For a sphere that starts out touching something, only what is nearer still can rank first. */
+  private searchStart(body: Body): void {
+    const { triangles, test, best } = this;
+    const { mesh, pose } = body;
+    const slack = test.reach - this.cast.radiusAt(body);
+    for (let axis = 0; axis < 3; axis++) triangles.shape[HALF + axis] = slack * pose[SPAN + axis];
+    triangles.startPoint(mesh, pose);
+    for (;;) {
+      triangles.limit = Math.min(-1 / best.key + slack, test.reach);
       const triangle = triangles.next(mesh);
       if (triangle === DONE) return;
       this.tryTriangle(body, triangle);

@@ -15,11 +15,12 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   private readonly within: number;
   private a!: Body;
   private b!: Body;
-  private distance = Infinity;
+  /** The nearest pair so far. */
+  distance = Infinity;
+  triangleA = 0;
+  triangleB = 0;
   /** No pair of triangles farther apart than this is of interest. */
   private limit = Infinity;
-  private triangleA = 0;
-  private triangleB = 0;
   private readonly contacts = new ContactSolver();
   /** One triangle of each body, in world axes from A's translation. */
   private readonly p = new Float64Array(18);
@@ -96,7 +97,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
     pairs.ontoA.focus(b, a);
     pairs.ontoB.focus(a, b);
     pairs.start(a, b);
-    for (pairs.limit = this.limit; pairs.next(a, b); pairs.limit = this.limit) {
+    for (pairs.limit = this.limit; pairs.nextNearer(a, b, this); pairs.limit = this.limit) {
       this.placeA(pairs.triangleA);
       this.placeB(pairs.triangleB);
       this.measure(pairs.triangleA, pairs.triangleB);

@@ -20,6 +20,13 @@ export const DESK = defineRecord({
   weight: 3,
   ontoA: LENS.size,
   ontoB: LENS.size,
+  /** For the nearest pair: both bodies' linear parts, the way from A's translation to B's, and the pair to beat. */
+  linearA: 9,
+  linearB: 9,
+  shift: 3,
+  bestDistance: 1,
+  bestNumberA: 1,
+  bestNumberB: 1,
   /** What a search of pairs found. */
   triangleA: 1,
   triangleB: 1,
@@ -37,8 +44,11 @@ export const CACHED_NODE = defineRecord({ node: NODE.size / 2, links: LINKS / 2,
 export const CACHED_BODIES = 2 ** 14;
 export const CACHED_NODES = 2 ** 13;
 
-/** The head of a mesh's copy. Its nodes follow, and then its triangles, whose address this holds. */
-export const COPY = defineRecord({ offset: 3, reach: 1, arm: 1, triangles: 1, spare: 2 });
+/**
+ * The head of a mesh's copy, which its nodes follow. It holds the addresses of its triangles and their numbers, and the
+ * bytes from each node to its prism, or 0 if it has none.
+ */
+export const COPY = defineRecord({ offset: 3, reach: 1, arm: 1, triangles: 1, numbers: 1, toPrisms: 1 });
 export const NO_COPY = 0;
 
 /** The start of the memory, where the desk's offsets are addresses. The module's own variables come next, and then the copies of meshes. */

@@ -2,6 +2,8 @@ import type { MeshData } from '../../mesh/mesh-data.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { NO_ROOM, type Heap } from './heap.js';
 import { COPY, GREATEST_SIZE, LEAST_SIZE, NO_COPY } from './layout.js';
+import { hasLooseBoxes } from './loose-boxes.js';
+import type { Exports } from './module.js';
 
 interface Copy {
   readonly address: number;
@@ -15,6 +17,7 @@ export class MeshCopies {
   private readonly collected = new FinalizationRegistry<Copy>((copy) => this.giveBack(copy));
 
   constructor(
+    private readonly exports: Exports,
     private readonly heap: Heap,
     private readonly onFreed: () => void,
   ) {}
@@ -37,18 +40,23 @@ export class MeshCopies {
     const { nodes, triangles, solidCount } = mesh;
     if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return NO_COPY;
     const triangleWords = solidCount * TRIANGLE.size;
-    const bytes = 8 * COPY.size + nodes.words.byteLength + 4 * triangleWords;
+    const prismWords = hasLooseBoxes(mesh) ? nodes.words.length : 0;
+    const bytes = 8 * COPY.size + 4 * (nodes.words.length + prismWords + triangleWords + solidCount);
     const address = heap.take(bytes);
     if (address === NO_ROOM) return NO_COPY;
     const head = address / 8;
     const firstNode = 2 * (head + COPY.size);
-    const firstTriangle = firstNode + nodes.words.length;
+    const firstTriangle = firstNode + nodes.words.length + prismWords;
     heap.doubles.set(mesh.offset, head + COPY.offset);
     heap.doubles[head + COPY.reach] = mesh.reach;
     heap.doubles[head + COPY.arm] = mesh.arm;
     heap.doubles[head + COPY.triangles] = 4 * firstTriangle;
+    heap.doubles[head + COPY.numbers] = 4 * (firstTriangle + triangleWords);
+    heap.doubles[head + COPY.toPrisms] = 4 * prismWords;
     heap.words.set(nodes.integers, firstNode);
     heap.words.set(new Int32Array(triangles.buffer, triangles.byteOffset, triangleWords), firstTriangle);
+    heap.words.set(mesh.numbers.subarray(0, solidCount), firstTriangle + triangleWords);
+    if (prismWords > 0) this.exports.fitPrisms(address);
     const copy = { address, bytes };
     this.copies.set(mesh, copy);
     this.collected.register(mesh, copy, copy);

@@ -4,6 +4,7 @@ import binary from '../../../assembly/index.ts?compiled';
 export interface Exports {
   readonly memory: WebAssembly.Memory;
   firstFreeByte(): number;
+  fitPrisms(copy: number): void;
   forgetScene(): void;
   startMovingBox(mask: number): number;
   startRestingBox(mask: number, layers: number): number;
@@ -15,6 +16,7 @@ export interface Exports {
   nextTriangle(): number;
   startRestingPair(copyA: number, copyB: number): number;
   nextRestingPair(): number;
+  nextNearerPair(): number;
   startMovingPair(copyA: number, copyB: number): number;
   nextMovingPair(): number;
   runCasts(count: number, mode: number, moving: boolean, isOneBody: boolean): number;

@@ -25,7 +25,7 @@ export class WasmFilter {
       fetchBody: (index, into) => this.fetchBody(index, into),
     });
     this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
-    this.copies = new MeshCopies(this.heap, () => this.noteFreed());
+    this.copies = new MeshCopies(this.exports, this.heap, () => this.noteFreed());
   }
 
   /** Lets the module read the scene, until `hide`. */

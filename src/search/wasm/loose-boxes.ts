@@ -1,0 +1,25 @@
+import type { MeshData } from '../../mesh/mesh-data.js';
+import { boxArea } from '../../tree/box.js';
+import { lowestBit, NODE } from '../../tree/node-layout.js';
+
+/** Scans and levels stay under 10. */
+const MANY_LEAVES = 48;
+const SAMPLED_NODES = 512;
+
+const box = /* @__PURE__ */ new Float64Array(6);
+
+/** Whether a line through the mesh meets so many leaves' boxes that its triangles must fill little of them. */
+export function hasLooseBoxes({ nodes, box: whole }: MeshData): boolean {
+  const count = nodes.words.length / NODE.size;
+  const step = Math.ceil(count / SAMPLED_NODES);
+  let area = 0;
+  // From the end, since the first few are the largest and would count for too much.
+  for (let node = count - 1; node >= step - 1; node -= step) {
+    for (let slots = nodes.filledSlots(node); slots !== 0; slots &= slots - 1) {
+      if (nodes.child(node, lowestBit(slots)) >= 0) continue;
+      nodes.childBox(node, lowestBit(slots), box, 0);
+      area += boxArea(box, 0);
+    }
+  }
+  return step * area > MANY_LEAVES * boxArea(whole, 0);
+}
