@@ -3,6 +3,7 @@
 import { boxArea } from '../tree/box.js';
 import type { MeshData } from './mesh-data.js';
 import { openingArea } from './opening-area.js';
+import { PartTree } from './part-tree.js';
 import { excessAlong, Patches } from './patches.js';
 import { indicesWhere, Topology } from './topology.js';
 
@@ -14,8 +15,7 @@ export interface Enclosure {
   readonly holdsPoints: boolean;
   /** The edges round the holes in what counts, as the places in `triangles` of their start and their end. */
   readonly rim: Uint32Array;
-  /** The place of one triangle from each connected part. */
-  readonly partSamples: Uint32Array;
+  readonly parts: PartTree;
 }
 
 /** A surface whose openings come to more than this share of its area is a sheet, not a solid with holes. */
@@ -51,7 +51,10 @@ function findEnclosure(mesh: MeshData): Enclosure {
     facings,
     holdsPoints: facings.subarray(0, mesh.solidCount).some(Boolean),
     rim,
-    partSamples: samples.map((triangle) => places[triangle]),
+    parts: new PartTree(
+      mesh,
+      samples.map((triangle) => places[triangle]),
+    ),
   };
 }
 

@@ -1,17 +1,15 @@
 import { Nearest } from '../../geometry/nearest.js';
 import type { Vec3 } from '../../geometry/types.js';
-import { enclosureOf } from '../../mesh/enclosure.js';
 import type { Body } from '../../scene/body.js';
-import { LINEAR, multiply, relativeMap, TRANSLATION } from '../../geometry/pose.js';
+import { LINEAR, multiply, TRANSLATION } from '../../geometry/pose.js';
 import type { Clearance } from './types.js';
 import { ContactSolver } from '../contacts/solver.js';
 import { RestingLens } from '../../search/js/lenses.js';
 import { PairSearch } from '../../search/pair-search.js';
 import type { PairSolver } from '../pairs/solver.js';
-import { boxContains, meshContains } from '../../search/winding.js';
+import { Nesting } from './nesting.js';
 
 export class ClearanceSolver implements PairSolver<Clearance> {
-  hasSearched = false;
   private readonly within: number;
   private a!: Body;
   private b!: Body;
@@ -25,7 +23,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   /** One triangle of each body, in world axes from A's translation. */
   private readonly p = new Float64Array(18);
   private readonly nearest = new Nearest();
-  private readonly map = new Float64Array(12);
+  private readonly nesting = new Nesting();
   private readonly pairs = new PairSearch(new RestingLens(), new RestingLens());
 
   constructor(within: number) {
@@ -40,10 +38,14 @@ export class ClearanceSolver implements PairSolver<Clearance> {
     return this.contacts.isDone;
   }
 
+  get hasSearched(): boolean {
+    return this.nesting.hasSearched;
+  }
+
   begin(a: Body, b: Body): void {
     this.a = a;
     this.b = b;
-    this.hasSearched = false;
+    this.nesting.hasSearched = false;
     this.distance = Infinity;
     this.limit = this.within + a.slack + b.slack;
     this.contacts.begin(a, b);
@@ -63,13 +65,13 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   }
 
   finish(): Clearance | undefined {
-    const { a, b } = this;
+    const { a, b, nesting } = this;
     const contact = this.contacts.finish();
     if (contact) {
       const { bodyA, bodyB, point, triangleA, triangleB } = contact;
       return { bodyA, bodyB, kind: 'meeting', distance: 0, pointA: point, pointB: [...point], triangleA, triangleB };
     }
-    const kind = this.hasPartInside(a, b) ? 'a-inside-b' : this.hasPartInside(b, a) ? 'b-inside-a' : 'apart';
+    const kind = nesting.hasPartInside(a, b) ? 'a-inside-b' : nesting.hasPartInside(b, a) ? 'b-inside-a' : 'apart';
     if (this.distance === Infinity) {
       if (kind === 'apart') return undefined;
       this.limit = Infinity;
@@ -133,19 +135,5 @@ export class ClearanceSolver implements PairSolver<Clearance> {
     this.limit = Math.min(this.limit, distance + a.slack + b.slack);
     this.triangleA = triangleA;
     this.triangleB = triangleB;
-  }
-
-  /** The surfaces don't meet, so one vertex speaks for its whole part. */
-  private hasPartInside(inner: Body, outer: Body): boolean {
-    const { p, map } = this;
-    relativeMap(inner.pose, outer.pose, map);
-    return enclosureOf(inner.mesh).partSamples.some((triangle) => {
-      inner.mesh.corners(triangle, p, 0);
-      multiply(map, LINEAR, p, 0, 0);
-      for (let axis = 0; axis < 3; axis++) p[axis] += map[TRANSLATION + axis];
-      if (!boxContains(outer.mesh, p, 0) || !enclosureOf(outer.mesh).holdsPoints) return false;
-      this.hasSearched = true;
-      return meshContains(outer.mesh, p, 0);
-    });
   }
 }
