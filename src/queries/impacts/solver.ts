@@ -1,5 +1,6 @@
 import { vec3n } from 'wgpu-matrix';
 import { Nearest } from '../../geometry/nearest.js';
+import { Orbits } from '../../geometry/orbits.js';
 import { Touch } from '../../geometry/segment-triangle.js';
 import { trianglesMeet } from '../../geometry/triangle-triangle.js';
 import type { Vec3 } from '../../geometry/types.js';
@@ -28,6 +29,9 @@ export class ImpactSolver implements PairSolver<Impact> {
   private readonly touch = new Touch();
   private readonly nearest = new Nearest();
   private readonly advance = new Advance(3, this.touch, this.nearest);
+  /** B's corners against A's faces, and the other way round. */
+  private readonly pastA = new Orbits();
+  private readonly pastB = new Orbits();
   /** The two triangles at the earliest touch. */
   private readonly placed = new Float64Array(18);
   private readonly pairs = new PairSearch(new MovingLens(), new MovingLens());
@@ -44,6 +48,8 @@ export class ImpactSolver implements PairSolver<Impact> {
     this.b = b;
     this.key = Infinity;
     this.advance.prepare(a.motion, b.motion, 0, wholeStep(a.motion, b.motion));
+    this.pastA.prepare(a.motion, b.motion, 2 * this.advance.loosest);
+    this.pastB.prepare(b.motion, a.motion, 2 * this.advance.loosest);
   }
 
   search(): void {
@@ -102,6 +108,8 @@ export class ImpactSolver implements PairSolver<Impact> {
     const { a, b, advance } = this;
     a.mesh.corners(triangleA, advance.own, 0);
     b.mesh.corners(triangleB, advance.own, 9);
+    if (this.pastA.keepClear(advance.own, triangleA, 0, 9) || this.pastB.keepClear(advance.own, triangleB, 9, 0))
+      return false;
     advance.limit = Math.min(this.key, 1);
     return advance.touches(a.motion, b.motion);
   }
