@@ -4,9 +4,10 @@ import package::generated::NONE;
 import package::geometry::advance::movingTriangles;
 import package::geometry::arithmetic::difference;
 import package::geometry::motion::{countPieces, limitIn, movingError, overlapTimes, pieceOf};
+import package::geometry::orbits::{faceOf, keepsClear};
 import package::queries::pair::{offerPair, Pair, probeRound, recentLimit};
 import package::scene::body::{Body, loadTriangle, traitsOf};
-import package::scene::mover::{motionOf, Mover, moverOf};
+import package::scene::mover::{motionOf, Mover, moverOf, triangleOf};
 import package::tree::effort::{isWornOut, UNREACHED};
 import package::tree::gap_probe::GapProbe;
 import package::tree::moving_probe::movingProbe;
@@ -52,6 +53,18 @@ fn spheresMayMeet(a: Body, b: Body) -> bool {
   return times.x <= times.y;
 }
 
+// Whether either triangle's orbits keep clear of the other's face. Advancement would take many steps to see that.
+fn orbitsMiss(pair: Pair, it: Encounter, wholeTriangle: u32, pieceTriangle: u32) -> bool {
+  let slack = 2.0 * (pair.whole.slack + pair.piece.slack);
+  let wholeFace = faceOf(motionOf(it.whole, wholeTriangle), triangleOf(it.whole, wholeTriangle, 0u));
+  if (keepsClear(wholeFace, motionOf(it.piece, wholeTriangle), triangleOf(it.piece, pieceTriangle, wholeTriangle), slack)) {
+    return true;
+  }
+  let turn = wholeTriangle + 1u;
+  let pieceFace = faceOf(motionOf(it.piece, turn), triangleOf(it.piece, pieceTriangle, turn));
+  return keepsClear(pieceFace, motionOf(it.whole, turn), triangleOf(it.whole, wholeTriangle, turn), slack);
+}
+
 // Sweeps a box of `piece` through `whole`. With a triangle, tests it against all that the box reaches; with NONE,
 // says whether it reaches any.
 fn sweepBox(pair: Pair, centre: vec3f, half: vec3f, pieceTriangle: u32) -> bool {
@@ -75,7 +88,9 @@ fn sweepBox(pair: Pair, centre: vec3f, half: vec3f, pieceTriangle: u32) -> bool 
       if (pieceTriangle == NONE) {
         return true;
       }
-      offerPair(pair, movingTriangles(it.whole, triangle, it.piece, pieceTriangle, it.error, limit), triangle, pieceTriangle);
+      if (!orbitsMiss(pair, it, triangle, pieceTriangle)) {
+        offerPair(pair, movingTriangles(it.whole, triangle, it.piece, pieceTriangle, it.error, limit), triangle, pieceTriangle);
+      }
     }
   }
   return false;
