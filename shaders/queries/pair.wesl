@@ -1,11 +1,11 @@
 // A pair of bodies at work. One is taken apart, and its pieces probe the other, whole, octree.
 
 import package::generated::{
-  ALL, DOUBTFUL, ENTRY_NODE, ENTRY_PAIR, ENTRY_SIZE, KIND_SHIFT, LIKELY, NONE, PAIR_LIMIT, PAIR_SIZE, PairRecord,
-  storePairRecord,
+  ALL, DOUBTFUL, ENTRY_NODE, ENTRY_PAIR, ENTRY_SIZE, GIVEN_UP, KIND_SHIFT, LIKELY, NONE, PAIR_CANDIDATES, PAIR_LIMIT,
+  PAIR_SIZE, PairRecord, storePairRecord,
 };
 import package::geometry::arithmetic::{NEVER, Position};
-import package::geometry::verdict::Verdict;
+import package::geometry::verdict::{MISS, Verdict};
 import package::queries::job::{claimRecord, output, params, work};
 import package::scene::body::{Body, Shape};
 import package::tree::effort::effort;
@@ -70,6 +70,17 @@ fn emitPair(whole: u32, piece: u32, kind: u32, wholeTriangle: u32, pieceTriangle
   }
 }
 
+// Stops all the pair's threads, and leaves it to the CPU unless it is settled.
+fn giveUp(pair: Pair) {
+  noteLimit(0u);
+  if (atomicExchange(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT], 0u) != 0u) {
+    emitPair(pair.whole.index, pair.piece.index, GIVEN_UP, 0u, 0u, MISS);
+  }
+}
+
+// Parallel faces tie by the million. The CPU must test each tie, and finds this many sooner than it reads them back.
+const MOST_PAIR_CANDIDATES = 8192u;
+
 // A verdict is sure here if the triangles clearly cross, which settles every query but findIntersections.
 fn offerPair(pair: Pair, verdict: Verdict, wholeTriangle: u32, pieceTriangle: u32) {
   if (verdict.low > pairLimit) {
@@ -82,6 +93,10 @@ fn offerPair(pair: Pair, verdict: Verdict, wholeTriangle: u32, pieceTriangle: u3
     if (before < storedLimit(verdict.low)) {
       return;
     }
+  }
+  if (params.mode != ALL && !verdict.sure && atomicAdd(&work.words[PAIR_SIZE * pair.index + PAIR_CANDIDATES], 1u) >= MOST_PAIR_CANDIDATES) {
+    giveUp(pair);
+    return;
   }
   emitPair(pair.whole.index, pair.piece.index, select(LIKELY, DOUBTFUL, verdict.high == NEVER), wholeTriangle, pieceTriangle, verdict);
 }

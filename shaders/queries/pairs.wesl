@@ -3,13 +3,13 @@
 // fill the GPU, and the queue never holds more than one mesh's nodes for a pair.
 
 import package::generated::{
-  CLOSEST, ENTRY_NODE, ENTRY_PAIR, GIVEN_UP, MAX_PAIRS, NEARBY, NONE, PAIR_LIMIT, PAIR_PIECE, PAIR_SIZE, PAIR_WHOLE,
+  CLOSEST, ENTRY_NODE, ENTRY_PAIR, MAX_PAIRS, NEARBY, NONE, PAIR_CANDIDATES, PAIR_LIMIT, PAIR_PIECE, PAIR_SIZE, PAIR_WHOLE,
   THREADS_PER_NODE, unpackOctreeDetails, WORKGROUP_SIZE,
 };
 import package::geometry::arithmetic::{difference, EPSILON};
 import package::geometry::verdict::MISS;
 import package::queries::job::{countWork, input, output, params, reportEffort, stamp, work};
-import package::queries::pair::{emitPair, entryAt, Pair, pairLimit, queueNode, readLimit, storedLimit};
+import package::queries::pair::{emitPair, entryAt, giveUp, Pair, pairLimit, queueNode, readLimit, storedLimit};
 import package::scene::body::{Body, loadBody, loadShape, traitsOf};
 import package::tree::body_walk::startBodies;
 import package::tree::effort::{effort, isWornOut, UNREACHED};
@@ -53,6 +53,7 @@ fn openPair(seed: u32, other: u32) -> bool {
     atomicStore(&work.words[PAIR_SIZE * pair + PAIR_WHOLE], sides.x);
     atomicStore(&work.words[PAIR_SIZE * pair + PAIR_PIECE], sides.y);
     atomicStore(&work.words[PAIR_SIZE * pair + PAIR_LIMIT], storedLimit(params.within));
+    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_CANDIDATES], 0u);
     queueNode(pair, 0u);
     if (reportsNearby()) {
       emitPair(sides.x, sides.y, NEARBY, 0u, 0u, MISS);
@@ -148,8 +149,8 @@ fn searchPairs(@builtin(global_invocation_id) thread: vec3u) {
   let piece = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_PIECE]));
   let pair = Pair(index, whole, loadShape(whole.index), piece, loadShape(piece.index), difference(piece.origin, whole.origin));
   searchChild(pair, atomicLoad(&work.words[entryAt(entry) + ENTRY_NODE]), thread.x % THREADS_PER_NODE);
-  if (isWornOut() && atomicExchange(&work.words[PAIR_SIZE * index + PAIR_LIMIT], 0u) != 0u) {
-    emitPair(whole.index, piece.index, GIVEN_UP, 0u, 0u, MISS);
+  if (isWornOut()) {
+    giveUp(pair);
   }
   reportEffort();
 }

@@ -54,7 +54,7 @@ export function settlePairs<Result>(
     let isRechecked = false;
     solver.begin(first.load(bodies, a), second.load(bodies, b));
     // The likeliest first: once a pair is known to meet, the rest can be passed over.
-    if (mode !== 'all') places.sort((i, j) => highAt(i) - highAt(j));
+    if (mode !== 'all' && !wasGivenUp) places.sort((i, j) => highAt(i) - highAt(j));
     for (const at of places) {
       if (wasGivenUp || solver.isDone) break;
       if (kindAt(at) === NEARBY || keys[at + PAIR_RECORD.low] > limit) continue;
