@@ -1,9 +1,9 @@
 // First touches by conservative advancement: time goes on only for as long as a gap can't have closed.
 
-import package::geometry::arithmetic::{EPSILON, fixed, largest, NEVER, norm, scaleFor, smallest, TINY, unit};
+import package::geometry::arithmetic::{absolute, EPSILON, fixed, largest, NEVER, norm, scaleFor, smallest, TINY, unit};
 import package::geometry::motion::{bend, frameAt, Motion, pullAlong};
 import package::geometry::separation::{gapBetween, gapToOrigin, RESTING_ERROR};
-import package::geometry::triangle::{heights, mappedSize, mapTriangle, shifted, Triangle};
+import package::geometry::triangle::{heights, mapTriangle, shifted, Triangle};
 import package::geometry::verdict::{MISS, startKey, Verdict};
 import package::scene::mover::{motionOf, Mover, triangleOf};
 import package::switches::EXACT;
@@ -13,6 +13,8 @@ import package::tree::effort::{effort, isWornOut, UNREACHED};
 const MOST_STEPS = 2048u;
 // A touch that closes at less than this share of the speed may be a graze that the CPU finds to miss.
 const GRAZING = 0.02;
+// Covers the CPU's tolerance for a sphere's touch at rest, as a share of the travel.
+const CPU_TOUCH = EPSILON / 4.0;
 
 // For each gap, the positive root of gap + opening t - pull t² / 2, a little short; at most 2.
 fn timeToClose(gaps: vec3f, openings: vec3f, pull: f32) -> f32 {
@@ -62,27 +64,43 @@ fn sphereVerdict(t: Triangle, time: f32, distance: f32, radius: f32, error: f32,
 // A sphere against a triangle at rest. `start` is relative to the body's origin.
 fn sphereTriangle(toWorld: mat3x3f, slack: f32, stored: Triangle, start: vec3f, travel: vec3f, radius: f32, limit: f32) -> Verdict {
   let speed = norm(travel);
-  let error = RESTING_ERROR * (mappedSize(toWorld, stored) + norm(start) + speed + radius) + 2.0 * slack + TINY;
+  let corner = absolute(toWorld) * max(abs(stored.a), max(abs(stored.b), abs(stored.c)));
+  // A gap is blurred only by the coordinates that its direction has a share of, so a long way over a level floor adds
+  // nothing. Without the CPU the error is also the tolerance of a touch, which is the same in every direction.
+  let blur = select(vec3f(0.0), RESTING_ERROR * (corner + abs(start) + abs(travel)), EXACT);
+  let anyWay = select(RESTING_ERROR * (norm(corner) + norm(start) + speed + radius), RESTING_ERROR * radius + CPU_TOUCH * speed, EXACT);
+  let leastError = anyWay + 2.0 * slack + TINY;
   let t = mapTriangle(toWorld, -start, stored);
+  var verdict = MISS;
   var time = 0.0;
   for (var steps = 0u; steps < UNREACHED; steps++) {
-    if (time > limit || isWornOut()) {
+    // A graze is followed on, and is likely to be a touch if the sphere comes to sink in by half of the error.
+    let isGrazing = EXACT && verdict.low != NEVER;
+    if (time > select(limit, 1.0, isGrazing) || isWornOut()) {
       break;
     }
     effort.steps++;
     let now = shifted(t, -time * travel);
     let gap = gapToOrigin(now, NEVER);
-    let room = gap.width - radius - error;
+    let error = leastError + select(0.0, dot(abs(gap.direction), blur), EXACT);
+    let room = gap.width - radius - select(error, -error / 2.0, isGrazing);
     let closing = -dot(gap.direction, travel);
-    if (room <= error / 4.0 || steps == MOST_STEPS) {
-      return sphereVerdict(now, time, gap.width, radius, error, vec2f(closing), speed);
-    }
-    if (closing <= room / 2.0) {
+    if (room <= error / 4.0 || steps >= MOST_STEPS) {
+      if (isGrazing) {
+        verdict.high = time;
+      } else {
+        verdict = sphereVerdict(now, time, gap.width, radius, error, vec2f(closing), speed);
+      }
+      if (!EXACT || verdict.high != NEVER) {
+        break;
+      }
+    } else if (closing <= room / 2.0) {
       break;
+    } else {
+      time += room / closing;
     }
-    time += room / closing;
   }
-  return MISS;
+  return verdict;
 }
 
 // A triangle at one time, and how fast its corners move.

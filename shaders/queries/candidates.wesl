@@ -7,7 +7,7 @@ import package::geometry::arithmetic::NEVER;
 import package::geometry::verdict::{MISS, Verdict};
 import package::queries::job::{emit, reportEffort};
 import package::switches::{EXACT, MOVING, SPHERES};
-import package::tree::effort::isWornOut;
+import package::tree::effort::{effort, isWornOut};
 
 struct Candidates {
   item: u32,
@@ -20,8 +20,10 @@ struct Candidates {
   emitted: u32,
 }
 
-// An item with more candidates than this is better searched by the CPU than listed.
+// An item with more candidates than this is better searched by the CPU than listed. A long search may list one more
+// for every few steps, since the CPU would have to repeat them all.
 const MOST_CANDIDATES = 48u;
+const STEPS_PER_CANDIDATE = 8u;
 
 fn noCandidates(item: u32, mode: u32, limit: f32) -> Candidates {
   return Candidates(item, mode, limit, MISS, 0u, 0u, 0u);
@@ -34,7 +36,7 @@ fn isFinished(found: Candidates) -> bool {
 
 @if(!ALONE)
 fn isFinished(found: Candidates) -> bool {
-  return found.limit == -NEVER || isWornOut() || found.emitted > MOST_CANDIDATES;
+  return found.limit == -NEVER || isWornOut() || found.emitted > MOST_CANDIDATES + effort.steps / STEPS_PER_CANDIDATE;
 }
 
 @if(ALONE)

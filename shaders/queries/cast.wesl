@@ -2,7 +2,7 @@
 
 import package::generated::{FRACTION_ERROR, NONE};
 import package::geometry::advance::{sphereMovingTriangle, sphereTriangle};
-import package::geometry::arithmetic::{difference, EPSILON, fixed, largest, NEVER, Position, scaleFor, spanOf, TINY};
+import package::geometry::arithmetic::{difference, EPSILON, fixed, largest, NEVER, norm, Position, scaleFor, spanOf, TINY};
 import package::geometry::motion::{countPieces, limitIn, movingError, overlapTimes, pieceOf, straightMotion};
 import package::geometry::segment_triangle::{carryLine, segmentTriangle};
 import package::geometry::verdict::Verdict;
@@ -15,6 +15,8 @@ import package::tree::body_walk::{BodyWalk, startBodies};
 import package::tree::effort::{effort, mostSteps, UNREACHED};
 import package::tree::moving_probe::movingProbe;
 import package::tree::octree_walk::{isOctreeDone, OctreeWalk, startOctree};
+import package::tree::plane::{HEIGHT_ERROR, heightError};
+import package::tree::sphere_probe::{fineCellFor, SphereProbe, sphereToTriangle};
 import package::tree::sweep_probe::{sweepOneStep, SweepProbe, sweepProbe, sweepToBody, sweepToTriangle, worldSweep};
 
 struct Cast {
@@ -165,10 +167,12 @@ fn castSphereAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
   let it = restingApproach(shot, body);
   let line = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, it.start, it.travel);
   let half = line.originError + line.travelError + spanOf(shape.toStored) * (it.radius + 2.0 * body.slack);
-  let probe = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
+  let box = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
+  let error = heightError(shape.toWorld, shape.reach) + HEIGHT_ERROR * (norm(it.start) + norm(it.travel) + it.radius) + 2.0 * body.slack;
+  let probe = SphereProbe(box, shape.toWorld, it.start, it.travel, it.radius + error, fineCellFor(half));
   var walk = startOctree();
   for (var i = 0u; i < UNREACHED; i++) {
-    let triangle = sweepToTriangle(&walk, shape.firstNode, probe, min(latestIn(it.share, *found) + slackIn(it.share), 1.0));
+    let triangle = sphereToTriangle(&walk, shape.firstNode, probe, min(latestIn(it.share, *found) + slackIn(it.share), 1.0));
     if (triangle == NONE || isFinished(*found)) {
       break;
     }
