@@ -14,6 +14,10 @@ export const MOVING_TOUCH = 2 ** -27;
 /** Turning shapes that slide past each other take many short steps. After PATIENCE of them, this is near enough. */
 export const SLIDING_TOUCH = 2 ** -21;
 const PATIENCE = 32;
+/** After this many, that is a share of the whole motion, which is all that docs/precision.md promises. */
+const LONG_SEARCH = 2 ** 16;
+/** A search that gets this far reports a touch where it stands. That is early, but nothing tunnels. */
+const MOST_STEPS = 2 ** 20;
 
 /** A part of the step, and how the second shape's origin moves in it as seen from the first's. */
 export interface Stretch {
@@ -49,6 +53,8 @@ export class Advance {
   /** What the tolerances are shares of, and what rounding adds to them. */
   private size = 0.5;
   private noise = 0.5;
+  /** The size of both shapes and their travel. */
+  private extent = 0.5;
   /** How fast the gap's closing can speed up. */
   private pull = 0.5;
 
@@ -64,14 +70,17 @@ export class Advance {
   prepare(first: Motion, second: Motion, radius: number, stretch: Stretch): void {
     let magnitude = first.arm + second.arm;
     let distance = 0;
+    let squaredTravel = 0;
     for (let axis = 0; axis < 3; axis++) {
       distance += Math.abs(first.numbers[START + TRANSLATION + axis]);
       magnitude += Math.abs(stretch.start[axis]) + Math.abs(stretch.travel[axis]) * stretch.span;
+      squaredTravel += (stretch.travel[axis] * stretch.span) ** 2;
     }
     this.stretch = stretch;
     this.radius = radius;
     // The smaller body sets the scale: a ship must not touch a level from afar.
     this.size = (this.corners === 3 ? Math.min(first.radius, second.radius) : first.radius) + radius;
+    this.extent = first.arm + second.arm + radius + Math.sqrt(squaredTravel);
     this.noise = FLOAT64_SLACK * (16 * magnitude + distance);
   }
 
@@ -79,7 +88,7 @@ export class Advance {
     return MOVING_TOUCH * this.size + this.noise;
   }
 
-  /** The widest gap that can count as a touch. */
+  /** The widest gap that can count as a touch, short of a long search. */
   get loosest(): number {
     return SLIDING_TOUCH * this.size + this.noise;
   }
@@ -94,7 +103,7 @@ export class Advance {
       this.place(second, 3, end);
       if (this.corners === 1) nearest.findToPoint(placed, 0, 9);
       else nearest.findBetween(placed, 0, 9);
-      if (!nearest.findDirection()) return true;
+      if (!nearest.findDirection() || steps === MOST_STEPS) return true;
       this.project(first, end);
       // The direction can stay as it is, or turn with the first body, which suits two that turn together.
       this.pull = 0;
@@ -102,7 +111,8 @@ export class Advance {
       this.addPull(second);
       const { pull } = this;
       const turningPull = first.angle === 0 ? pull : bend(second, first, stretch.from + time, 1);
-      const nearEnough = steps < PATIENCE ? tolerance : this.loosest;
+      const nearEnough =
+        steps < PATIENCE ? tolerance : steps < LONG_SEARCH ? this.loosest : SLIDING_TOUCH * this.extent + this.noise;
       let step = Infinity;
       let turningStep = Infinity;
       for (let i = 0; i < 3; i++) {
