@@ -122,6 +122,33 @@ export class Nearest {
   }
 }
 
+/**
+ * For two triangles that lie square to one axis: a squared distance that `findBetween` can't go below, to the last bit.
+ * For others, 0. Parallel faces tie by the million, and only the rounding of a face's height sets one pair apart.
+ */
+export function leastSquaredIfLevel(p: Float64Array, first: number, second: number): number {
+  for (let axis = 0; axis < 3; axis++) {
+    if (!isLevel(p, first + axis) || !isLevel(p, second + axis)) continue;
+    const gap = p[second + axis] - p[first + axis];
+    return Math.min(gap * gap, squaredHeight(p, first, axis, gap), squaredHeight(p, second, axis, gap));
+  }
+  return 0;
+}
+
+function isLevel(p: Float64Array, at: number): boolean {
+  return p[at] === p[at + 3] && p[at] === p[at + 6];
+}
+
+/** What `tryFace` makes of a gap over a level triangle: its operations, less those on zeros. */
+function squaredHeight(p: Float64Array, t: number, axis: number, gap: number): number {
+  const i = t + ((axis + 1) % 3),
+    j = t + ((axis + 2) % 3);
+  const normal = (p[i + 3] - p[i]) * (p[j + 6] - p[j]) - (p[j + 3] - p[j]) * (p[i + 6] - p[i]);
+  const area = normal * normal;
+  const height = (normal * gap) / area;
+  return area > 0 ? height * height * area : 0;
+}
+
 function clampedRatio(part: number, whole: number): number {
   return part <= 0 ? 0 : part >= whole ? 1 : part / whole;
 }

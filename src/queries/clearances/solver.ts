@@ -1,4 +1,4 @@
-import { Nearest } from '../../geometry/nearest.js';
+import { leastSquaredIfLevel, Nearest } from '../../geometry/nearest.js';
 import type { Vec3 } from '../../geometry/types.js';
 import type { Body } from '../../scene/body.js';
 import { LINEAR, multiply, TRANSLATION } from '../../geometry/pose.js';
@@ -113,27 +113,33 @@ export class ClearanceSolver implements PairSolver<Clearance> {
 
   private placeB(triangle: number): void {
     const { a, b, p } = this;
+    const { pose } = b;
+    const { pose: viewpoint } = a;
     b.mesh.corners(triangle, p, 9);
     for (let at = 9; at < 18; at += 3) {
-      multiply(b.pose, LINEAR, p, at, at);
-      for (let axis = 0; axis < 3; axis++) p[at + axis] += b.pose[TRANSLATION + axis] - a.pose[TRANSLATION + axis];
+      multiply(pose, LINEAR, p, at, at);
+      for (let axis = 0; axis < 3; axis++) p[at + axis] += pose[TRANSLATION + axis] - viewpoint[TRANSLATION + axis];
     }
   }
 
   private measure(triangleA: number, triangleB: number): void {
     const { a, b } = this;
+    if (!this.ranksFirst(Math.sqrt(leastSquaredIfLevel(this.p, 0, 9)), triangleA, triangleB)) return;
     this.nearest.findBetween(this.p, 0, 9);
     const distance = Math.sqrt(this.nearest.squaredDistance);
-    if (distance > this.limit || distance > this.distance) return;
-    if (distance === this.distance) {
-      const order =
-        a.mesh.numbers[triangleA] - a.mesh.numbers[this.triangleA] ||
-        b.mesh.numbers[triangleB] - b.mesh.numbers[this.triangleB];
-      if (order >= 0) return;
-    }
+    if (!this.ranksFirst(distance, triangleA, triangleB)) return;
     this.distance = distance;
     this.limit = Math.min(this.limit, distance + a.slack + b.slack);
     this.triangleA = triangleA;
     this.triangleB = triangleB;
+  }
+
+  private ranksFirst(distance: number, triangleA: number, triangleB: number): boolean {
+    if (distance !== this.distance) return distance < this.distance && distance <= this.limit;
+    const { a, b } = this;
+    const order =
+      a.mesh.numbers[triangleA] - a.mesh.numbers[this.triangleA] ||
+      b.mesh.numbers[triangleB] - b.mesh.numbers[this.triangleB];
+    return order < 0;
   }
 }
