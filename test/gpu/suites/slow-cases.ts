@@ -1,0 +1,274 @@
+// Ordinary input that has a cliff for a plain search: symmetric motion, loose pieces, ties, grazes and large triangles.
+// The answers come from geometry or brute force, and the costs are counts.
+import { buildMesh, type World } from 'octohit';
+import { DeviceProbe } from '../../../demo/bench/suite/device-probe.js';
+import { surfaceToSurface } from '../../support/distances.js';
+import { Random, type Point } from '../../support/random.js';
+import { BOUND_IN_MOTION, ReferenceBody, STAGES } from '../../support/reference-body.js';
+import { pairsOf, place } from '../../support/scenes.js';
+import {
+  box,
+  mergeShapes,
+  plate,
+  shapeOf,
+  shapeOfTriangles,
+  sphere,
+  transformShape,
+  trianglesOf,
+  type Shape,
+} from '../../support/shapes.js';
+import { compose, identity, randomAffine, randomRigid, rotation, translation } from '../../support/transforms.js';
+import { expect, test, testBackends, type TestContext } from '../harness/index.js';
+
+const [X, Y, Z]: Point[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+/** Lies along no axis and in no plane of two. */
+const ASKEW = rotation([1, 2, 3], 1);
+/** Bodies with these meet the first body, and not each other. */
+const APART = { layers: 2, mask: 1 };
+
+/** Open, round the z axis, of triangles that run its whole length. */
+function tube(radius: number, sides: number): Shape {
+  const at = (side: number, z: number): Point => {
+    const angle = (2 * Math.PI * (side % sides)) / sides;
+    return [radius * Math.cos(angle), radius * Math.sin(angle), z];
+  };
+  const strip = (side: number): Point[][] => [
+    [at(side, -10), at(side + 1, -10), at(side + 1, 10)],
+    [at(side, -10), at(side + 1, 10), at(side, 10)],
+  ];
+  return shapeOfTriangles(Array.from({ length: sides }, (_, side) => strip(side)).flat());
+}
+
+/** A GPU world, and a way to count the nodes and triangles that its kernels visit in a call. */
+async function countingWorld(t: TestContext): Promise<[World, (call: () => Promise<void>) => Promise<number>]> {
+  const probe = new DeviceProbe(await t.device(), true);
+  const countSteps = async (call: () => Promise<void>): Promise<number> => {
+    const { nodes, triangles } = (await probe.watch(call)).work;
+    t.log(`${nodes} nodes and ${triangles} triangles`);
+    return nodes + triangles;
+  };
+  return [await t.world('gpu', { device: probe.device }), countSteps];
+}
+
+testBackends('a shaft and its bore turn clear of each other, whichever of them turns', async (world) => {
+  const [bore, shaft] = [10.01, 10].map((radius) => place(world, { shape: tube(radius, 200) }));
+  for (const angles of [
+    [0, 2],
+    [2, 0],
+    [-1, 2],
+  ]) {
+    [bore, shaft].forEach((id, i) => world.setTransform(id, compose(ASKEW, rotation(Z, angles[i])), ASKEW));
+    expect(await world.findImpacts(), `turns of ${angles.join(' and ')}`).to.eql([]);
+  }
+  expect(world.stats.rechecked).to.equal(0);
+});
+
+testBackends('balls roll a millimetre above a wide floor, and one that sinks touches on time', async (world) => {
+  const random = new Random(1);
+  const floor = place(world, { shape: plate(200, 40) });
+  const ball = buildMesh(sphere(0.5, 12));
+  const roll = (id: number, [x, y]: Point, sinking: number): void => {
+    const from = compose(translation(x, y, 0.501), rotation(X, Math.PI / 2));
+    world.setTransform(
+      id,
+      compose(translation(x + 0.8, y, 0.501 - sinking), rotation(Y, Math.PI / 2), rotation(X, Math.PI / 2)),
+      from,
+    );
+  };
+  const balls = Array.from({ length: 10 }, () => world.addBody(ball, APART));
+  for (const id of balls) roll(id, random.point(190), 0);
+  expect(await world.findImpacts()).to.eql([]);
+  expect(world.stats.rechecked).to.equal(0);
+
+  // It rolls on its equator, whose corners come lowest at each sixth of the step. The third is 0.2 mm too low.
+  roll(balls[3], random.point(190), 0.0024);
+  const impacts = await world.findImpacts();
+  expect(pairsOf(impacts)).to.eql([[floor, balls[3]]]);
+  const { fraction } = impacts[0];
+  expect(fraction).to.be.within(0.45, 0.5);
+  expect(0.501 - 0.0024 * fraction - 0.5 * Math.cos((Math.PI / 2) * (0.5 - fraction))).to.be.closeTo(0, 1e-6);
+});
+
+for (const stage of STAGES) {
+  testBackends(`a corner whose orbit dips into a face by a hair touches it, ${stage.name}`, async (world) => {
+    const random = new Random(2);
+    const cases = Array.from({ length: 96 }, (_, i) => {
+      const [time, dip] = [random.between(0.2, 0.8), i % 4 ? 1e-9 : -1e-3];
+      const frame = compose(
+        translation(8 * (i % 10), 8 * Math.floor(i / 10), 0),
+        i % 5 ? randomRigid(random, 1) : identity(),
+      );
+      const [faceTurn, cornerTurn] = random.pick([
+        [0, 2],
+        [2, 0],
+        [-1, 1.5],
+        [2.5, 1],
+      ]);
+      const slant = random.pick([0, 0.25, -1]);
+      const turning = (positions: number[], angle: number, shift: number): ReferenceBody => {
+        const at = (moment: number): Float64Array =>
+          compose(frame, translation(shift, 0, 0), rotation(Z, angle * (moment - time)));
+        return new ReferenceBody(shapeOf(positions), at(1), at(0));
+      };
+      // Both turn about z, and at `time` the corner (1, 0, 0) is at the face's nearest to that axis.
+      const face = turning([1 - slant / 2, -0.5, -0.5, 1 - slant / 2, 0.5, -0.5, 1 + slant / 2, 0, 0.5], faceTurn, 0);
+      const corner = turning([1, 0, 0, 0.5, 0.25, 0, 0.5, 0, 0.125], cornerTurn, dip);
+      return { time, dip, bodies: i % 3 ? [face, corner] : [corner, face] };
+    });
+    const ids = stage.populate(
+      world,
+      cases.flatMap(({ bodies }) => bodies),
+    );
+    const impacts = await world.findImpacts();
+    cases.forEach(({ time, dip }, i) => {
+      const impact = impacts.find(({ bodyA }) => bodyA === ids[2 * i]);
+      if (dip < 0) expect(impact, `case ${i}`).to.equal(undefined);
+      else expect(impact?.fraction, `case ${i}`).to.be.within(time - Math.sqrt(BOUND_IN_MOTION), time);
+    });
+  });
+}
+
+testBackends('a search that creeps along a turning edge is not late', async (world) => {
+  // The blade's edge is on its axis and all but touches the point, and its distance from the origin makes steps short.
+  const [far, gap] = [2 ** 20, 1e-6];
+  const blade = place(world, { shape: shapeOf([0, 0, far, 0, 0, far + 1, 0, -1, far + 0.5]) });
+  world.setTransform(blade, rotation(Z, 3), identity());
+  const point = [gap, 0, far + 0.5];
+  const hits = await world.castSegments({ start: point, end: point, moving: true });
+  // The blade's face comes round to the point after a quarter of a turn.
+  expect(hits.count).to.equal(1);
+  expect(hits.fraction[0]).to.be.within(0, Math.PI / 2 / 3);
+});
+
+testBackends('of many loose pieces, the one inside a prop is found', async (world) => {
+  const random = new Random(3);
+  const centres = Array.from({ length: 900 }, (_, i): Point => [
+    2 * (i % 30),
+    2 * Math.floor(i / 30),
+    random.between(-1, 1),
+  ]);
+  const transform = randomAffine(random, 5);
+  const pieces = centres.map((centre) => transformShape(box(0.1), translation(...centre)));
+  const rubble = place(world, { shape: mergeShapes(pieces), transform });
+  const prop = buildMesh(box(0.3));
+  const expected = Array.from({ length: 60 }, (_, i) => {
+    const [x, y, z] = random.pick(centres);
+    const holds = i % 2 === 0;
+    const pose = compose(transform, translation(holds ? x : x + 1, y, z), rotation(random.direction(), i));
+    return { bodyA: rubble, bodyB: world.addBody(prop, { transform: pose, ...APART }), holds };
+  }).filter(({ holds }) => holds);
+  const found = await world.findClearances({ within: 0 });
+  expect(pairsOf(found)).to.eql(pairsOf(expected));
+  for (const { kind } of found) expect(kind).to.equal('a-inside-b');
+});
+
+testBackends('parallel plates read back little, however many of their triangles tie', async (world) => {
+  const mesh = buildMesh(plate(32, 64));
+  const [, upper] = [0, 5].map((z) => world.addBody(mesh, { transform: translation(0, 0, z) }));
+  // Every number is exact, so all pairs tie and the lowest triangles are named.
+  expect((await world.findClearances({ within: 10 }))[0]).to.include({ distance: 5, triangleA: 0, triangleB: 0 });
+  expect(world.stats.bytesReadBack).to.be.below(500_000);
+
+  const { bytesReadBack } = world.stats;
+  world.setTransform(upper, identity());
+  expect(await world.findContacts()).to.have.length(1);
+  expect(world.stats.bytesReadBack - bytesReadBack).to.be.below(500_000);
+});
+
+testBackends('among thousands of ties, one corner that is nearer by a rounding is found', async (world) => {
+  const dent = 2 ** -40;
+  const shape = plate(32, 64, (x, y) => (x === 20 && y === 9 ? dent : 0));
+  place(world, { shape });
+  place(world, { shape: plate(32, 64), transform: translation(0, 0, 4) });
+  const [{ distance, pointA }] = await world.findClearances({ within: 10 });
+  expect([distance, ...pointA]).to.eql([4 - dent, 20, 9, dent]);
+});
+
+testBackends('large spheres that sink slowly onto a fine floor touch it on time', async (world) => {
+  const random = new Random(4);
+  const [count, radius] = [40, 4];
+  place(world, { shape: plate(50, 128) });
+  const start = Array.from({ length: count }, () => random.pointInBox([-45, -45, 2e-4], [-40, 45, 1e-3]));
+  const end = Array.from({ length: count }, (_, i): Point => [45, random.between(-45, 45), i % 2 ? -2e-4 : 1e-4]);
+  const raised = (points: Point[]): number[] => points.flatMap(([x, y, z]) => [x, y, z + radius]);
+  const hits = await world.castSegments({ start: raised(start), end: raised(end), radius });
+  expect([...hits.query]).to.eql([...start.keys()].filter((i) => i % 2));
+  for (const { query, fraction } of hits) {
+    expect(fraction).to.be.closeTo(start[query][2] / (start[query][2] - end[query][2]), 1e-5);
+  }
+  // Those that pass a tenth of a millimetre above the floor are beyond doubt.
+  expect(hits.rechecked).to.be.at.most(count / 2);
+});
+
+test('a large sphere that grazes a fine floor visits little that only its box reaches', async (t) => {
+  const [world, countSteps] = await countingWorld(t);
+  const cells = 200;
+  place(world, { shape: plate(50, cells), transform: ASKEW });
+  // It starts a hair above the floor, so that its box reaches a strip 20 cells wide from end to end.
+  const ends = [-45, 45].map((x) => [...compose(ASKEW, translation(x, 0.1, 5.0001)).subarray(12, 15)]);
+  const steps = await countSteps(async () => {
+    expect((await world.castSegments({ start: ends[0], end: ends[1], radius: 5 })).count).to.equal(0);
+  });
+  expect(steps).to.be.below(20 * cells);
+});
+
+const TABLE = transformShape(box(6, 6, 0.1), ASKEW);
+
+test('a fine part over a table that lies askew in its mesh is not taken apart', async (t) => {
+  const [world, countSteps] = await countingWorld(t);
+  const part = sphere(0.5, 48);
+  const table = place(world, { shape: TABLE });
+  const [, resting] = [0.7, 0.599].map((z) =>
+    place(world, { shape: part, transform: compose(ASKEW, translation(z, 1, z)), ...APART }),
+  );
+  const steps = await countSteps(
+    async () => void expect(pairsOf(await world.findContacts())).to.eql([[table, resting]]),
+  );
+  expect(steps).to.be.below(trianglesOf(part).length);
+  expect(world.stats.rechecked).to.equal(0);
+});
+
+test('a large triangle in a fine mesh visits only what is near its plane', async (t) => {
+  const [world, countSteps] = await countingWorld(t);
+  // The speck has so many triangles that the table's mesh is the one that is taken apart.
+  const speck = transformShape(sphere(0.01, 100), translation(0, 0, -3));
+  const ground = transformShape(plate(8, 64), compose(ASKEW, translation(0, 0, 0.5)));
+  place(world, { shape: mergeShapes([TABLE, speck]) });
+  place(world, { shape: ground });
+  const steps = await countSteps(async () => void expect(await world.findContacts()).to.eql([]));
+  expect(steps).to.be.below(trianglesOf(ground).length);
+  expect(world.stats.rechecked).to.equal(0);
+});
+
+testBackends('distances to a table that lies askew agree with brute force', async (world) => {
+  const random = new Random(5);
+  const transform = randomAffine(random, 1);
+  const part = sphere(0.5, 6);
+  place(world, { shape: TABLE, transform });
+  const gaps = Array.from({ length: 20 }, () => {
+    const pose = compose(
+      transform,
+      ASKEW,
+      translation(...random.pointInBox([-7, -7, 0.3], [7, 7, 2])),
+      randomAffine(random, 0),
+    );
+    place(world, { shape: part, transform: pose, ...APART });
+    return surfaceToSurface(trianglesOf(TABLE, transform), trianglesOf(part, pose));
+  });
+  const found = await world.findClearances({ within: 100 });
+  expect(found).to.have.length(gaps.length);
+  gaps.forEach((gap, i) => expect(found[i].distance).to.be.closeTo(gap, 1e-9));
+});
+
+testBackends('concentric shells are nested, at their true distance, far beyond `within`', async (world) => {
+  const shapes = [sphere(1, 12), sphere(1.1, 12)];
+  for (const shape of shapes) place(world, { shape });
+  const [{ kind, distance }] = await world.findClearances({ within: 0.001 });
+  expect(kind).to.equal('a-inside-b');
+  expect(distance).to.be.closeTo(surfaceToSurface(trianglesOf(shapes[0]), trianglesOf(shapes[1])), 1e-9);
+  expect(world.stats.bytesReadBack).to.be.below(10_000);
+});
