@@ -55,7 +55,7 @@ async function countingWorld(t: TestContext): Promise<[World, (call: () => Promi
 }
 
 testBackends('a shaft and its bore turn clear of each other, whichever of them turns', async (world) => {
-  const [bore, shaft] = [10.01, 10].map((radius) => place(world, { shape: tube(radius, 200) }));
+  const [bore, shaft] = [10.005, 10].map((radius) => place(world, { shape: tube(radius, 600) }));
   for (const angles of [
     [0, 2],
     [2, 0],
@@ -193,25 +193,25 @@ testBackends('large spheres that sink slowly onto a fine floor touch it on time'
   const [count, radius] = [40, 4];
   place(world, { shape: plate(50, 128) });
   const start = Array.from({ length: count }, () => random.pointInBox([-45, -45, 2e-4], [-40, 45, 1e-3]));
-  const end = Array.from({ length: count }, (_, i): Point => [45, random.between(-45, 45), i % 2 ? -2e-4 : 1e-4]);
+  const end = Array.from({ length: count }, (_, i): Point => [45, random.between(-45, 45), i % 2 ? -2e-4 : 2.5e-5]);
   const raised = (points: Point[]): number[] => points.flatMap(([x, y, z]) => [x, y, z + radius]);
   const hits = await world.castSegments({ start: raised(start), end: raised(end), radius });
   expect([...hits.query]).to.eql([...start.keys()].filter((i) => i % 2));
   for (const { query, fraction } of hits) {
     expect(fraction).to.be.closeTo(start[query][2] / (start[query][2] - end[query][2]), 1e-5);
   }
-  // Those that pass a tenth of a millimetre above the floor are beyond doubt.
+  // Those that stay above the floor are beyond doubt.
   expect(hits.rechecked).to.be.at.most(count / 2);
 });
 
 test('a large sphere that grazes a fine floor visits little that only its box reaches', async (t) => {
   const [world, countSteps] = await countingWorld(t);
   const cells = 200;
-  place(world, { shape: plate(50, cells), transform: ASKEW });
-  // It starts a hair above the floor, so that its box reaches a strip 20 cells wide from end to end.
-  const ends = [-45, 45].map((x) => [...compose(ASKEW, translation(x, 0.1, 5.0001)).subarray(12, 15)]);
+  place(world, { shape: plate(50, cells) });
+  // So low that its box, with the box's error, reaches a strip of 20 cells from end to end.
+  const [start, end] = [-45, 45].map((x) => [x, 0.1, 5.000025]);
   const steps = await countSteps(async () => {
-    expect((await world.castSegments({ start: ends[0], end: ends[1], radius: 5 })).count).to.equal(0);
+    expect(await world.castSegments({ start, end, radius: 5 })).to.include({ count: 0, rechecked: 0 });
   });
   expect(steps).to.be.below(20 * cells);
 });
