@@ -24,6 +24,8 @@ struct Candidates {
 // for every few steps, since the CPU would have to repeat them all.
 const MOST_CANDIDATES = 48u;
 const STEPS_PER_CANDIDATE = 8u;
+// Marks `emitted` for good: a search that has stopped must not seem unfinished after further steps.
+const TOO_MANY = 0x80000000u;
 
 fn noCandidates(item: u32, mode: u32, limit: f32) -> Candidates {
   return Candidates(item, mode, limit, MISS, 0u, 0u, 0u);
@@ -36,7 +38,7 @@ fn isFinished(found: Candidates) -> bool {
 
 @if(!ALONE)
 fn isFinished(found: Candidates) -> bool {
-  return found.limit == -NEVER || isWornOut() || found.emitted > MOST_CANDIDATES + effort.steps / STEPS_PER_CANDIDATE;
+  return found.limit == -NEVER || isWornOut() || found.emitted >= TOO_MANY;
 }
 
 @if(ALONE)
@@ -69,6 +71,7 @@ fn offer(found: ptr<function, Candidates>, verdict: Verdict, body: u32, triangle
   if ((*found).held.low <= (*found).limit && (EXACT || mode == ALL)) {
     emitHeld(*found);
     (*found).emitted += u32(mode != ALL);
+    (*found).emitted |= select(0u, TOO_MANY, (*found).emitted > MOST_CANDIDATES + effort.steps / STEPS_PER_CANDIDATE);
   }
   (*found).held = verdict;
   (*found).body = body;
