@@ -14,7 +14,7 @@ import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, NODE, OCTREE_DETAILS } from '../src
 import { TRIANGLE } from '../src/tree/octree.ts';
 import { DONE } from '../src/tree/walk.ts';
 
-const { LENS, DESK, CAST, OUTCOME, CACHED_BODY, CACHED_NODE, COPY, MEMORY } = shared;
+const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY } = shared;
 const { UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, LEAST_SIZE, GREATEST_SIZE } = shared;
 
 /** The module goes by addresses, so its offsets count bytes. */
@@ -42,7 +42,7 @@ const POSE = {
 
 export const sharedAssembly = [
   ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE }),
-  ...inBytes(8, { BODY, POSE, LENS, DESK, CAST, OUTCOME, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
+  ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
   ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY }),
   ...constants('i32', { ANY: MODES.any, ALL: MODES.all }),
   ...constants('f32', { LAST_CELL, LEAST_SIZE, GREATEST_SIZE }),

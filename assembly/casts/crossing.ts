@@ -1,5 +1,5 @@
 import { loadWay } from '../base/lanes';
-import { CAST, COPY, DETERMINANT_ERROR, FRACTION_ERROR, POSE, TRIANGLE, UNDERFLOW } from '../generated';
+import { COPY, DETERMINANT_ERROR, FRACTION_ERROR, POSE, TRIANGLE, UNDERFLOW } from '../generated';
 import { trianglesOf } from '../tree/mesh-walk';
 import { INSIDE, Line, OUTSIDE } from '../probes/line';
 
@@ -55,9 +55,9 @@ export class CrossingProbe extends Line {
     this.setLimit(1);
   }
 
-  carry(cast: usize, pose: usize): void {
-    toOwn(pose, cast + CAST.start, this.start);
-    toOwn(pose, cast + CAST.end, this.end);
+  carry(start: usize, end: usize, pose: usize): void {
+    toOwn(pose, start, this.start);
+    toOwn(pose, end, this.end);
   }
 
   /** Once the segment is carried there. Returns whether float32 will do. */

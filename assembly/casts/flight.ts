@@ -1,13 +1,14 @@
 import { loadScaled, loadVector, loadWay, splat } from '../base/lanes';
 import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, CAST, COPY, FLOAT64_SLACK, NO_COPY } from '../generated';
-import { OUTCOME, POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
+import { ALL, ANY, BODY, CACHED_BODY, COPY, FLOAT64_SLACK, NO_COPY } from '../generated';
+import { POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
 import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
 import { MESH_WALK_BYTES, MeshWalk } from '../tree/mesh-walk';
 import { sceneCache } from '../tree/scene-cache';
 import { CrossingProbe } from './crossing';
+import { endOf, ignoredBy, marginMaskOf, maskOf, radiusOf, startOf, storeOutcome } from './run';
 
 let mode = 0;
 let seesMotion = false;
@@ -29,7 +30,7 @@ export const FLIGHT_BYTES = ((BODY_WALK + BODY_WALK_BYTES + 63) & ~63) | 64;
 /** One cast on its way through the scene. It answers a clear miss or a segment's sure crossing, and leaves the rest undecided. */
 @unmanaged
 export class Flight {
-  private cast: usize;
+  private cast: i32;
   isOver: bool;
 
   get crossing(): CrossingProbe {
@@ -48,7 +49,7 @@ export class Flight {
     return changetype<BodyWalk>(changetype<usize>(this) + BODY_WALK);
   }
 
-  begin(cast: usize): void {
+  begin(cast: i32): void {
     this.cast = cast;
     this.isOver = false;
     this.crossing.begin(mode === ANY || mode === ALL);
@@ -58,11 +59,11 @@ export class Flight {
   @inline
   aimAtWorld(): bool {
     const cast = this.cast;
-    const travel = loadWay(cast + CAST.start, cast + CAST.end);
-    const half = splat(<f32>load<f64>(cast, CAST.radius));
-    this.bodyWalk.start(loadWord(cast + CAST.mask), 0);
+    const travel = loadWay(startOf(cast), endOf(cast));
+    const half = splat(<f32>radiusOf(cast));
+    this.bodyWalk.start(maskOf(cast), 0);
     this.box.setLimit(1);
-    return this.box.aimSlabs(loadVector(cast + CAST.start), travel, half, sceneCache.node(0)) || this.giveUp();
+    return this.box.aimSlabs(loadVector(startOf(cast)), travel, half, sceneCache.node(0), true) || this.giveUp();
   }
 
   /** By the body's bounding sphere. */
@@ -71,17 +72,16 @@ export class Flight {
     const cast = this.cast;
     const row = sceneCache.body(body) + CACHED_BODY.row;
     if (isSeenMoving(row)) return true;
-    const x = load<f64>(row, BODY.sphere) - load<f64>(cast, CAST.start);
-    const y = load<f64>(row, BODY.sphere + 8) - load<f64>(cast, CAST.start + 8);
-    const z = load<f64>(row, BODY.sphere + 16) - load<f64>(cast, CAST.start + 16);
+    const x = load<f64>(row, BODY.sphere) - load<f64>(startOf(cast));
+    const y = load<f64>(row, BODY.sphere + 8) - load<f64>(startOf(cast), 8);
+    const z = load<f64>(row, BODY.sphere + 16) - load<f64>(startOf(cast), 16);
     const dx = this.travelAlong(0);
     const dy = this.travelAlong(1);
     const dz = this.travelAlong(2);
     const length = dx * dx + dy * dy + dz * dz;
     const share = f64x2.splat((x * dx + y * dy + z * dz) / length);
     const time = f64x2.extract_lane(f64x2.pmin(f64x2.splat(1), f64x2.pmax(f64x2.splat(0), share)), 0);
-    const reach =
-      1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + load<f64>(cast, CAST.radius));
+    const reach = 1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + radiusOf(cast));
     const offX = x - time * dx;
     const offY = y - time * dy;
     const offZ = z - time * dz;
@@ -94,13 +94,13 @@ export class Flight {
     const cached = sceneCache.body(body);
     const row = cached + CACHED_BODY.row;
     const layers = loadWord(row + BODY.layers);
-    if ((layers & loadWord(cast + CAST.mask)) === 0) return false;
-    if (load<f64>(row, BODY.id) === load<f64>(cast, CAST.ignore)) return false;
+    if ((layers & maskOf(cast)) === 0) return false;
+    if (load<f64>(row, BODY.id) === ignoredBy(cast)) return false;
     const copy = loadWord(cached + CACHED_BODY.copy);
     if (isSeenMoving(row) || copy === NO_COPY) return this.giveUp();
-    const hasMargin = (layers & loadWord(cast + CAST.marginMask)) !== 0;
-    const radius = load<f64>(cast, CAST.radius) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
-    this.crossing.carry(cast, row + BODY.pose);
+    const hasMargin = (layers & marginMaskOf(cast)) !== 0;
+    const radius = radiusOf(cast) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
+    this.crossing.carry(startOf(cast), endOf(cast), row + BODY.pose);
     this.meshWalk.start(copy);
     if (radius > 0) return this.mayTouch(row, radius, copy) && this.giveUp();
     return this.crossing.enter(body, copy) || this.giveUp();
@@ -114,13 +114,10 @@ export class Flight {
   }
 
   /** Returns false for a clear miss, whose outcome is to be written over. */
-  writeOutcome(index: i32, at: usize): bool {
+  writeOutcome(place: i32): bool {
     const crossing = this.crossing;
     const isOpen = (<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL));
-    store<f64>(at, index, OUTCOME.cast);
-    store<f64>(at, select(UNDECIDED, crossing.body, isOpen), OUTCOME.body);
-    store<f64>(at, crossing.triangle, OUTCOME.triangle);
-    store<f64>(at, crossing.fraction, OUTCOME.fraction);
+    storeOutcome(place, this.cast, select(UNDECIDED, crossing.body, isOpen), crossing.triangle, crossing.fraction);
     return <bool>((<i32>crossing.isUndecided) | (<i32>(crossing.fraction < Infinity)));
   }
 
@@ -145,7 +142,7 @@ export class Flight {
   }
 
   private travelAlong(axis: usize): f64 {
-    return load<f64>(this.cast + CAST.end + 8 * axis) - load<f64>(this.cast + CAST.start + 8 * axis);
+    return load<f64>(endOf(this.cast) + 8 * axis) - load<f64>(startOf(this.cast) + 8 * axis);
   }
 }
 

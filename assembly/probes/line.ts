@@ -26,7 +26,7 @@ export class Line extends Slabs {
 
   /** In the mesh's stored space. Returns whether float32 will do. */
   aim(origin: v128, travel: v128, copy: usize): bool {
-    const isModerate = this.aimSlabs(origin, travel, cornerError(copy), rootOf(copy));
+    const isModerate = this.aimSlabs(origin, travel, cornerError(copy), rootOf(copy), false);
     const lengths = size(this.travel);
     const longest = ctz(i32x4.bitmask(f32x4.eq(lengths, greatest(lengths))) | 4);
     const isLongest = i32x4.eq(i32x4.splat(longest), i32x4(0, 1, 2, 3));

@@ -28,9 +28,10 @@ export class Slabs {
   private flipZ: usize;
 
   /** Each vector may have been rounded once. Returns whether float32 will do. */
-  aimSlabs(origin: v128, travel: v128, half: v128, root: usize): bool {
+  aimSlabs(origin: v128, travel: v128, half: v128, root: usize, isWorld: bool): bool {
     const scale = greatest(add(farthestIn(root, origin), half));
-    const length = greatest(size(travel));
+    // Carrying a cast into a body's own space mixes the rounding of its axes.
+    const length = isWorld ? greatest(size(travel)) : size(travel);
     const least = times(scale, LEAST_TRAVEL);
     const magnitude = add(size(origin), half);
     // A fraction is rounded six times, which moves a side by as many roundings of the way to it.

@@ -20,6 +20,7 @@ export function startMovingBox(mask: u32): bool {
     loadVector(DESK.travel),
     loadVector(DESK.half),
     sceneCache.node(0),
+    true,
   );
 }
 

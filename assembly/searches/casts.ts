@@ -4,7 +4,7 @@
 
 import { Flight, FLIGHT_BYTES, flightRules } from '../casts/flight';
 import { CrossingProbe } from '../casts/crossing';
-import { CAST, MEMORY, NODE, OUTCOME, TRIANGLE } from '../generated';
+import { NODE, TRIANGLE } from '../generated';
 import { MovingBox } from '../probes/boxes';
 
 /** Their walks fit the first cache together. */
@@ -23,15 +23,15 @@ const FETCHED = memory.data(4, 4);
 /** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
 export function runCasts(count: i32, mode: i32, moving: bool, isOneBody: bool): i32 {
   flightRules(mode, moving);
-  let outcome = MEMORY.outcomes;
+  let outcomes = 0;
   for (let first = 0; first < count; first += GROUP) {
     const size = min(GROUP, count - first);
-    for (let i = 0; i < size; i++) flightAt(i).begin(MEMORY.casts + CAST.size * (first + i));
+    for (let i = 0; i < size; i++) flightAt(i).begin(first + i);
     if (isOneBody) searchOneBody(size);
     else searchWorld(size);
-    for (let i = 0; i < size; i++) outcome += OUTCOME.size * <usize>flightAt(i).writeOutcome(first + i, outcome);
+    for (let i = 0; i < size; i++) outcomes += <i32>flightAt(i).writeOutcome(outcomes);
   }
-  return <i32>((outcome - MEMORY.outcomes) / OUTCOME.size);
+  return outcomes;
 }
 
 function flightAt(i: i32): Flight {

@@ -57,7 +57,7 @@ function open(opened: Side): void {
   const lens = opened.lens;
   const origin = lens.before.apply(kept.centre);
   const half = add(greater(lens.before.spread(kept.half), lens.after.spread(kept.half)), lens.pad);
-  slabs.aimSlabs(origin, sub(lens.after.apply(kept.centre), origin), half, rootOf(opened.copy));
+  slabs.aimSlabs(origin, sub(lens.after.apply(kept.centre), origin), half, rootOf(opened.copy), false);
   pushPairs(opened, opened.node, slabs.testSlabs(opened.node));
 }
 

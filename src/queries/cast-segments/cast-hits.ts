@@ -21,6 +21,9 @@ const LOCAL_POINT = 3;
 const CENTRE = 6;
 const VELOCITY = 9;
 const TRIANGLE = 12;
+/** A segment's ends take the room of these. */
+const START = CENTRE;
+const END = VELOCITY;
 
 /** How far beside a face the kernels count as over it, as a share of the extent. */
 const KERNEL_TOUCH = 2 ** -18;
@@ -79,13 +82,12 @@ export function publishCastHit(hits: HitList, batch: CastBatch, bodies: Bodies):
   const backFace = describe(hits, 0, batch, bodies);
   const { id, mesh } = reader;
   reader.clear();
-  const [point, localPoint] = [vec3At(p, POINT), vec3At(p, LOCAL_POINT)];
   return {
     body: id,
     triangle: mesh.numbers[hits.triangle[0]],
     fraction: hits.value[0],
-    point,
-    localPoint,
+    point: vec3At(p, POINT),
+    localPoint: vec3At(p, LOCAL_POINT),
     normal: vec3At(normal, 0),
     backFace,
   };
@@ -117,15 +119,17 @@ function describe(hits: HitList, i: number, batch: CastBatch, bodies: Bodies): b
 }
 
 function describeCrossing({ mesh, pose }: Body, triangle: number, fraction: number): boolean {
-  const [start, end] = [CENTRE, VELOCITY];
-  for (let i = 0; i < 6; i++) p[start + i] = cast.ends[i];
-  blend(start, end, fraction, POINT);
-  toOwn(pose, p, start, start);
-  toOwn(pose, p, end, end);
-  blend(start, end, fraction, LOCAL_POINT);
+  for (let i = 0; i < 6; i++) p[START + i] = cast.ends[i];
+  blend(START, END, fraction, POINT);
+  toOwn(pose, p, START, START);
+  toOwn(pose, p, END, END);
+  blend(START, END, fraction, LOCAL_POINT);
   faceNormal(mesh, triangle, pose, normal);
-  const side = (at: number): number => orient3(p, TRIANGLE, TRIANGLE + 3, TRIANGLE + 6, at);
-  return faceBackward(side(start) < side(end));
+  return faceBackward(sideOf(START) < sideOf(END));
+}
+
+function sideOf(point: number): number {
+  return orient3(p, TRIANGLE, TRIANGLE + 3, TRIANGLE + 6, point);
 }
 
 function blend(from: number, to: number, fraction: number, into: number): void {

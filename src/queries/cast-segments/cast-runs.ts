@@ -1,12 +1,25 @@
 // Nearly every cast is a clear miss or a sure crossing. WebAssembly answers those a run at a time, with no call for each.
 
+import { MAX_RESULTS } from '../../base/limits.js';
 import type { SceneView } from '../../scene/scene.js';
-import { CAST, MEMORY, OUTCOME, RUN_LENGTH, UNDECIDED } from '../../search/wasm/layout.js';
+import { MEMORY, OUTCOMES, RUN, RUN_LENGTH, UNDECIDED } from '../../search/wasm/layout.js';
 import type { WasmFilter } from '../../search/wasm/wasm-filter.js';
+import type { Heap } from '../../search/wasm/heap.js';
+import type { HitList } from '../items/hit-list.js';
+import type { PerQuery } from '../items/read.js';
 import { searchItem } from '../items/settle.js';
 import type { ItemSolver } from '../items/solver.js';
 import { MODES } from '../kernel-layout.js';
 import type { CastBatch } from './read.js';
+
+type Column = Float32Array | Float64Array | Uint32Array;
+
+// Where the outcomes' columns of words start.
+const CASTS = 2 * (MEMORY.outcomes + OUTCOMES.casts);
+const BODIES = 2 * (MEMORY.outcomes + OUTCOMES.bodies);
+const TRIANGLES = 2 * (MEMORY.outcomes + OUTCOMES.triangles);
+/** Up to this many numbers are copied faster by a loop than by a call. */
+const FEW = 48;
 
 /** Answers up to a run of casts from `from`, and returns the first that is left. `solver` gets those that need it. */
 export function searchRun(
@@ -23,15 +36,12 @@ export function searchRun(
   wasm.show(scene);
   const outcomes = wasm.exports.runCasts(count, MODES[batch.mode], batch.moving, isOneBody(scene));
   wasm.hide();
-  for (let i = 0, at = MEMORY.outcomes; i < outcomes; i++, at += OUTCOME.size) {
-    const { doubles } = wasm.heap;
-    const cast = from + (doubles[at + OUTCOME.cast] | 0);
-    const body = doubles[at + OUTCOME.body] | 0;
-    if (body === UNDECIDED) searchItem(solver, cast);
-    else {
-      const hit = hits.add(cast, body, doubles[at + OUTCOME.triangle] | 0);
-      hits.value[hit] = doubles[at + OUTCOME.fraction];
-    }
+  // The rest of the batch will likely hit about as often.
+  if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
+  else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
+  for (let i = 0; i < outcomes; i++) {
+    i = takeHits(wasm.heap, i, outcomes, from, hits);
+    if (i < outcomes) searchItem(solver, from + wasm.heap.words[CASTS + i]);
   }
   return from + count;
 }
@@ -41,18 +51,41 @@ export function isOneBody({ bodies, tree }: SceneView): boolean {
   return bodies.count === 1 && tree.bodyCount === 1;
 }
 
-function writeCasts(batch: CastBatch, from: number, count: number, doubles: Float64Array): void {
-  const { start, end, radius, mask, ignore, marginMask } = batch;
-  for (let cast = from, at = MEMORY.casts; cast < from + count; cast++, at += CAST.size) {
-    doubles[at + CAST.start] = start[3 * cast];
-    doubles[at + CAST.start + 1] = start[3 * cast + 1];
-    doubles[at + CAST.start + 2] = start[3 * cast + 2];
-    doubles[at + CAST.end] = end[3 * cast];
-    doubles[at + CAST.end + 1] = end[3 * cast + 1];
-    doubles[at + CAST.end + 2] = end[3 * cast + 2];
-    doubles[at + CAST.radius] = radius.values[cast * radius.step];
-    doubles[at + CAST.mask] = mask.values[cast * mask.step];
-    doubles[at + CAST.ignore] = ignore.values[cast * ignore.step];
-    doubles[at + CAST.marginMask] = marginMask.values[cast * marginMask.step];
+/** Returns the first outcome from `i` on that is undecided, or that `hits` has no room for. */
+function takeHits({ words, doubles }: Heap, i: number, outcomes: number, from: number, hits: HitList): number {
+  const { query, body, triangle, value } = hits;
+  let { count } = hits;
+  for (; i < outcomes && words[BODIES + i] !== UNDECIDED && count < query.length; i++) {
+    query[count] = from + words[CASTS + i];
+    body[count] = words[BODIES + i];
+    triangle[count] = words[TRIANGLES + i];
+    value[count++] = doubles[MEMORY.outcomes + OUTCOMES.fractions + i];
   }
+  hits.count = count;
+  return i;
+}
+
+function writeCasts(batch: CastBatch, from: number, count: number, doubles: Float64Array): void {
+  writeColumn(batch.start, 3 * from, 3 * count, doubles, MEMORY.run + RUN.starts);
+  writeColumn(batch.end, 3 * from, 3 * count, doubles, MEMORY.run + RUN.ends);
+  writeOption(batch.radius, 0, from, count, doubles);
+  writeOption(batch.mask, 1, from, count, doubles);
+  writeOption(batch.ignore, 2, from, count, doubles);
+  writeOption(batch.marginMask, 3, from, count, doubles);
+}
+
+function writeOption(
+  { values, step }: PerQuery<Column>,
+  option: number,
+  from: number,
+  count: number,
+  doubles: Float64Array,
+): void {
+  doubles[MEMORY.run + RUN.steps + option] = step;
+  writeColumn(values, from * step, step === 0 ? 1 : count, doubles, MEMORY.run + RUN.radii + option * RUN_LENGTH);
+}
+
+function writeColumn(values: Column, from: number, length: number, doubles: Float64Array, at: number): void {
+  if (length > FEW) doubles.set(values.subarray(from, from + length), at);
+  else for (let i = 0; i < length; i++) doubles[at + i] = values[from + i];
 }

@@ -1,6 +1,15 @@
 import { checkArray, checkChoice, checkObject, isLength, readFlag, readLength } from '../../base/checks.js';
 import type { Vec3Like } from '../../geometry/types.js';
-import { checkLength, copyCoordinates, IGNORE, MASK, readOption, readSize } from '../items/read.js';
+import {
+  checkLength,
+  copyCoordinates,
+  IGNORE,
+  MASK,
+  readOption,
+  readSize,
+  readValue,
+  writeCoordinates,
+} from '../items/read.js';
 import type { Coordinates, ItemBatch, PerQuery, Size } from '../items/read.js';
 import type { Mode } from '../kernel-layout.js';
 import type { CastOptions, CastQuery } from './types.js';
@@ -23,12 +32,7 @@ export const RADIUS = {
   usual: 0,
 };
 
-function castBatch(
-  start: Coordinates,
-  end: Coordinates,
-  options: Omit<CastQuery, 'start' | 'end'>,
-  size?: Size,
-): CastBatch {
+function castBatch(start: Coordinates, end: Coordinates, options: CastQuery, size: Size): CastBatch {
   const { mode = 'closest' } = options;
   checkChoice('mode', mode, ['closest', 'any', 'all']);
   const radius = readOption('radius', options.radius, RADIUS, size);
@@ -63,16 +67,36 @@ export function readCasts(query: CastQuery): CastBatch {
   );
 }
 
+const alone = <Values>(values: Values): PerQuery<Values> => ({ values, step: 0 });
+
+/** Kept between calls, since a batch costs more to make than a single cast does. */
+const single = {
+  count: 1,
+  start: new Float64Array(3),
+  end: new Float64Array(3),
+  radius: alone(new Float64Array(1)),
+  mask: alone(new Uint32Array(1)),
+  ignore: alone(new Uint32Array(1)),
+  marginMask: alone(new Uint32Array(1)),
+  hasRadius: false,
+  moving: false,
+  mode: 'closest' as Mode,
+  exact: true,
+};
+
+/** The batch holds only until the next call. */
 export function readCast(start: Vec3Like, end: Vec3Like, options: CastOptions): CastBatch {
   checkArray('start', start, 3);
   checkArray('end', end, 3);
   checkObject('options', options);
   const { radius, mask, ignore, marginMask, moving } = options;
-  return castBatch(copyCoordinates('start', start, 3, false), copyCoordinates('end', end, 3, false), {
-    radius,
-    mask,
-    ignore,
-    marginMask,
-    moving,
-  });
+  writeCoordinates('start', start, single.start);
+  writeCoordinates('end', end, single.end);
+  single.radius.values[0] = readValue('radius', radius, RADIUS);
+  single.mask.values[0] = readValue('mask', mask, MASK);
+  single.ignore.values[0] = readValue('ignore', ignore, IGNORE);
+  single.marginMask.values[0] = readValue('marginMask', marginMask, MASK);
+  single.hasRadius = single.radius.values[0] > 0;
+  single.moving = readFlag('moving', moving, false);
+  return single;
 }

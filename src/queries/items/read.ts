@@ -69,12 +69,16 @@ export function copyCoordinates(
     return copy;
   }
   const copy = new Float64Array(length);
-  for (let i = 0; i < length; i++) {
+  writeCoordinates(name, values, copy);
+  return copy;
+}
+
+export function writeCoordinates(name: string, values: ArrayLike<number>, out: Float64Array): void {
+  for (let i = 0; i < out.length; i++) {
     const value = values[i];
     if (!isCoordinate(value)) throw badCoordinate(`${name}[${i}]`, value);
-    copy[i] = value;
+    out[i] = value;
   }
-  return copy;
 }
 
 /** How to check an option that is one value for all queries or one each. */
@@ -90,6 +94,10 @@ const createWords = (length: number): Uint32Array<ArrayBuffer> => new Uint32Arra
 export const MASK = { create: createWords, isValid: isBits, read: readBits, usual: ALL_LAYERS };
 export const IGNORE = { create: createWords, isValid: isId, read: readId, usual: 0 };
 
+export function readValue(name: string, given: unknown, option: Option<unknown>): number {
+  return given === undefined ? option.usual : option.read(name, given);
+}
+
 export function readOption<Values extends Uint32Array | Float64Array>(
   name: string,
   given: unknown,
@@ -98,7 +106,7 @@ export function readOption<Values extends Uint32Array | Float64Array>(
 ): PerQuery<Values> {
   if (!size || !isArrayLike(given)) {
     const values = option.create(1);
-    values[0] = given === undefined ? option.usual : option.read(name, given);
+    values[0] = readValue(name, given, option);
     return { values, step: 0 };
   }
   checkLength(name, given, size, 1);

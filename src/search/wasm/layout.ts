@@ -32,10 +32,24 @@ export const DESK = defineRecord({
   triangleB: 1,
 });
 
-export const RUN_LENGTH = 512;
-export const CAST = defineRecord({ start: 3, end: 3, radius: 1, mask: 1, ignore: 1, marginMask: 1 });
-/** What came of a cast that is no clear miss: its hit, or UNDECIDED for a body. */
-export const OUTCOME = defineRecord({ cast: 1, body: 1, triangle: 1, fraction: 1 });
+export const RUN_LENGTH = 1024;
+/** A run of casts, by column. An option has a number for each cast, or one for all: `steps` has 1 or 0 for each of the four. */
+export const RUN = defineRecord({
+  starts: 3 * RUN_LENGTH,
+  ends: 3 * RUN_LENGTH,
+  radii: RUN_LENGTH,
+  masks: RUN_LENGTH,
+  ignores: RUN_LENGTH,
+  marginMasks: RUN_LENGTH,
+  steps: 4,
+});
+/** What came of the casts that are no clear misses, by column: a hit, or UNDECIDED for a body. All but the fractions are words. */
+export const OUTCOMES = defineRecord({
+  casts: RUN_LENGTH,
+  bodies: RUN_LENGTH,
+  triangles: RUN_LENGTH,
+  fractions: RUN_LENGTH,
+});
 export const UNDECIDED = -1;
 
 /** The module keeps the bodies and the nodes of the body tree that it has asked for, each in the one place that its index picks. */
@@ -54,8 +68,8 @@ export const NO_COPY = 0;
 /** The start of the memory, where the desk's offsets are addresses. The module's own variables come next, and then the copies of meshes. */
 export const MEMORY = defineRecord({
   desk: 128,
-  casts: RUN_LENGTH * CAST.size,
-  outcomes: RUN_LENGTH * OUTCOME.size,
+  run: RUN.size,
+  outcomes: OUTCOMES.size,
   nodes: CACHED_NODES * CACHED_NODE.size,
   bodies: CACHED_BODIES * CACHED_BODY.size,
 });
