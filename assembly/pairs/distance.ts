@@ -41,24 +41,51 @@ function placeAlong(axis: usize, x: v128, y: v128, z: v128, linear: usize, isShi
   return isShifted ? plus(turned, both(DESK.shift + 8 * axis)) : turned;
 }
 
+/** `leastSquaredIfLevel` of the same file, as a distance. */
+export function leastDistanceIfLevel(): f64 {
+  const axis = isLevel(0) ? 0 : isLevel(Y) ? Y : Z;
+  if (!isLevel(axis)) return 0;
+  const i = axis === Z ? 0 : axis + Y;
+  const j = 3 * Y - axis - i;
+  const gap = minus(both(SECOND + axis), both(FIRST + axis));
+  const normal = cross(edge(1, i), edge(2, j), edge(1, j), edge(2, i));
+  const area = product(normal, normal);
+  const height = f64x2.div(product(normal, gap), area);
+  const overFace = v128.and(product(product(height, height), area), f64x2.gt(area, f64x2.splat(0)));
+  return rootOfLeast(lesser(product(gap, gap), overFace));
+}
+
+function isLevel(axis: usize): bool {
+  return !v128.any_true(f64x2.ne(plus(f64x2.abs(edge(1, axis)), f64x2.abs(edge(2, axis))), f64x2.splat(0)));
+}
+
+/** In both triangles, from the first corner to another. */
+function edge(corner: usize, axis: usize): v128 {
+  return way(FIRST, SECOND, FIRST + corner * NEXT, SECOND + corner * NEXT, axis);
+}
+
+function rootOfLeast(squares: v128): f64 {
+  return sqrt(f64x2.extract_lane(lesser(squares, v128.shuffle<f64>(squares, squares, 1, 0)), 0));
+}
+
 export function placedDistance(): f64 {
   let least = lesser(lesser(cornersToFaces(0), cornersToFaces(NEXT)), cornersToFaces(2 * NEXT));
-  for (let edge = FIRST; edge < FIRST + 3 * NEXT; edge += NEXT)
-    least = lesser(least, edgesToEdges(edge, edge, SECOND, SECOND + NEXT));
+  for (let from = FIRST; from < FIRST + 3 * NEXT; from += NEXT)
+    least = lesser(least, edgesToEdges(from, from, SECOND, SECOND + NEXT));
   const last = SECOND + 2 * NEXT;
   least = lesser(least, edgesToEdges(FIRST, FIRST + NEXT, last, last));
   least = lesser(least, edgesToEdges(FIRST + 2 * NEXT, FIRST + 2 * NEXT, last, last));
-  return sqrt(f64x2.extract_lane(lesser(least, v128.shuffle<f64>(least, least, 1, 0)), 0));
+  return rootOfLeast(least);
 }
 
 /** Squared: the second's corner over the first's face, and the other way round. Infinite where its foot is not on the face. */
 function cornersToFaces(corner: usize): v128 {
-  const ux = way(FIRST, SECOND, FIRST + NEXT, SECOND + NEXT, 0);
-  const uy = way(FIRST, SECOND, FIRST + NEXT, SECOND + NEXT, Y);
-  const uz = way(FIRST, SECOND, FIRST + NEXT, SECOND + NEXT, Z);
-  const vx = way(FIRST, SECOND, FIRST + 2 * NEXT, SECOND + 2 * NEXT, 0);
-  const vy = way(FIRST, SECOND, FIRST + 2 * NEXT, SECOND + 2 * NEXT, Y);
-  const vz = way(FIRST, SECOND, FIRST + 2 * NEXT, SECOND + 2 * NEXT, Z);
+  const ux = edge(1, 0);
+  const uy = edge(1, Y);
+  const uz = edge(1, Z);
+  const vx = edge(2, 0);
+  const vy = edge(2, Y);
+  const vz = edge(2, Z);
   const wx = way(FIRST, SECOND, SECOND + corner, FIRST + corner, 0);
   const wy = way(FIRST, SECOND, SECOND + corner, FIRST + corner, Y);
   const wz = way(FIRST, SECOND, SECOND + corner, FIRST + corner, Z);

@@ -3,7 +3,7 @@
 
 import { add, allX, allY, allZ, first, mul, positive, size, splat, squares, sub } from '../base/lanes';
 import { DESK, TRIANGLE } from '../generated';
-import { placedDistance, placeFirst, placeSecond } from '../pairs/distance';
+import { leastDistanceIfLevel, placedDistance, placeFirst, placeSecond } from '../pairs/distance';
 import { popPair, pushPairs, reportPair, startPairs } from '../pairs/pair-stack';
 import { otherThan, Side, sideA, sideB } from '../pairs/side';
 import { Gaps } from '../probes/gaps';
@@ -37,7 +37,6 @@ export function nextRestingPair(): bool {
 /** Passes over the pairs that would not beat the desk's: by distance, then by A's number, then by B's. */
 export function nextNearerPair(): bool {
   readLimit();
-  const best = load<f64>(DESK.bestDistance);
   let placedA: usize = 0;
   let placedB: usize = 0;
   for (let found = nextTriangle(); found !== 0; found = nextTriangle()) {
@@ -45,15 +44,16 @@ export function nextNearerPair(): bool {
     const b = diver === sideA ? found : triangle;
     if (a !== placedA) placeFirst((placedA = a), sideA.copy);
     if (b !== placedB) placeSecond((placedB = b), sideB.copy);
-    const distance = placedDistance();
-    if (distance > best || distance > load<f64>(DESK.limit) || (distance === best && !isEarlier(a, b))) continue;
+    if (!ranksFirst(leastDistanceIfLevel(), a, b) || !ranksFirst(placedDistance(), a, b)) continue;
     reportPair(a, b);
     return true;
   }
   return false;
 }
 
-function isEarlier(a: usize, b: usize): bool {
+function ranksFirst(distance: f64, a: usize, b: usize): bool {
+  const best = load<f64>(DESK.bestDistance);
+  if (distance !== best) return distance < best && distance <= load<f64>(DESK.limit);
   const order = sideA.numberOf(a) - load<f64>(DESK.bestNumberA);
   return order < 0 || (order === 0 && sideB.numberOf(b) < load<f64>(DESK.bestNumberB));
 }

@@ -1,8 +1,8 @@
-import { vec3d } from 'wgpu-matrix';
 import { orient3 } from '../geometry/predicates.js';
 import { MISS, segmentTriangleFraction } from '../geometry/segment-triangle.js';
 import { enclosureOf } from '../mesh/enclosure.js';
 import type { MeshData } from '../mesh/mesh-data.js';
+import { rimShare, surfaceShare } from '../mesh/solid-angles.js';
 import { WINDING_RAYS } from '../mesh/winding-rays.js';
 import { ORIGIN, TRAVEL } from '../tree/sweep-probe.js';
 import { DONE } from '../tree/walk.js';
@@ -15,6 +15,8 @@ const RAY_END = 12;
 const ON_SURFACE = Infinity;
 /** The ray runs through an edge or along a face, so its count means nothing. */
 const UNCLEAR = NaN;
+/** After so many unclear rays, every triangle's solid angle is summed instead. */
+const MOST_RAYS = 16;
 
 const p = /* @__PURE__ */ new Float64Array(15);
 const search = /* @__PURE__ */ new TriangleSearch();
@@ -37,12 +39,13 @@ export function meshContains(mesh: MeshData, points: Float64Array, at: number): 
   const { facings, rim } = enclosureOf(mesh);
   let ray = 0;
   let winding = windAlong(mesh, facings, WINDING_RAYS[0]);
-  while (Number.isNaN(winding)) winding = windAlong(mesh, facings, rayNumber(++ray));
+  while (Number.isNaN(winding) && ray < MOST_RAYS) winding = windAlong(mesh, facings, rayNumber(++ray));
+  if (Number.isNaN(winding)) return Math.abs(surfaceShare(mesh, facings, p, POINT)) > 0.5;
   const isInside = winding !== 0;
   if (winding === ON_SURFACE || rim.length === 0) return isInside;
   const agrees = (way: readonly number[]): boolean => Math.abs(Math.sign(windAlong(mesh, facings, way))) === +isInside;
   if (ray === 0 && WINDING_RAYS.slice(1).every(agrees)) return isInside;
-  return Math.abs(winding - rimShare(mesh, rim, rayNumber(ray))) > 0.5;
+  return Math.abs(winding - rimShare(mesh, rim, rayNumber(ray), p, POINT)) > 0.5;
 }
 
 function rayNumber(ray: number): readonly number[] {
@@ -78,25 +81,4 @@ function crossing(startSide: number): number {
     edgesPassed += Math.abs(turn);
   }
   return edgesPassed === 3 ? endSide : UNCLEAR;
-}
-
-/**
- * Drawn out without end against the ray, the rims close the mesh and add no crossing. This is their share of the full
- * solid angle, so the crossings less this are the share of the mesh itself: its generalised winding number.
- */
-function rimShare({ triangles, offset }: MeshData, rim: Uint32Array, way: readonly number[]): number {
-  const [a, b, across] = [vec3d.create(), vec3d.create(), vec3d.create()];
-  const back = vec3d.normalize(vec3d.negate([...way]));
-  const aim = (at: number, out: Float64Array): void => {
-    for (let axis = 0; axis < 3; axis++) out[axis] = triangles[at + axis] + offset[axis] - p[POINT + axis];
-    vec3d.divScalar(out, vec3d.length(out), out);
-  };
-  let halfAngles = 0;
-  for (let i = 0; i < rim.length; i += 2) {
-    aim(rim[i], a);
-    aim(rim[i + 1], b);
-    const volume = vec3d.dot(vec3d.cross(b, a, across), back);
-    halfAngles += Math.atan2(volume, 1 + vec3d.dot(a, b) + vec3d.dot(a, back) + vec3d.dot(b, back));
-  }
-  return halfAngles / (2 * Math.PI);
 }

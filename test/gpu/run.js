@@ -9,7 +9,7 @@ import { vulkanEnvironment } from '../tools/vulkan.js';
 import { bundleSuites, listSuites } from './harness/bundle.js';
 
 /** The slowest first, so that the two lanes below end together. */
-const EVERY_RUNTIME = 'dawn,chromium,firefox,deno,compat';
+const EVERY_RUNTIME = 'dawn,chromium,firefox,deno,compat,no-wasm';
 
 const [namedRuntimes, suitePattern = '', testPattern = ''] = process.argv.slice(2);
 const suites = listSuites(suitePattern);
@@ -18,7 +18,15 @@ if (suites.length === 0) throw new Error(`No suite matches ${suitePattern}. Ther
 const NODE = ['--enable-source-maps', '--expose-gc'];
 const DENO = [fromRoot('node_modules/deno/bin.cjs'), 'run', '--unstable-webgpu', '--no-config', '--no-lock', '-ERS'];
 const PLAYWRIGHT = [fromRoot('node_modules/@playwright/test/cli.js'), 'test', '--project=conformance'];
-const LAUNCHERS = { cpu: NODE, dawn: NODE, compat: NODE, deno: DENO, chromium: PLAYWRIGHT, firefox: [] };
+const LAUNCHERS = {
+  cpu: NODE,
+  'no-wasm': NODE,
+  dawn: NODE,
+  compat: NODE,
+  deno: DENO,
+  chromium: PLAYWRIGHT,
+  firefox: [],
+};
 
 const runtimes = (namedRuntimes || EVERY_RUNTIME).split(',');
 for (const runtime of runtimes) {
@@ -34,7 +42,7 @@ async function passes(runtime, folder) {
   const args = underPlaywright ? [] : [script, runtime, folder, testPattern, ...suites];
   const env = underPlaywright
     ? { OCTOHIT_BUNDLE: folder, OCTOHIT_SUITE: suitePattern, OCTOHIT_TEST: testPattern }
-    : runtime !== 'cpu' && vulkanEnvironment();
+    : !['cpu', 'no-wasm'].includes(runtime) && vulkanEnvironment();
   const options = { cwd: fromRoot('.'), stdio: ['ignore', 'pipe', 'pipe'], env: { ...process.env, ...env } };
   const child = spawn(process.execPath, [...LAUNCHERS[runtime], ...args], options);
   const prefix = runtimes.length > 1 ? `[${runtime}] ` : '';

@@ -2,7 +2,10 @@
 import process from 'node:process';
 import { pathToFileURL } from 'node:url';
 
-const [runtime, folder, pattern, ...suites] = process.argv.slice(2);
+const [name, folder, pattern, ...suites] = process.argv.slice(2);
+/** `no-wasm` runs the tests of `cpu`, on the JavaScript filter. */
+const runtime = name === 'no-wasm' ? 'cpu' : name;
+if (name === 'no-wasm') delete globalThis.WebAssembly;
 const urlOf = (name) => pathToFileURL(`${folder}/${name}.js`).href;
 
 async function findWebGpu() {

@@ -279,3 +279,12 @@ test(
   },
   { runtimes: ['cpu', 'dawn'] },
 );
+
+testBackends('answers for a sheet so far away that every ray lies in its plane', async (world) => {
+  const [x, side] = [1e14, 1e-4];
+  const positions = Float64Array.of(x, 0, 0, x, side, 0, x, 0, side, x, side / 4, side / 4);
+  world.addBody(buildMesh({ positions, indices: [0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2] }));
+  // The first point is beside the triangle that all four faces lie in, and the second is on it.
+  const { query } = await world.findContainers({ points: [x, 0.9 * side, 0.9 * side, x, side / 8, side / 2] });
+  expect([...query]).to.deep.equal([1]);
+});

@@ -1,0 +1,81 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { loadEngine } from '../support/cpu-filters.js';
+import { plate } from '../support/shapes.js';
+import { translation } from '../support/transforms.js';
+
+const MEGABYTE = 2 ** 20;
+/** 20,000 triangles, which take over a megabyte in the module. */
+const FLOOR = plate(1, 100);
+
+afterEach(() => vi.restoreAllMocks());
+
+async function setUp() {
+  const engine = await loadEngine(true);
+  const world = await engine.createWorld({ backend: 'cpu' });
+  const addFloor = (height: number, into = world) =>
+    into.addBody(engine.buildMesh(FLOOR), { transform: translation(0, 0, height) });
+  /** How far under `from` the next floor is. */
+  const depth = (from: number, of = world) => of.castSegment([0.123, 0.456, from], [0.123, 0.456, from - 1])?.fraction;
+  const megabytes = () => engine.memories.at(-1).buffer.byteLength / MEGABYTE;
+  return { ...engine, world, addFloor, depth, megabytes };
+}
+
+it("frees a mesh's copy with its last body, and not before", async () => {
+  const { world, buildMesh, addFloor, depth, megabytes } = await setUp();
+  const kept = buildMesh(FLOOR);
+  const [first] = [-10, -20].map((height) => world.addBody(kept, { transform: translation(0, 0, height) }));
+  expect(depth(-9.5)).toBe(0.5);
+  world.removeBody(first);
+  const sizes = Array.from({ length: 12 }, (_, i) => {
+    const body = addFloor(i);
+    expect([depth(i + 0.25), depth(-19.25)]).toEqual([0.25, 0.75]);
+    world.removeBody(body);
+    return megabytes();
+  });
+  expect(new Set(sizes).size).toBe(1);
+});
+
+it('answers in one world after another has let go of the same mesh', async () => {
+  const { world, createWorld, buildMesh, addFloor, depth } = await setUp();
+  const [other, mesh] = [await createWorld({ backend: 'cpu' }), buildMesh(FLOOR)];
+  for (const each of [world, other]) each.addBody(mesh);
+  expect([depth(0.5, other), depth(0.5)]).toEqual([0.5, 0.5]);
+  other.destroy();
+  // Another mesh takes the room of the first one's copy.
+  const third = await createWorld({ backend: 'cpu' });
+  third.addBody(buildMesh(plate(1, 100, () => 0.25)));
+  expect([depth(0.5), depth(0.5, third), depth(0.5)]).toEqual([0.5, 0.25, 0.5]);
+  addFloor(0.375);
+  expect(depth(0.5)).toBe(0.125);
+});
+
+it('gives its memory up once a large world is destroyed', async () => {
+  const { world, createWorld, addFloor, depth, megabytes } = await setUp();
+  const small = await createWorld({ backend: 'cpu' });
+  addFloor(0, small);
+  for (let i = 0; i < 30; i++) addFloor(i);
+  for (let i = 0; i < 30; i++) expect(depth(i + 0.5)).toBe(0.5);
+  expect([depth(0.5, small), megabytes() > 36]).toEqual([0.5, true]);
+  world.destroy();
+  expect([depth(0.5, small), megabytes() < 12]).toEqual([0.5, true]);
+});
+
+it('loses no answer when its memory runs out', async () => {
+  const { world, addFloor, depth } = await setUp();
+  const bodies = [addFloor(0)];
+  expect(depth(0.5)).toBe(0.5);
+  const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow').mockImplementation(() => {
+    throw new RangeError('Maximum memory size exceeded');
+  });
+  bodies.push(...[1, 2, 3].map((height) => addFloor(height)));
+  const { immediate } = world;
+  const down = { start: [0.123, 0.456, 3.5], end: [0.123, 0.456, -0.5] };
+  expect([...immediate.castSegments({ ...down, mode: 'all' }).fraction]).toEqual([0.125, 0.375, 0.625, 0.875]);
+  expect(immediate.castSegments({ ...down, radius: 0.25 }).fraction[0]).toBeCloseTo(0.0625, 10);
+  expect([...immediate.findClosestPoints({ points: [0, 0, 2.25] }).body]).toEqual([bodies[2]]);
+  const gaps = immediate.findClearances({ within: 1.5 });
+  expect(gaps.map(({ bodyA, bodyB }) => [bodyA, bodyB])).toEqual([0, 1, 2].map((i) => bodies.slice(i, i + 2)));
+  for (const { distance } of gaps) expect(distance).toBeCloseTo(1, 12);
+  // Once refused, it does not ask again for every search.
+  expect(grow.mock.calls.length).toBe(1);
+});
