@@ -73,6 +73,12 @@ async function makeScene(random: Random, [meshUnit, unit, distance, poseOf]) {
     const previous = compose(pose, random.next() < 0.5 ? step : identity());
     return { shape: transformShape(make(random), scaling(meshUnit)), pose, previous };
   });
+  // Sheets that lie flush or parallel, so that their triangles all but tie.
+  const [sheet, sheetPose] = [transformShape(plate(1, 4), scaling(meshUnit)), bodies[0].pose];
+  for (const lift of [0.3, 0.3, 0.31]) {
+    const pose = compose(sheetPose, translation(...[random.next(), random.next(), lift].map((x) => x * meshUnit)));
+    bodies.unshift({ shape: sheet, pose, previous: pose });
+  }
   const worlds = [];
   for (const { createWorld, buildMesh } of [wasm, js]) {
     const world = await createWorld({ backend: 'cpu' });
