@@ -31,7 +31,7 @@ export type { Backend, Runtime, TestContext };
 export interface TestOptions {
   /** Too slow to repeat in every runtime: runs in Dawn only. */
   heavy?: boolean;
-  /** Runs only in these: `cpu` (Node, no adapter), `dawn`, `compat` (Dawn's lower limits), `deno`, `chromium`, `firefox`. */
+  /** Runs only in these: `cpu` (Node, no adapter; also run as `no-wasm`), `dawn`, `compat` (Dawn's lower limits), `deno`, `chromium`, `firefox`. */
   runtimes?: Runtime[];
   /** Milliseconds after which the test counts as hung. */
   timeout?: number;
