@@ -1,6 +1,5 @@
 import { defineRecord } from '../base/record.js';
-import { clearBox } from './box.js';
-import { MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS, Nodes, countBits } from './node-layout.js';
+import { MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS, Nodes, countBits, lowestBit } from './node-layout.js';
 import { EMPTY_SLOT, INNER_SLOT } from './shape-tree.js';
 
 /** A triangle as it is stored: its corners, and between them the unit normal of its plane. */
@@ -39,26 +38,30 @@ export function fitOctree(slots: Uint8Array, triangles: Float32Array): Octree {
     const at = node * NODE.size;
     nodes.words[at + NODE.details + OCTREE_DETAILS.firstChild] = nodesPlaced;
     nodes.words[at + NODE.details + OCTREE_DETAILS.firstTriangle] = tree.triangleCount;
+    let filled = 0,
+      inner = 0,
+      triangleBits = 0;
     for (let slot = 0; slot < 8; slot++) {
       const kind = slots[shape + slot];
       if (kind === EMPTY_SLOT) continue;
-      nodes.words[at + NODE.slots] |= (kind === INNER_SLOT ? 0x101 : 0x100) << slot;
+      filled |= 1 << slot;
+      inner |= +(kind === INNER_SLOT) << slot;
       if (kind === INNER_SLOT) continue;
       if (kind > MAX_LEAF_SIZE || (tree.triangleCount + kind) * TRIANGLE.size > triangles.length) {
         throw new RangeError('a leaf of its octree has too many triangles');
       }
-      nodes.words[at + NODE.details + OCTREE_DETAILS.triangleBits] |= ((1 << kind) - 1) << (3 * slot);
+      triangleBits |= ((1 << kind) - 1) << (3 * slot);
       boundTriangles(triangles, tree.triangleCount, kind, boxes, 48 * level + 6 * slot);
       tree.triangleCount += kind;
     }
+    nodes.words[at + NODE.slots] = (filled << 8) | inner;
+    nodes.words[at + NODE.details + OCTREE_DETAILS.triangleBits] = triangleBits;
     let child = nodesPlaced;
-    nodesPlaced += countBits(nodes.words[at + NODE.slots] & 255);
+    nodesPlaced += countBits(inner);
     if (nodesPlaced > nodeCount) throw new RangeError('its octree has too few nodes');
-    if (node > 0 && nodes.filledSlots(node) === 0) throw new RangeError('its octree has an empty node');
-    for (let slot = 0; slot < 8; slot++) {
-      if (slots[shape + slot] === INNER_SLOT) fitNode(child++, level + 1, 48 * level + 6 * slot);
-    }
-    if (nodes.filledSlots(node) !== 0) nodes.fit(node, boxes, 48 * level, boxes, into);
+    if (node > 0 && filled === 0) throw new RangeError('its octree has an empty node');
+    for (; inner !== 0; inner &= inner - 1) fitNode(child++, level + 1, 48 * level + 6 * lowestBit(inner));
+    if (filled !== 0) nodes.fit(node, boxes, 48 * level, boxes, into);
   }
 
   fitNode(0, 1, 0);
@@ -90,12 +93,27 @@ export function boundTriangles(
   out: Float64Array,
   into: number,
 ): void {
-  clearBox(out, into);
-  for (let at = first * TRIANGLE.size; at < (first + count) * TRIANGLE.size; at += CORNER_STEP) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = triangles[at + axis];
-      if (value < out[into + axis]) out[into + axis] = value;
-      if (value > out[into + 3 + axis]) out[into + 3 + axis] = value;
-    }
+  let lowX = Infinity,
+    lowY = Infinity,
+    lowZ = Infinity,
+    highX = -Infinity,
+    highY = -Infinity,
+    highZ = -Infinity;
+  for (let at = first * TRIANGLE.size, end = at + count * TRIANGLE.size; at < end; at += CORNER_STEP) {
+    const x = triangles[at],
+      y = triangles[at + 1],
+      z = triangles[at + 2];
+    if (x < lowX) lowX = x;
+    if (y < lowY) lowY = y;
+    if (z < lowZ) lowZ = z;
+    if (x > highX) highX = x;
+    if (y > highY) highY = y;
+    if (z > highZ) highZ = z;
   }
+  out[into] = lowX;
+  out[into + 1] = lowY;
+  out[into + 2] = lowZ;
+  out[into + 3] = highX;
+  out[into + 4] = highY;
+  out[into + 5] = highZ;
 }

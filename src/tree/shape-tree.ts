@@ -1,7 +1,9 @@
 // Decides a tree's shape: cuts the items in two again and again, then gathers those cuts into nodes of up to
 // eight children at the least expected cost (Ylitie, Karras and Laine, 2017).
 
+import { select } from '../base/select.js';
 import { boxArea } from './box.js';
+import { lowestBit } from './node-layout.js';
 import { assignOctants } from './octants.js';
 import { Splitter } from './splitter.js';
 
@@ -23,11 +25,21 @@ const MOST_CUTS = 64;
 
 /** `boxes` has six numbers for each entry of `items`, and both are used up. */
 export function shapeTree(boxes: Float32Array, items: Uint32Array, leafSize: number, maxDepth: number): TreeShape {
+  Shaper.specimen ??= new Shaper(new Float32Array(0), new Uint32Array(0), 1);
   return new Shaper(boxes, items, leafSize).shape(maxDepth);
+}
+
+function itemCost(boxes: Float32Array, at: number): number {
+  const x = boxes[at + 3] - boxes[at],
+    y = boxes[at + 4] - boxes[at + 1],
+    z = boxes[at + 5] - boxes[at + 2];
+  return (x * y + y * z + z * x) * ITEM_COST;
 }
 
 /** The cuts are numbered by their position: cut `k` parts item `k - 1` from item `k`. */
 class Shaper {
+  /** Never used. V8 drops a class's compiled code with its last instance, and each build would start slowly again. */
+  static specimen: Shaper | undefined;
   private readonly splitter: Splitter;
   private readonly leafSize: number;
   private readonly count: number;
@@ -73,24 +85,58 @@ class Shaper {
 
   /** Cuts a run all the way down, leaves its costs and its box at `into`, and returns its first cut. */
   private cut(from: number, to: number, depth: number, into: number): number {
-    const { costs, boxes } = this;
-    if (to - from === 1) {
-      for (let i = 0; i < 6; i++) boxes[into + i] = this.splitter.boxes[6 * from + i];
-      costs[into + 1] = boxArea(boxes, into) * ITEM_COST;
-      return 0;
-    }
+    if (to - from === 2) return this.cutPair(from + 1, into);
+    const { boxes, subcuts } = this;
     const cut = depth < MOST_CUTS ? this.splitter.split(from, to) : (from + to) >> 1;
     const lower = 16 * (depth + 1);
     const upper = lower + 8;
-    this.subcuts[2 * cut] = this.cut(from, cut, depth + 1, lower);
-    this.subcuts[2 * cut + 1] = this.cut(cut, to, depth + 1, upper);
+    if (cut - from === 1) this.takeItem(from, lower);
+    else subcuts[2 * cut] = this.cut(from, cut, depth + 1, lower);
+    if (to - cut === 1) this.takeItem(cut, upper);
+    else subcuts[2 * cut + 1] = this.cut(cut, to, depth + 1, upper);
     for (let axis = 0; axis < 3; axis++) {
-      const low = (boxes[into + axis] = Math.min(boxes[lower + axis], boxes[upper + axis]));
-      const high = (boxes[into + 3 + axis] = Math.max(boxes[lower + 3 + axis], boxes[upper + 3 + axis]));
+      const low = boxes[select(boxes[upper + axis] < boxes[lower + axis], upper, lower) + axis];
+      const high = boxes[select(boxes[upper + 3 + axis] > boxes[lower + 3 + axis], upper, lower) + 3 + axis];
+      boxes[into + axis] = low;
+      boxes[into + 3 + axis] = high;
       this.centres[3 * cut + axis] = (low + high) / 2;
     }
     this.shareSlots(cut, cut - from, to - cut, lower, into);
     return cut;
+  }
+
+  /** What `cut` comes to for two items, as a third of all runs have. */
+  private cutPair(cut: number, into: number): number {
+    const { boxes, costs, centres } = this;
+    const items = this.splitter.boxes;
+    const upper = 6 * cut,
+      lower = upper - 6;
+    for (let axis = 0; axis < 3; axis++) {
+      const first = lower + axis;
+      const low = items[first + select(items[first + 6] < items[first], 6, 0)];
+      const high = items[first + select(items[first + 9] > items[first + 3], 9, 3)];
+      boxes[into + axis] = low;
+      boxes[into + 3 + axis] = high;
+      centres[3 * cut + axis] = (low + high) / 2;
+    }
+    const area = boxArea(boxes, into);
+    const apart = itemCost(items, lower) + itemCost(items, upper);
+    const together = this.leafSize >= 2 ? area * ITEM_COST * 2 : area + apart;
+    costs[into + 1] = together;
+    costs[into + 2] = apart < together ? apart : together;
+    this.shares[8 * cut + 1] = +(apart < together);
+    return cut;
+  }
+
+  /** Leaves the cost and the box of a run of one item at `into`. */
+  private takeItem(item: number, into: number): void {
+    const { boxes } = this;
+    const source = this.splitter.boxes;
+    const at = 6 * item;
+    const x = (boxes[into + 3] = source[at + 3]) - (boxes[into] = source[at]),
+      y = (boxes[into + 4] = source[at + 4]) - (boxes[into + 1] = source[at + 1]),
+      z = (boxes[into + 5] = source[at + 5]) - (boxes[into + 2] = source[at + 2]);
+    this.costs[into + 1] = (x * y + y * z + z * x) * ITEM_COST;
   }
 
   /** Finds a cut's costs from those of its two runs. No run has a use for more slots than it has items. */
@@ -101,12 +147,15 @@ class Shaper {
     const most = Math.min(8, count);
     for (let slots = most; slots >= 2; slots--) {
       let least = Infinity;
-      for (let share = Math.max(1, slots - upperCount); share < slots && share <= lowerCount; share++) {
+      let best = 0;
+      const last = Math.min(slots - 1, lowerCount);
+      for (let share = Math.max(1, slots - upperCount); share <= last; share++) {
         const cost = costs[lower + share] + costs[lower + 8 + slots - share];
         if (cost >= least) continue;
         least = cost;
-        shares[8 * cut + slots - 1] = share;
+        best = share;
       }
+      shares[8 * cut + slots - 1] = best;
       if (slots < 8) costs[into + slots] = least;
       if (slots === most) costs[into + 1] = count <= this.leafSize ? area * ITEM_COST * count : area + least;
     }
@@ -119,6 +168,7 @@ class Shaper {
 
   /** Lists the runs that fill up to `slots` slots, from `end` on, and returns the new end. */
   private gather(from: number, to: number, cut: number, slots: number, end: number): number {
+    slots = Math.min(slots, to - from);
     while (cut !== 0 && slots > 1 && this.shares[8 * cut + slots - 1] === 0) slots--;
     if (cut === 0 || slots === 1) {
       this.runs[end] = from;
@@ -158,31 +208,44 @@ class Shaper {
       this.slots = grown;
     }
     this.assignSlots(this.gatherChildren(from, to, cut, levels), levels);
+    const { slots, order } = this;
+    const items = this.splitter.order;
+    let { placed } = this;
+    let inner = 0;
     for (let slot = 0; slot < 8; slot++) {
-      if (childInSlot[8 * levels + slot] < 0) continue;
-      const run = 24 * levels + 3 * childInSlot[8 * levels + slot];
-      const isLeaf = runs[run + 1] - runs[run] <= this.leafSize;
-      this.slots[8 * node + slot] = isLeaf ? runs[run + 1] - runs[run] : INNER_SLOT;
-      if (isLeaf) for (let i = runs[run]; i < runs[run + 1]; i++) this.order[this.placed++] = this.splitter.order[i];
+      const child = childInSlot[8 * levels + slot];
+      if (child < 0) continue;
+      const start = runs[24 * levels + 3 * child],
+        end = runs[24 * levels + 3 * child + 1];
+      const isLeaf = end - start <= this.leafSize;
+      slots[8 * node + slot] = isLeaf ? end - start : INNER_SLOT;
+      if (isLeaf) for (let i = start; i < end; i++) order[placed++] = items[i];
+      else inner |= 1 << slot;
     }
-    for (let slot = 0; slot < 8; slot++) {
-      if (this.slots[8 * node + slot] !== INNER_SLOT) continue;
+    this.placed = placed;
+    for (; inner !== 0; inner &= inner - 1) {
+      const slot = lowestBit(inner);
       const run = 24 * levels + 3 * childInSlot[8 * levels + slot];
       this.addNode(runs[run], runs[run + 1], runs[run + 2], levels - 1);
     }
   }
 
   private assignSlots(count: number, levels: number): void {
-    const { runs, childCentres } = this;
+    const { runs, centres, childCentres } = this;
     const { boxes } = this.splitter;
     for (let child = 0; child < count; child++) {
       const run = 24 * levels + 3 * child;
       const cut = runs[run + 2];
       // A run without a cut goes by its middle item, which is nearly always its only one.
       const item = 6 * ((runs[run] + runs[run + 1]) >> 1);
-      for (let axis = 0; axis < 3; axis++) {
-        childCentres[8 * axis + child] =
-          cut === 0 ? (boxes[item + axis] + boxes[item + 3 + axis]) / 2 : this.centres[3 * cut + axis];
+      if (cut === 0) {
+        childCentres[child] = (boxes[item] + boxes[item + 3]) / 2;
+        childCentres[8 + child] = (boxes[item + 1] + boxes[item + 4]) / 2;
+        childCentres[16 + child] = (boxes[item + 2] + boxes[item + 5]) / 2;
+      } else {
+        childCentres[child] = centres[3 * cut];
+        childCentres[8 + child] = centres[3 * cut + 1];
+        childCentres[16 + child] = centres[3 * cut + 2];
       }
     }
     assignOctants(childCentres, count, this.childInSlot, 8 * levels);
