@@ -1,5 +1,17 @@
 // Two float64 numbers at a time, for sums that must round just as JavaScript's do.
 
+export function both(at: usize): v128 {
+  return v128.load64_splat(at);
+}
+
+export function pair(one: usize, other: usize): v128 {
+  return v128.load64_lane(other, both(one), 1);
+}
+
+export function swapped(two: v128): v128 {
+  return v128.shuffle<f64>(two, two, 1, 0);
+}
+
 export function plus(a: v128, b: v128): v128 {
   return f64x2.add(a, b);
 }

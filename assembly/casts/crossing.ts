@@ -1,20 +1,29 @@
-import { loadWay } from '../base/lanes';
+import { both, dot, minus, pair, swapped } from '../base/doubles';
+import { narrowed } from '../base/lanes';
 import { COPY, DETERMINANT_ERROR, FRACTION_ERROR, POSE, TRIANGLE, UNDERFLOW } from '../generated';
 import { trianglesOf } from '../tree/mesh-walk';
 import { INSIDE, Line, OUTSIDE } from '../probes/line';
 
-/** `toOwn` of src/geometry/pose.ts, and must round just as it does. */
-function toOwn(pose: usize, point: usize, into: usize): void {
-  const x = load<f64>(point) - load<f64>(pose, POSE.translation);
-  const y = load<f64>(point, 8) - load<f64>(pose, POSE.translation + 8);
-  const z = load<f64>(point, 16) - load<f64>(pose, POSE.translation + 16);
-  store<f64>(into, rowTimes(pose + POSE.inverse, x, y, z));
-  store<f64>(into, rowTimes(pose + POSE.inverse + 24, x, y, z), 8);
-  store<f64>(into, rowTimes(pose + POSE.inverse + 48, x, y, z), 16);
+/** One coordinate of two points at once, as `toOwn` of src/geometry/pose.ts works it out, which it must round just like. */
+function rowTimes(row: usize, x: v128, y: v128, z: v128): v128 {
+  return dot(both(row), both(row + 8), both(row + 16), x, y, z);
 }
 
-function rowTimes(row: usize, x: f64, y: f64, z: f64): f64 {
-  return load<f64>(row) * x + load<f64>(row, 8) * y + load<f64>(row, 16) * z;
+function fromPlace(start: usize, end: usize, pose: usize, axis: usize): v128 {
+  return minus(pair(start + 8 * axis, end + 8 * axis), both(pose + POSE.translation + 8 * axis));
+}
+
+/** The first lanes of three pairs. */
+function vectorOf(x: v128, y: v128, z: v128): v128 {
+  return narrowed(v128.shuffle<f64>(x, y, 0, 2), v128.shuffle<f64>(z, f64x2.splat(0), 0, 2));
+}
+
+function atStart(ends: v128): f64 {
+  return f64x2.extract_lane(ends, 0);
+}
+
+function atEnd(ends: v128): f64 {
+  return f64x2.extract_lane(ends, 1);
 }
 
 /**
@@ -32,20 +41,23 @@ export class CrossingProbe extends Line {
   private stopsAtFirst: bool;
   private bodyAtHand: i32;
   private copy: usize;
-  /** The segment in the body's own space. */
-  private startX: f64;
-  private startY: f64;
-  private startZ: f64;
-  private endX: f64;
-  private endY: f64;
-  private endZ: f64;
+  /** The segment in the body's own space: along each axis its start, then its end. */
+  private xs: v128;
+  private ys: v128;
+  private zs: v128;
 
-  get start(): usize {
-    return changetype<usize>(this) + offsetof<CrossingProbe>('startX');
+  /** In a mesh's stored space. */
+  originIn(copy: usize): v128 {
+    const offset = copy + COPY.offset;
+    return vectorOf(minus(this.xs, both(offset)), minus(this.ys, both(offset + 8)), minus(this.zs, both(offset + 16)));
   }
 
-  get end(): usize {
-    return changetype<usize>(this) + offsetof<CrossingProbe>('endX');
+  get way(): v128 {
+    return vectorOf(
+      minus(swapped(this.xs), this.xs),
+      minus(swapped(this.ys), this.ys),
+      minus(swapped(this.zs), this.zs),
+    );
   }
 
   begin(stopsAtFirst: bool): void {
@@ -56,15 +68,19 @@ export class CrossingProbe extends Line {
   }
 
   carry(start: usize, end: usize, pose: usize): void {
-    toOwn(pose, start, this.start);
-    toOwn(pose, end, this.end);
+    const x = fromPlace(start, end, pose, 0);
+    const y = fromPlace(start, end, pose, 1);
+    const z = fromPlace(start, end, pose, 2);
+    this.xs = rowTimes(pose + POSE.inverse, x, y, z);
+    this.ys = rowTimes(pose + POSE.inverse + 24, x, y, z);
+    this.zs = rowTimes(pose + POSE.inverse + 48, x, y, z);
   }
 
   /** Once the segment is carried there. Returns whether float32 will do. */
   enter(body: i32, copy: usize): bool {
     this.bodyAtHand = body;
     this.copy = copy;
-    return this.aim(loadWay(copy + COPY.offset, this.start), loadWay(this.start, this.end), copy);
+    return this.aim(this.originIn(copy), this.way, copy);
   }
 
   accepts(triangle: usize): bool {
@@ -83,12 +99,12 @@ export class CrossingProbe extends Line {
     const vx = this.coordinate(triangle + TRIANGLE.c, 0) - ax;
     const vy = this.coordinate(triangle + TRIANGLE.c, 1) - ay;
     const vz = this.coordinate(triangle + TRIANGLE.c, 2) - az;
-    const sx = this.startX - ax;
-    const sy = this.startY - ay;
-    const sz = this.startZ - az;
-    const ex = this.endX - ax;
-    const ey = this.endY - ay;
-    const ez = this.endZ - az;
+    const sx = atStart(this.xs) - ax;
+    const sy = atStart(this.ys) - ay;
+    const sz = atStart(this.zs) - az;
+    const ex = atEnd(this.xs) - ax;
+    const ey = atEnd(this.ys) - ay;
+    const ez = atEnd(this.zs) - az;
     const nx = uy * vz - uz * vy;
     const ny = uz * vx - ux * vz;
     const nz = ux * vy - uy * vx;
@@ -129,18 +145,18 @@ export class CrossingProbe extends Line {
 
   /** On which sides of the triangle's edges the line passes. */
   private turnsRound(triangle: usize): u32 {
-    const dx = this.endX - this.startX;
-    const dy = this.endY - this.startY;
-    const dz = this.endZ - this.startZ;
+    const dx = atEnd(this.xs) - atStart(this.xs);
+    const dy = atEnd(this.ys) - atStart(this.ys);
+    const dz = atEnd(this.zs) - atStart(this.zs);
     let turns: u32 = 0;
     let from = triangle + TRIANGLE.c;
     for (let to = triangle; to < triangle + TRIANGLE.size; from = to, to += TRIANGLE.b - TRIANGLE.a) {
-      const vx = this.coordinate(from, 0) - this.startX;
-      const vy = this.coordinate(from, 1) - this.startY;
-      const vz = this.coordinate(from, 2) - this.startZ;
-      const wx = this.coordinate(to, 0) - this.startX;
-      const wy = this.coordinate(to, 1) - this.startY;
-      const wz = this.coordinate(to, 2) - this.startZ;
+      const vx = this.coordinate(from, 0) - atStart(this.xs);
+      const vy = this.coordinate(from, 1) - atStart(this.ys);
+      const vz = this.coordinate(from, 2) - atStart(this.zs);
+      const wx = this.coordinate(to, 0) - atStart(this.xs);
+      const wy = this.coordinate(to, 1) - atStart(this.ys);
+      const wz = this.coordinate(to, 2) - atStart(this.zs);
       const volume = wx * (dy * vz - dz * vy) + wy * (dz * vx - dx * vz) + wz * (dx * vy - dy * vx);
       const terms =
         abs(wx) * (abs(dy * vz) + abs(dz * vy)) +

@@ -1,6 +1,6 @@
 import { loadScaled, loadVector, loadWay, splat } from '../base/lanes';
 import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, COPY, FLOAT64_SLACK, NO_COPY } from '../generated';
+import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY } from '../generated';
 import { POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
@@ -135,8 +135,7 @@ export class Flight {
     const reach = radius + 2 * tolerance;
     const half = loadScaled(row + BODY.pose + POSE.span, reach);
     const weights = row + BODY.pose + POSE.gapWeight;
-    const origin = loadWay(copy + COPY.offset, crossing.start);
-    if (!sweepProbe.aimSphere(origin, loadWay(crossing.start, crossing.end), half, reach, weights, copy)) return true;
+    if (!sweepProbe.aimSphere(crossing.originIn(copy), crossing.way, half, reach, weights, copy)) return true;
     sweepProbe.limit = crossing.limit;
     return this.meshWalk.next<SweepProbe>(sweepProbe) !== 0;
   }

@@ -1,7 +1,7 @@
 // The distance between two triangles, to the last bit as the solver of clearances has it: this is its placing of them,
 // and `findBetween` of src/geometry/nearest.ts. Parallel faces tie by the million, and no error bound could part those.
 
-import { clampedRatio, cross, dot, minus, plus, product, triple } from '../base/doubles';
+import { both, clampedRatio, cross, dot, minus, pair, plus, product, swapped, triple } from '../base/doubles';
 import { COPY, DESK, SLIVER, TRIANGLE } from '../generated';
 
 // The placed corners by axis: a triangle's three, then its first again.
@@ -65,7 +65,7 @@ function edge(corner: usize, axis: usize): v128 {
 }
 
 function rootOfLeast(squares: v128): f64 {
-  return sqrt(f64x2.extract_lane(lesser(squares, v128.shuffle<f64>(squares, squares, 1, 0)), 0));
+  return sqrt(f64x2.extract_lane(lesser(squares, swapped(squares)), 0));
 }
 
 export function placedDistance(): f64 {
@@ -128,14 +128,6 @@ function edgesToEdges(a0: usize, a1: usize, c0: usize, c1: usize): v128 {
 
 function lesser(a: v128, b: v128): v128 {
   return f64x2.pmin(a, b);
-}
-
-function both(at: usize): v128 {
-  return v128.load64_splat(at);
-}
-
-function pair(one: usize, other: usize): v128 {
-  return one === other ? both(one) : v128.load64_lane(other, both(one), 1);
 }
 
 function way(from0: usize, from1: usize, to0: usize, to1: usize, axis: usize): v128 {

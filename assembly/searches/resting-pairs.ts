@@ -28,7 +28,7 @@ export function startRestingPair(copyA: usize, copyB: usize): bool {
 }
 
 export function nextRestingPair(): bool {
-  readLimit();
+  prepareProbes(true);
   const found = nextTriangle();
   if (found !== 0) reportPair(diver === sideA ? triangle : found, diver === sideA ? found : triangle);
   return found !== 0;
@@ -36,7 +36,7 @@ export function nextRestingPair(): bool {
 
 /** Passes over the pairs that would not beat the desk's: by distance, then by A's number, then by B's. */
 export function nextNearerPair(): bool {
-  readLimit();
+  prepareProbes(false);
   let placedA: usize = 0;
   let placedB: usize = 0;
   for (let found = nextTriangle(); found !== 0; found = nextTriangle()) {
@@ -58,7 +58,8 @@ function ranksFirst(distance: f64, a: usize, b: usize): bool {
   return order < 0 || (order === 0 && sideB.numberOf(b) < load<f64>(DESK.bestNumberB));
 }
 
-function readLimit(): void {
+function prepareProbes(testsBothWays: bool): void {
+  triangleProbe.testsBothWays = testsBothWays;
   boxProbe.setLimit(load<f64>(DESK.limit));
   triangleProbe.limit = boxProbe.limit;
 }
