@@ -165,6 +165,20 @@ describe.each(Object.entries(SETTINGS))('both filters give the same answers: %s'
   });
 });
 
+it('both filters reach as far past maxDistance', async () => {
+  const counts = [];
+  for (const { createWorld, buildMesh } of [wasm, js]) {
+    const world = await createWorld({ backend: 'cpu' });
+    world.addBody(buildMesh(plate(1, 4)));
+    const countAt = (short) => world.immediate.findClosestPoints({ points: [0, 0, -1], maxDistance: 1 - short }).count;
+    counts.push([2 ** -41, 2 ** -39].map(countAt));
+  }
+  expect(counts).toEqual([
+    [1, 0],
+    [1, 0],
+  ]);
+});
+
 it('has used the module on the one side alone', () => {
   expect([wasm.memories.length, js.memories.length]).toEqual([1, 0]);
 });

@@ -25,6 +25,8 @@ export class ClosestPointSolver extends PointSolver implements ItemSolver {
   override begin(query: number): void {
     super.begin(query);
     this.best.key = Infinity;
+    // `consider` takes what is this little too far, so no filter may drop it.
+    this.nearBodies.limit *= 1 + 2 * RESTING_TOUCH;
   }
 
   consider(index: number, triangle: number): void {
