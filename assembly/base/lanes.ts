@@ -115,6 +115,17 @@ export function loadVector(at: usize): v128 {
   return narrowed(v128.load(at), v128.load64_zero(at, 16));
 }
 
+/** What `loadVector` rounds away. */
+export function loadRest(at: usize): v128 {
+  const xy = v128.load(at);
+  const z = v128.load64_zero(at, 16);
+  return narrowed(f64x2.sub(xy, throughFloat32(xy)), f64x2.sub(z, throughFloat32(z)));
+}
+
+function throughFloat32(doubles: v128): v128 {
+  return f64x2.promote_low_f32x4(f32x4.demote_f64x2_zero(doubles));
+}
+
 /** From the point at `from` to that at `to`, rounded once it is worked out. */
 export function loadWay(from: usize, to: usize): v128 {
   const xy = f64x2.sub(v128.load(to), v128.load(from));

@@ -1,4 +1,4 @@
-import { loadScaled, loadVector, loadWay, splat } from '../base/lanes';
+import { loadScaled, loadWay, splat } from '../base/lanes';
 import { loadWord } from '../base/words';
 import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY } from '../generated';
 import { POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
@@ -63,7 +63,7 @@ export class Flight {
     const half = splat(<f32>radiusOf(cast));
     this.bodyWalk.start(maskOf(cast), 0);
     this.box.setLimit(1);
-    return this.box.aimSlabs(loadVector(startOf(cast)), travel, half, sceneCache.node(0), true) || this.giveUp();
+    return this.box.aim(startOf(cast), travel, half) || this.giveUp();
   }
 
   /** By the body's bounding sphere. */

@@ -1,7 +1,7 @@
 import { add, allW, allX, allY, allZ, greater, mul, positive, ROUNDING, size, splat } from '../base/lanes';
 import { first, least, squares, sub, times } from '../base/lanes';
 import { NODE } from '../generated';
-import { filledSlots, gridOf, KEYS, sides } from '../tree/node';
+import { filledSlots, KEYS, sides } from '../tree/node';
 import { Prism } from './prism';
 import { GRID_ERROR } from './slabs';
 
@@ -22,7 +22,7 @@ export class Gaps {
 
   /** Each vector may have been rounded once. */
   aimGaps(centre: v128, half: v128): void {
-    const reach = add(half, times(add(size(centre), half), 4 * ROUNDING));
+    const reach = add(half, times(add(size(centre), half), 8 * ROUNDING));
     this.low = sub(centre, reach);
     this.high = add(centre, reach);
   }
@@ -42,8 +42,7 @@ export class Gaps {
     return prism.squaredGapTo(sub(heights, widths), add(heights, widths)) * lightest * lightest <= first(this.limit);
   }
 
-  testGaps(node: usize): u32 {
-    const grid = gridOf(node);
+  testGaps(node: usize, grid: v128): u32 {
     const step = mul(allW(grid), this.weight);
     const error = times(step, GRID_ERROR);
     const ahead = sub(mul(sub(grid, this.high), this.weight), error);

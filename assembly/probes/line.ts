@@ -2,6 +2,7 @@ import { add, div, dots, greatest, mul, rotated, ROUNDING, size, splat, sub, tim
 import { xsOf, ysOf, zsOf } from '../base/lanes';
 import { COPY, FLOAT64_SLACK, TRIANGLE } from '../generated';
 import { rootOf } from '../tree/mesh-walk';
+import { gridOf } from '../tree/node';
 import { Slabs } from './slabs';
 
 /** How a line passes a triangle. */
@@ -26,7 +27,7 @@ export class Line extends Slabs {
 
   /** In the mesh's stored space. Returns whether float32 will do. */
   aim(origin: v128, travel: v128, copy: usize): bool {
-    const isModerate = this.aimSlabs(origin, travel, cornerError(copy), rootOf(copy), false);
+    const isModerate = this.aimSlabs(origin, travel, cornerError(copy), gridOf(rootOf(copy)), false);
     const lengths = size(this.travel);
     const longest = ctz(i32x4.bitmask(f32x4.eq(lengths, greatest(lengths))) | 4);
     const isLongest = i32x4.eq(i32x4.splat(longest), i32x4(0, 1, 2, 3));
@@ -46,7 +47,7 @@ export class Line extends Slabs {
   }
 
   test(node: usize): u32 {
-    return this.testSlabs(node);
+    return this.testSlabs(node, gridOf(node));
   }
 
   passing(triangle: usize): i32 {

@@ -1,7 +1,7 @@
 import { add, first, greatest, loadScaled, mul, ROUNDING, size, splat, sub, times } from '../base/lanes';
 import { GREATEST_SIZE, TRIANGLE } from '../generated';
 import { rootOf } from '../tree/mesh-walk';
-import { farthestIn } from '../tree/node';
+import { farthestIn, gridOf } from '../tree/node';
 import { Gaps } from './gaps';
 import { cornerError } from './line';
 import { Prism } from './prism';
@@ -16,7 +16,7 @@ export class PointProbe extends Gaps {
 
   /** In the mesh's stored space, to within `half`. `weights` is the address of the body's gap weights. Returns whether float32 will do. */
   aim(point: v128, half: v128, weights: usize, copy: usize): bool {
-    const magnitude = greatest(add(add(farthestIn(rootOf(copy), point), size(point)), half));
+    const magnitude = greatest(add(add(farthestIn(gridOf(rootOf(copy)), point), size(point)), half));
     const heaviest = max(max(load<f64>(weights), load<f64>(weights, 8)), load<f64>(weights, 16));
     this.unit = 1 / (heaviest * <f64>first(magnitude));
     this.weight = loadScaled(weights, this.unit);
@@ -27,7 +27,7 @@ export class PointProbe extends Gaps {
   }
 
   test(node: usize): u32 {
-    return this.testGaps(node);
+    return this.testGaps(node, gridOf(node));
   }
 
   accepts(triangle: usize): bool {

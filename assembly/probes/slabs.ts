@@ -1,12 +1,12 @@
 import { add, allW, allX, allY, allZ, div, first, greater, greatest, lesser, mul } from '../base/lanes';
 import { ROUNDING, size, splat, sub, times } from '../base/lanes';
 import { GREATEST_SIZE, LEAST_SIZE, NODE } from '../generated';
-import { farthestIn, filledSlots, gridOf, KEYS, sides } from '../tree/node';
+import { farthestIn, filledSlots, KEYS, sides } from '../tree/node';
 import { NEVER, Prism } from './prism';
 
 /** No axis counts as travelling less than this share of the distance to the tree's far side. */
 const LEAST_TRAVEL: f32 = ROUNDING / 0x100000;
-/** In cells: six roundings of a node's whole width. */
+/** In cells: seven roundings of a node's whole width. */
 export const GRID_ERROR: f32 = 2048 * ROUNDING;
 const TO_HIGH = NODE.highX - NODE.lowX;
 
@@ -27,16 +27,16 @@ export class Slabs {
   private flipY: usize;
   private flipZ: usize;
 
-  /** Each vector may have been rounded once. Returns whether float32 will do. */
-  aimSlabs(origin: v128, travel: v128, half: v128, root: usize, isWorld: bool): bool {
+  /** Each vector may have been rounded once. `root` is the tree's first grid. Returns whether float32 will do. */
+  aimSlabs(origin: v128, travel: v128, half: v128, root: v128, isWorld: bool): bool {
     const scale = greatest(add(farthestIn(root, origin), half));
     // Carrying a cast into a body's own space mixes the rounding of its axes.
     const length = isWorld ? greatest(size(travel)) : size(travel);
     const least = times(scale, LEAST_TRAVEL);
     const magnitude = add(size(origin), half);
-    // A fraction is rounded six times, which moves a side by as many roundings of the way to it.
+    // A fraction is rounded seven times, which moves a side by as many roundings of the way to it.
     const wayError = add(times(lesser(length, scale), 8 * ROUNDING), times(least, 4));
-    const reach = add(half, add(times(magnitude, 4 * ROUNDING), wayError));
+    const reach = add(half, add(times(magnitude, 8 * ROUNDING), wayError));
     const signs = v128.and(travel, splat(-0.0));
     const flips = v128.and(i32x4.shr_s(travel, 31), i32x4.splat(<i32>TO_HIGH));
     this.scale = scale;
@@ -73,8 +73,7 @@ export class Slabs {
     return entry !== NEVER;
   }
 
-  testSlabs(node: usize): u32 {
-    const grid = gridOf(node);
+  testSlabs(node: usize, grid: v128): u32 {
     const step = mul(allW(grid), this.perUnit);
     const error = times(size(step), GRID_ERROR);
     const near = sub(mul(sub(grid, this.leading), this.perUnit), error);

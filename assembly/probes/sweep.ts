@@ -35,7 +35,7 @@ export class SweepProbe extends Slabs {
 
   /** In the mesh's stored space. These return whether float32 will do. */
   aimBox(origin: v128, travel: v128, half: v128, copy: usize): bool {
-    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), rootOf(copy), false);
+    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), gridOf(rootOf(copy)), false);
     this.measure(origin, div(splat(1), this.magnitude(origin)), add(half, cornerError(copy)), 0);
     this.fineCell = 0;
     return isModerate;
@@ -43,7 +43,7 @@ export class SweepProbe extends Slabs {
 
   /** `half` is the box round the sphere, `reach` its radius in the world, and `weights` the address of the body's gap weights. */
   aimSphere(origin: v128, travel: v128, half: v128, reach: f64, weights: usize, copy: usize): bool {
-    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), rootOf(copy), false);
+    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), gridOf(rootOf(copy)), false);
     const heaviest = max(max(load<f64>(weights), load<f64>(weights, 8)), load<f64>(weights, 16));
     const unit = 1 / (heaviest * <f64>first(this.magnitude(origin)));
     this.measure(origin, loadScaled(weights, unit), cornerError(copy), <f32>(reach * unit));
@@ -57,7 +57,7 @@ export class SweepProbe extends Slabs {
   }
 
   test(node: usize): u32 {
-    const passed = this.testSlabs(node);
+    const passed = this.testSlabs(node, gridOf(node));
     if (passed === 0 || f32x4.extract_lane(gridOf(node), 3) >= this.fineCell) return passed;
     return passed & (this.testRound(node, 0) | (this.testRound(node, 1) << 4));
   }

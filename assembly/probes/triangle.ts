@@ -2,6 +2,7 @@ import { add, first, greater, lesser, mul, splat, sub, times } from '../base/lan
 import { TRIANGLE } from '../generated';
 import { Lens } from '../pairs/lens';
 import { boxes } from '../tree/boxes';
+import { gridOf } from '../tree/node';
 import { Gaps } from './gaps';
 import { Prism } from './prism';
 
@@ -35,7 +36,7 @@ export class TriangleProbe extends Gaps {
   }
 
   test(node: usize): u32 {
-    const passed = this.testGaps(node);
+    const passed = this.testGaps(node, gridOf(node));
     return passed & ((passed & 15 ? this.testPrism(node, 0) : 0) | (passed >> 4 ? this.testPrism(node, 1) : 0));
   }
 

@@ -8,6 +8,7 @@ import { otherThan, Side, sideA, sideB } from '../pairs/side';
 import { NEVER, Prism } from '../probes/prism';
 import { Slabs } from '../probes/slabs';
 import { rootOf } from '../tree/mesh-walk';
+import { gridOf } from '../tree/node';
 
 const slabs = changetype<Slabs>(memory.data(offsetof<Slabs>(), 16));
 const prism = changetype<Prism>(memory.data(offsetof<Prism>(), 16));
@@ -57,8 +58,8 @@ function open(opened: Side): void {
   const lens = opened.lens;
   const origin = lens.before.apply(kept.centre);
   const half = add(greater(lens.before.spread(kept.half), lens.after.spread(kept.half)), lens.pad);
-  slabs.aimSlabs(origin, sub(lens.after.apply(kept.centre), origin), half, rootOf(opened.copy), false);
-  pushPairs(opened, opened.node, slabs.testSlabs(opened.node));
+  slabs.aimSlabs(origin, sub(lens.after.apply(kept.centre), origin), half, gridOf(rootOf(opened.copy)), false);
+  pushPairs(opened, opened.node, slabs.testSlabs(opened.node, gridOf(opened.node)));
 }
 
 function mayReach(mover: usize, onto: usize, lens: Lens): bool {

@@ -10,6 +10,7 @@ import { Gaps } from '../probes/gaps';
 import { TriangleProbe } from '../probes/triangle';
 import { boxes } from '../tree/boxes';
 import { meshWalk } from '../tree/mesh-walk';
+import { gridOf } from '../tree/node';
 
 const boxProbe = changetype<Gaps>(memory.data(offsetof<Gaps>(), 16));
 const triangleProbe = changetype<TriangleProbe>(memory.data(offsetof<TriangleProbe>(), 16));
@@ -100,7 +101,7 @@ function open(opened: Side, kept: Side): void {
   const node = opened.node;
   boxProbe.weight = lens.weight;
   boxProbe.aimGaps(lens.before.apply(kept.centre), add(lens.before.spread(kept.half), lens.pad));
-  const passed = boxProbe.testGaps(node);
+  const passed = boxProbe.testGaps(node, gridOf(node));
   const near = (passed & 15 ? testAgainst(kept, node, 0) : 0) | (passed >> 4 ? testAgainst(kept, node, 1) : 0);
   pushPairs(opened, node, passed & near);
 }

@@ -36,9 +36,8 @@ export function cornerAt(side: usize): v128 {
   return f32x4.convert_i32x4_s(v128.load8_lane(side, xy, 8, NODE.lowZ - NODE.lowX));
 }
 
-/** Along each axis, a bound on the distance from `point` to anything in the node. */
-export function farthestIn(node: usize, point: v128): v128 {
-  const grid = gridOf(node);
+/** Along each axis, a bound on the distance from `point` to anything on the grid. */
+export function farthestIn(grid: v128, point: v128): v128 {
   const half = times(allW(grid), LAST_CELL / 2);
   return add(size(add(sub(grid, point), half)), half);
 }

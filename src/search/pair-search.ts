@@ -3,11 +3,13 @@ import { GAP_WEIGHT, LINEAR, TRANSLATION } from '../geometry/pose.js';
 import type { Body } from '../scene/body.js';
 import { PairWalk } from './js/pair-walk.js';
 import type { MovingLens, RestingLens } from './js/lenses.js';
+import { detailOf } from './wasm/detail.js';
 import { DESK, LENS, NO_COPY } from './wasm/layout.js';
 import { wasmFilter, type WasmFilter } from './wasm/wasm-filter.js';
 
-/** Where a pair spans this many times its smaller body, float32 tells too few of that body's triangles apart. */
+/** Float32 tells too few triangles apart where a pair spans this many times its smaller body, or the detail of both. */
 const VAST = 2 ** 14;
+const FINE = 2 ** 17;
 
 /** Pairs rank by distance, then by A's triangle's number, then by B's. */
 export interface NearestPair {
@@ -78,7 +80,8 @@ export class PairSearch<Lens extends RestingLens | MovingLens> {
     const { moves } = this.ontoA;
     let span = a.stretch * a.mesh.reach + b.stretch * b.mesh.reach;
     if (!moves) for (let axis = 0; axis < 3; axis++) span += Math.abs(a.sphere[axis] - b.sphere[axis]);
-    const wasm = span < VAST * Math.min(a.sphere[3], b.sphere[3]) ? wasmFilter() : undefined;
+    const detail = Math.max(a.stretch * detailOf(a.mesh), b.stretch * detailOf(b.mesh));
+    const wasm = span < Math.min(VAST * Math.min(a.sphere[3], b.sphere[3]), FINE * detail) ? wasmFilter() : undefined;
     if (!wasm) return false;
     const copyA = wasm.copies.addressOf(a.mesh);
     const copyB = wasm.copies.addressOf(b.mesh);

@@ -10,6 +10,8 @@ import { wasmFilter, type WasmFilter } from './wasm/wasm-filter.js';
 
 /** From this many times a mesh's size away, float32 tells too few of its triangles apart by their distance. */
 const FAR = 2 ** 12;
+/** Without WebAssembly nothing resets the count, which must stay a small integer. */
+const MOST_LEAVES = 2 ** 28 - 1;
 
 /**
  * Goes through the triangles of a mesh that a shape may touch, or come near. It uses WebAssembly where it can, and
@@ -32,6 +34,7 @@ export class TriangleSearch {
   private isPoint = false;
   /** What is left of the leaf at hand: its next triangle times four, plus a count. */
   private leaf = 0;
+  private leavesInJs = 0;
 
   /** Reads the origin and the travel. */
   startLine(mesh: MeshData): void {
@@ -93,7 +96,8 @@ export class TriangleSearch {
   /** Returns the mesh's copy, if the module is there and has room for one. */
   private layOut(wasm: WasmFilter | undefined, mesh: MeshData, pose?: Pose): number {
     if (!wasm) return NO_COPY;
-    const copy = wasm.copies.addressOf(mesh);
+    const copy = wasm.copies.addressForOne(mesh, this.leavesInJs);
+    this.leavesInJs = 0;
     const { doubles } = wasm.heap;
     copyDoubles(this.shape, ORIGIN, doubles, DESK.origin, 9);
     doubles[DESK.reach] = this.reach;
@@ -112,7 +116,11 @@ export class TriangleSearch {
     this.sweep.limit = this.gap.limit = this.limit;
     const walk = this.isPoint ? this.gapWalk : this.sweepWalk;
     for (let { leaf } = this; ;) {
-      if ((leaf & 3) === 0 && (leaf = walk.next(nodes)) === DONE) return DONE;
+      if ((leaf & 3) === 0) {
+        leaf = walk.next(nodes);
+        if (leaf === DONE) return DONE;
+        this.leavesInJs = (this.leavesInJs + 1) & MOST_LEAVES;
+      }
       const triangle = leaf >> 2;
       leaf += 4 - 1;
       if (this.isLine && this.line.passesBy(triangles, triangle)) continue;

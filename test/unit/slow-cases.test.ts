@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { buildMesh, createWorld } from '../../src/index.js';
 import { leastSquaredIfLevel, Nearest } from '../../src/geometry/nearest.js';
 import { Nesting } from '../../src/queries/clearances/nesting.js';
+import { Bodies } from '../../src/scene/bodies.js';
 import { Random } from '../support/random.js';
 import { box, mergeShapes, plate, sphere, transformShape } from '../support/shapes.js';
 import { compose, rotation, translation } from '../support/transforms.js';
@@ -38,6 +39,24 @@ test('a prop looks only at the loose pieces beside it', async () => {
   using looks = vi.spyOn(Nesting.prototype, 'accepts');
   expect(await world.findClearances({ within: 0 })).toEqual([]);
   expect(looks.mock.calls.length).toBeLessThan(64);
+});
+
+test('a crowd far from the origin costs no more than one beside it', async () => {
+  const mesh = buildMesh(box(0.25));
+  async function countLooks(distance: number) {
+    const world = await createWorld({ backend: 'cpu' });
+    const places = Array.from({ length: 512 }, (_, i) => [i & 7, (i >> 3) & 7, i >> 6].map((x) => x + distance));
+    for (const [x, y, z] of places) world.addBody(mesh, { transform: translation(x, y, z) });
+    const [start, end] = [0.4, 0.1].map((shift) => places[0].map((x) => x + shift));
+    await world.findContacts();
+    using looks = vi.spyOn(Bodies.prototype, 'rowOf');
+    expect((await world.castSegments({ start, end })).count).toBe(1);
+    const forCast = looks.mock.calls.length;
+    expect(await world.findContacts()).toEqual([]);
+    return [forCast, looks.mock.calls.length - forCast];
+  }
+  const [near, far] = [await countLooks(0), await countLooks(2 ** 26)];
+  for (const i of [0, 1]) expect.soft(far[i]).toBeLessThan(4 * near[i]);
 });
 
 test('the bound for level triangles holds to the last bit, and is reached', () => {

@@ -14,8 +14,9 @@ async function setUp() {
   const world = await engine.createWorld({ backend: 'cpu' });
   const addFloor = (height: number, into = world) =>
     into.addBody(engine.buildMesh(FLOOR), { transform: translation(0, 0, height) });
-  /** How far under `from` the next floor is. */
-  const depth = (from: number, of = world) => of.castSegment([0.123, 0.456, from], [0.123, 0.456, from - 1])?.fraction;
+  /** How far under `from` the next floor is, by the last of so many casts that the floor is copied. */
+  const depth = (from: number, of = world, casts = 1000) =>
+    Array.from({ length: casts }, () => of.castSegment([0.123, 0.456, from], [0.123, 0.456, from - 1])?.fraction).pop();
   const megabytes = () => engine.memories.at(-1).buffer.byteLength / MEGABYTE;
   return { ...engine, world, addFloor, depth, megabytes };
 }
@@ -33,6 +34,16 @@ it("frees a mesh's copy with its last body, and not before", async () => {
     return megabytes();
   });
   expect(new Set(sizes).size).toBe(1);
+});
+
+it('copies a large mesh for many casts, and not for a few', async () => {
+  const { world, addFloor, depth, megabytes } = await setUp();
+  expect(depth(0.5, world, 1)).toBeUndefined();
+  const empty = megabytes();
+  addFloor(0);
+  expect([depth(0.5, world, 10), megabytes()]).toEqual([0.5, empty]);
+  expect(depth(0.5)).toBe(0.5);
+  expect(megabytes()).toBeGreaterThan(empty + 1);
 });
 
 it('answers in one world after another has let go of the same mesh', async () => {

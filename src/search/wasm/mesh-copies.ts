@@ -10,16 +10,23 @@ interface Copy {
   readonly bytes: number;
 }
 
-/** The meshes in the module's memory. Each is copied when it is first searched. */
+// What searches in JavaScript lose, in the triangles that could be copied in that time.
+const LOSS_PER_SEARCH = 32;
+const LOSS_PER_LEAF = 4;
+/** A mesh of up to this many triangles is copied at once. */
+const SMALL_MESH = 8192;
+
+/** The meshes in the module's memory. */
 export class MeshCopies {
   private readonly copies = new WeakMap<MeshData, Copy>();
+  private readonly losses = new WeakMap<MeshData, number>();
   /** For the meshes of worlds that are dropped without being destroyed. */
   private readonly collected = new FinalizationRegistry<Copy>((copy) => this.giveBack(copy));
 
   constructor(
     private readonly exports: Exports,
     private readonly heap: Heap,
-    private readonly onFreed: () => void,
+    private readonly onChange: (hasFreed: boolean) => void,
   ) {}
 
   /** NO_COPY if there is no room, or if the mesh is too large or too small for float32. */
@@ -27,7 +34,21 @@ export class MeshCopies {
     return this.copies.get(mesh)?.address ?? this.add(mesh);
   }
 
+  /**
+   * The same for one cast or point. A large mesh gets its copy only once those have lost as much time as it takes, so a few
+   * never wait for it. `leaves` is how many the last search went through in JavaScript.
+   */
+  addressForOne(mesh: MeshData, leaves: number): number {
+    const copy = this.copies.get(mesh);
+    if (copy) return copy.address;
+    const loss = (this.losses.get(mesh) ?? SMALL_MESH) + LOSS_PER_SEARCH + LOSS_PER_LEAF * leaves;
+    const isDue = loss > mesh.solidCount;
+    this.losses.set(mesh, isDue ? 0 : loss);
+    return isDue ? this.add(mesh) : NO_COPY;
+  }
+
   free(mesh: MeshData): void {
+    this.losses.delete(mesh);
     const copy = this.copies.get(mesh);
     if (!copy) return;
     this.copies.delete(mesh);
@@ -60,11 +81,12 @@ export class MeshCopies {
     const copy = { address, bytes };
     this.copies.set(mesh, copy);
     this.collected.register(mesh, copy, copy);
+    this.onChange(false);
     return address;
   }
 
   private giveBack({ address, bytes }: Copy): void {
     this.heap.give(address, bytes);
-    this.onFreed();
+    this.onChange(true);
   }
 }

@@ -5,7 +5,7 @@ import { LINKS } from '../../scene/body-walk.js';
 import type { SceneView } from '../../scene/scene.js';
 import { NODE } from '../../tree/node-layout.js';
 import { Heap } from './heap.js';
-import { CACHED_BODY, CACHED_NODE } from './layout.js';
+import { CACHED_BODY, CACHED_NODE, NO_COPY } from './layout.js';
 import { MeshCopies } from './mesh-copies.js';
 import { instantiate, type Exports } from './module.js';
 
@@ -18,6 +18,7 @@ export class WasmFilter {
   readonly copies: MeshCopies;
   private scene: SceneView | undefined;
   private revision = NO_REVISION;
+  private hasBodyWithoutCopy = false;
 
   constructor() {
     this.exports = instantiate({
@@ -25,7 +26,7 @@ export class WasmFilter {
       fetchBody: (index, into) => this.fetchBody(index, into),
     });
     this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
-    this.copies = new MeshCopies(this.exports, this.heap, () => this.noteFreed());
+    this.copies = new MeshCopies(this.exports, this.heap, (hasFreed) => this.noteChange(hasFreed));
   }
 
   /** Lets the module read the scene, until `hide`. */
@@ -33,6 +34,7 @@ export class WasmFilter {
     this.scene = scene;
     if (scene.revision === this.revision) return;
     this.revision = scene.revision;
+    this.hasBodyWithoutCopy = false;
     this.exports.forgetScene();
   }
 
@@ -52,17 +54,18 @@ export class WasmFilter {
 
   private fetchBody(index: number, into: number): void {
     const { bodies } = this.scene as SceneView;
-    const copy = this.copies.addressOf(bodies.meshOf(index));
+    const copy = this.copies.addressForOne(bodies.meshOf(index), 0);
+    this.hasBodyWithoutCopy ||= copy === NO_COPY;
     const { doubles } = this.heap;
     doubles[(into >> 3) + CACHED_BODY.copy] = copy;
     copyDoubles(bodies.rows.store, bodies.rowOf(index), doubles, (into >> 3) + CACHED_BODY.row, BODY.size);
   }
 
-  private noteFreed(): void {
-    // A body that the module has kept may point to that copy.
-    this.revision = NO_REVISION;
+  private noteChange(hasFreed: boolean): void {
+    // The bodies that the module has kept hold the addresses of copies, or that there is none.
+    if (hasFreed || this.hasBodyWithoutCopy) this.revision = NO_REVISION;
     // Its memory can't shrink, so the next search gets a new instance.
-    if (shared === this && this.heap.isMostlyEmpty) shared = undefined;
+    if (hasFreed && shared === this && this.heap.isMostlyEmpty) shared = undefined;
   }
 }
 
