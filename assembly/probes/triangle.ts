@@ -17,8 +17,6 @@ export class TriangleProbe extends Gaps {
   private b: v128;
   private c: v128;
   private pad: v128;
-  /** The other triangle's prism rules out too few more to pay, unless the pair would next go to JavaScript. */
-  testsBothWays: bool;
 
   aim(triangle: usize, lens: Lens): void {
     const a = lens.before.apply(v128.load(triangle, TRIANGLE.a));
@@ -45,7 +43,6 @@ export class TriangleProbe extends Gaps {
     const b = mul(v128.load(triangle, TRIANGLE.b), this.weight);
     const c = mul(v128.load(triangle, TRIANGLE.c), this.weight);
     if (ownPrism.squaredGapToTriangle(a, b, c) > first(this.limit)) return false;
-    if (!this.testsBothWays) return true;
     otherPrism.enclose(a, b, c, this.pad);
     return otherPrism.squaredGapToTriangle(this.a, this.b, this.c) <= first(this.limit);
   }

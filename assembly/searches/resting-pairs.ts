@@ -10,7 +10,7 @@ import { Gaps } from '../probes/gaps';
 import { TriangleProbe } from '../probes/triangle';
 import { boxes } from '../tree/boxes';
 import { meshWalk } from '../tree/mesh-walk';
-import { gridOf } from '../tree/node';
+import { gridOf, innerSlots } from '../tree/node';
 
 const boxProbe = changetype<Gaps>(memory.data(offsetof<Gaps>(), 16));
 const triangleProbe = changetype<TriangleProbe>(memory.data(offsetof<TriangleProbe>(), 16));
@@ -19,6 +19,7 @@ const triangleProbe = changetype<TriangleProbe>(memory.data(offsetof<TrianglePro
 let diver = sideA;
 let triangle: usize = 0;
 let lastTriangle: usize = 0;
+let isByDistance = false;
 
 /** The lenses' weights are in a unit of which the world's is `DESK.reach`. */
 export function startRestingPair(copyA: usize, copyB: usize): bool {
@@ -29,7 +30,7 @@ export function startRestingPair(copyA: usize, copyB: usize): bool {
 }
 
 export function nextRestingPair(): bool {
-  prepareProbes(true);
+  prepareProbes(false);
   const found = nextTriangle();
   if (found !== 0) reportPair(diver === sideA ? triangle : found, diver === sideA ? found : triangle);
   return found !== 0;
@@ -37,7 +38,7 @@ export function nextRestingPair(): bool {
 
 /** Passes over the pairs that would not beat the desk's: by distance, then by A's number, then by B's. */
 export function nextNearerPair(): bool {
-  prepareProbes(false);
+  prepareProbes(true);
   let placedA: usize = 0;
   let placedB: usize = 0;
   for (let found = nextTriangle(); found !== 0; found = nextTriangle()) {
@@ -59,8 +60,8 @@ function ranksFirst(distance: f64, a: usize, b: usize): bool {
   return order < 0 || (order === 0 && sideB.numberOf(b) < load<f64>(DESK.bestNumberB));
 }
 
-function prepareProbes(testsBothWays: bool): void {
-  triangleProbe.testsBothWays = testsBothWays;
+function prepareProbes(byDistance: bool): void {
+  isByDistance = byDistance;
   boxProbe.setLimit(load<f64>(DESK.limit));
   triangleProbe.limit = boxProbe.limit;
 }
@@ -90,7 +91,9 @@ function findLeaf(): bool {
       meshWalk.open(otherThan(leaf).copy);
       return true;
     }
-    open(larger, otherThan(larger));
+    // In a search by distance a leaf is near many others. Reaching it sooner spares aiming its triangles at each in turn.
+    const opened = isByDistance && innerSlots(otherThan(larger).node) === 0 ? otherThan(larger) : larger;
+    open(opened, otherThan(opened));
   }
   return false;
 }
