@@ -47,6 +47,7 @@ test.beforeAll(async () => {
     configFile: false,
     logLevel: 'error',
     plugins: sourcePlugins,
+    worker: { plugins: () => sourcePlugins },
     resolve: { alias: packageAliases },
   });
   server = await serveFolders({ '/': join(root, 'dist') });
