@@ -4,11 +4,12 @@
 // prints each label. Run it inside a tool that reports on the shaders that a driver is given, and that tool's rows
 // come in the order of the labels. docs/performance.md, "Registers", has the method.
 import { create, globals } from 'webgpu';
-import { runnerImport } from 'vite';
+import { loadConfigFromFile, runnerImport } from 'vite';
 import { fromRoot } from './paths.js';
 
-const { module: config } = await runnerImport(fromRoot('vite.config.ts'));
-const { module } = await runnerImport(fromRoot('test/support/every-kernel.ts'), { plugins: config.enginePlugins });
+// Not through a runner, which would be closed by the time that a plugin imports its compiler.
+const { config } = await loadConfigFromFile({ command: 'serve', mode: 'development' }, fromRoot('vite.config.ts'));
+const { module } = await runnerImport(fromRoot('test/support/every-kernel.ts'), { plugins: config.plugins });
 
 Object.assign(globalThis, globals);
 // Exported so that it stays alive: Dawn crashes if it is collected.
