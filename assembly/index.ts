@@ -7,7 +7,6 @@ export { runCasts } from './searches/casts';
 export { nextMovingPair, startMovingPair } from './searches/moving-pairs';
 export { nextNearerPair, nextRestingPair, startRestingPair } from './searches/resting-pairs';
 export { nextTriangle, startBox, startLine, startPoint, startSphere } from './searches/triangles';
-export { fitPrisms } from './tree/node-prisms';
 export { forgetScene } from './tree/scene-cache';
 
 export function firstFreeByte(): usize {

@@ -5,6 +5,7 @@ import * as gpu from '../src/backends/gpu/layout.ts';
 import { MAX_PAIRS } from '../src/base/limits.ts';
 import { wgslStruct } from '../src/base/record.ts';
 import { FRACTION_ERROR } from '../src/geometry/segment-triangle.ts';
+import { PRISM } from '../src/mesh/node-prisms.ts';
 import { WINDING_RAYS } from '../src/mesh/winding-rays.ts';
 import { castStructsWgsl } from '../src/queries/cast-buffers/records.ts';
 import * as job from '../src/queries/kernel-layout.ts';
@@ -64,6 +65,7 @@ export const sharedWgsl = [
   wgslStruct('Projectile', PROJECTILE.fields),
   castStructsWgsl,
   inRows('Node', NODE, 'nodes'),
+  inRows('Prism', PRISM, 'nodes'),
   inRows('Mesh', gpu.MESH, 'nodes'),
   inRows('StoredTriangle', TRIANGLE, 'triangles'),
   inRows('Pose', gpu.POSE, 'bodies'),

@@ -9,6 +9,7 @@ function construct(name: string, record: Layout, wordAt: (offset: number) => str
     const vector = (first: number): string => `bitcast<vec3f>(vec3u(${words.slice(first, first + 3).join(', ')}))`;
     if (type === 'mat3x3f') return `mat3x3f(${[0, 3, 6].map(vector).join(', ')})`;
     if (type === 'vec3f') return vector(0);
+    if (type === 'vec4f') return `bitcast<vec4f>(vec4u(${words.join(', ')}))`;
     if (type === 'f32') return `bitcast<f32>(${words[0]})`;
     return type === 'u32' ? words[0] : `${type}(${words.join(', ')})`;
   });

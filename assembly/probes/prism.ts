@@ -11,6 +11,7 @@ export const NEVER: f32 = Infinity;
 /**
  * Four slabs that hold a triangle: one across each edge, then one across the face. Their bounds are the corners' own
  * heights, so they hold it however rounding turns their axes. An axis is a unit vector, or else 0 and rules nothing out.
+ * The nodes' prisms come ready made, as the record PRISM of src/mesh/node-prisms.ts.
  */
 @unmanaged
 export class Prism {
@@ -30,7 +31,7 @@ export class Prism {
   }
 
   /** Takes the triangle's axes. */
-  turnTo(a: v128, b: v128, c: v128): void {
+  private turnTo(a: v128, b: v128, c: v128): void {
     const edgesX = edgesOf(xsOf(a, b, c));
     const edgesY = edgesOf(ysOf(a, b, c));
     const edgesZ = edgesOf(zsOf(a, b, c));
@@ -54,17 +55,17 @@ export class Prism {
     this.z = v128.and(mul(z, perLength), isSound);
   }
 
-  holdOnly(point: v128): void {
+  private holdOnly(point: v128): void {
     this.low = this.high = this.heightsOf(point);
   }
 
-  hold(point: v128): void {
+  private hold(point: v128): void {
     const heights = this.heightsOf(point);
     this.low = lesser(this.low, heights);
     this.high = greater(this.high, heights);
   }
 
-  widen(half: v128): void {
+  private widen(half: v128): void {
     const widths = this.widthsOf(half);
     this.low = sub(this.low, widths);
     this.high = add(this.high, widths);

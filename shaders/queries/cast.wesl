@@ -16,8 +16,9 @@ import package::tree::effort::{effort, mostSteps, UNREACHED};
 import package::tree::moving_probe::movingProbe;
 import package::tree::octree_walk::{isOctreeDone, OctreeWalk, startOctree};
 import package::tree::plane::{HEIGHT_ERROR, heightError};
+import package::tree::prism_probe::{castOneStep, castToTriangle};
 import package::tree::sphere_probe::{fineCellFor, SphereProbe, sphereToTriangle};
-import package::tree::sweep_probe::{sweepOneStep, SweepProbe, sweepProbe, sweepToBody, sweepToTriangle, worldSweep};
+import package::tree::sweep_probe::{SweepProbe, sweepProbe, sweepToBody, worldSweep};
 
 struct Cast {
   start: Position,
@@ -126,7 +127,7 @@ fn followLine(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk>,
       break;
     }
     let latest = latestIn(it.share, *found);
-    let triangle = sweepOneStep(walk, shape.firstNode, probe, min(latest + slackIn(it.share), 1.0));
+    let triangle = castOneStep(walk, shape, probe, min(latest + slackIn(it.share), 1.0));
     if (triangle != NONE) {
       let verdict = segmentTriangle(line, loadTriangle(shape, triangle), latest, slackIn(it.share));
       if (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW) {
@@ -172,7 +173,7 @@ fn castSphereAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
   let probe = SphereProbe(box, shape.toWorld, it.start, it.travel, it.radius + error, fineCellFor(half));
   var walk = startOctree();
   for (var i = 0u; i < UNREACHED; i++) {
-    let triangle = sphereToTriangle(&walk, shape.firstNode, probe, min(latestIn(it.share, *found) + slackIn(it.share), 1.0));
+    let triangle = sphereToTriangle(&walk, shape, probe, min(latestIn(it.share, *found) + slackIn(it.share), 1.0));
     if (triangle == NONE || isFinished(*found)) {
       break;
     }
@@ -201,7 +202,8 @@ fn castAtMovingBody(found: ptr<function, Candidates>, shot: Cast, body: Body) {
     var walk = startOctree();
     for (var j = 0u; j < UNREACHED; j++) {
       let latest = latestIn(it.share, *found);
-      let triangle = sweepToTriangle(&walk, shape.firstNode, probe, limitIn(piece, latest));
+      // This kernel has no register left for the row of the prisms.
+      let triangle = castToTriangle(&walk, loadShape(afresh(body.index, j)), probe, limitIn(piece, latest));
       if (triangle == NONE || isFinished(*found)) {
         break;
       }

@@ -29,6 +29,8 @@ struct Shape {
   toStored: mat3x3f,
   toWorld: mat3x3f,
   firstNode: u32,
+  // Or 0, if its nodes have none.
+  firstPrism: u32,
   firstTriangle: u32,
   reach: f32,
   roundings: f32,
@@ -66,7 +68,7 @@ fn loadShape(index: u32) -> Shape {
   let pose = poseOf(index);
   let traits = traitsOf(index);
   let mesh = loadMesh(traits.mesh);
-  return Shape(pose.toStored, pose.toWorld, traits.mesh + MESH_ROWS, mesh.trianglesAt, mesh.reach, traits.roundings);
+  return Shape(pose.toStored, pose.toWorld, traits.mesh + MESH_ROWS, mesh.prismsAt, mesh.trianglesAt, mesh.reach, traits.roundings);
 }
 
 fn loadTriangle(shape: Shape, triangle: u32) -> Triangle {

@@ -2,11 +2,13 @@
 // its box reaches is far from the sphere itself.
 
 import package::generated::{Node, NONE};
-import package::geometry::arithmetic::{largest, TINY, unit};
+import package::geometry::arithmetic::{largest, unit};
+import package::scene::body::Shape;
 import package::tree::effort::UNREACHED;
 import package::tree::node::{bitsOf, cells, firstSides, lastSides};
-import package::tree::octree_walk::{enterNode, loadOctreeNode, needsNode, nextNode, OctreeWalk, takeTriangle};
+import package::tree::octree_walk::{enterNode, loadOctreeNode, needsNode, OctreeWalk, takeTriangle};
 import package::tree::plane::{heightsOver, Plane, riseAlong};
+import package::tree::prism_probe::nextReachedNode;
 import package::tree::sweep_probe::{sweepChildren, SweepProbe};
 
 struct SphereProbe {
@@ -49,14 +51,14 @@ fn middleOf(node: Node) -> vec3f {
 }
 
 // The next triangle whose leaf the sphere may reach within the limit, or NONE.
-fn sphereToTriangle(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: SphereProbe, limit: f32) -> u32 {
+fn sphereToTriangle(walk: ptr<function, OctreeWalk>, shape: Shape, probe: SphereProbe, limit: f32) -> u32 {
   for (var i = 0u; i < UNREACHED; i++) {
     if (!needsNode(walk)) {
       break;
     }
-    let index = nextNode(walk, max(limit, TINY));
+    let index = nextReachedNode(walk, shape, probe.box, limit);
     if (index != NONE) {
-      var node = loadOctreeNode(firstNode, index);
+      var node = loadOctreeNode(shape.firstNode, index);
       if (node.cell < probe.fineCell) {
         node.slots &= ~(slotsBeyond(probe, limit, node) << 8u);
       }

@@ -104,11 +104,3 @@ fn sweepToTriangle(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: Sweep
   }
   return takeTriangle(walk);
 }
-
-// The same, but NONE also after one node. Where triangles are cheap to test, threads then wait less for each other.
-fn sweepOneStep(walk: ptr<function, OctreeWalk>, firstNode: u32, probe: SweepProbe, limit: f32) -> u32 {
-  if ((*walk).leafPending == 0u) {
-    sweepNode(walk, firstNode, probe, limit);
-  }
-  return takeTriangle(walk);
-}

@@ -2,7 +2,7 @@
 // same record's WGSL from `fields`.
 
 /** How many 32-bit words each type takes. Nothing is padded. */
-const WORDS = { u32: 1, f32: 1, 'atomic<u32>': 1, vec2u: 2, vec3u: 3, vec3f: 3, mat3x3f: 9 };
+const WORDS = { u32: 1, f32: 1, 'atomic<u32>': 1, vec2u: 2, vec3u: 3, vec3f: 3, vec4f: 4, mat3x3f: 9 };
 
 /** A WGSL type or, in a record that only the CPU reads, a count of the buffer's elements. */
 export type Fields = Readonly<Record<string, keyof typeof WORDS | number>>;

@@ -82,6 +82,8 @@ export interface BufferJob extends ItemKernels {
 
 /** For one version of a scene. */
 export interface Filters {
+  /** Whether some mesh has prisms, which only the cast kernels with SPHERES look at. */
+  readonly hasPrisms: boolean;
   eachItem(job: ItemJob): Promise<Findings[]>;
   eachPair(job: PairJob): Promise<Findings[]>;
   /** Submits before it returns. */

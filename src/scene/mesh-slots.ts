@@ -1,4 +1,5 @@
 import type { MeshData } from '../mesh/mesh-data.js';
+import { prismWordsOf } from '../mesh/node-prisms.js';
 import type { Versions } from './versions.js';
 
 interface Entry {
@@ -15,18 +16,20 @@ export interface MeshTotals {
   meshes: number;
   triangles: number;
   nodeWords: number;
+  prismWords: number;
 }
 
 export function addToTotals(totals: MeshTotals, mesh: MeshData, sign: 1 | -1): void {
   totals.meshes += sign;
   totals.triangles += sign * mesh.solidCount;
   totals.nodeWords += sign * mesh.nodes.words.length;
+  totals.prismWords += sign * prismWordsOf(mesh);
 }
 
 /** Numbers the meshes that bodies use. A mesh keeps its slot for as long as any version shows a body of it. */
 export class MeshSlots {
   readonly bySlot: (MeshData | undefined)[] = [];
-  readonly totals: MeshTotals = { meshes: 0, triangles: 0, nodeWords: 0 };
+  readonly totals: MeshTotals = { meshes: 0, triangles: 0, nodeWords: 0, prismWords: 0 };
   /** These hear of each mesh that no version shows any more. */
   readonly releaseListeners = new Set<(mesh: MeshData) => void>();
   private readonly entries = new Map<MeshData, Entry>();

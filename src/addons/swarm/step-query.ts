@@ -43,7 +43,10 @@ export const swarmStep: Query<StepBatch, StepBatch, Touches> = {
       count: step.slotCount,
       firstGuess: 1 / 64,
       queue,
-      search: searches[(flights.spheres + marginCount > 0 ? SPHERES : 0) + (movingCount > 0 ? MOVING : 0)],
+      search:
+        searches[
+          (flights.spheres + marginCount > 0 || filters.hasPrisms ? SPHERES : 0) + (movingCount > 0 ? MOVING : 0)
+        ],
       resident: flights,
       inputOf: () => ({ columns: [], params: { ...clock, accelerationX, accelerationY, accelerationZ } }),
     });

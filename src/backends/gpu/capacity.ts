@@ -19,7 +19,8 @@ export function findMisfit(
   if (replaced && replaced !== mesh && scene.meshes.usesOf(replaced) === 1) addToTotals(totals, replaced, -1);
   const bodies = scene.bodies.count + (replaced ? 0 : 1);
   const triangleBytes = 4 * TRIANGLE.size * totals.triangles;
-  const nodeBytes = 4 * (totals.nodeWords + totals.triangles + (MESH.size + ROW_WORDS) * totals.meshes);
+  const nodeBytes =
+    4 * (totals.nodeWords + totals.prismWords + totals.triangles + (MESH.size + ROW_WORDS) * totals.meshes);
   if (Math.max(BODY_BYTES * bodies, triangleBytes, nodeBytes) <= limit) return undefined;
 
   const [what, bytes] =

@@ -115,6 +115,8 @@ export class GpuBackend implements Backend {
     };
     this.freeReleased();
     return {
+      // The version has just been pinned, so these are its meshes.
+      hasPrisms: this.scene.meshes.totals.prismWords > 0,
       eachItem: (job) => runItems(runner, job),
       eachPair: (job) => runPairs(runner, job),
       betweenBuffers: (job) => runBetweenBuffers(runner, job),

@@ -82,7 +82,7 @@ export const STORED_MOTION = defineRecord({
   radius: 'f32',
 });
 
-/** In `nodes`, followed by the mesh's octree and then a note for each triangle. */
+/** In `nodes`, followed by the mesh's octree, a note for each triangle, and its nodes' prisms if it has any. */
 export const MESH = defineRecord({
   /** Distance from the stored origin to the farthest corner. */
   reach: 'f32',
@@ -94,7 +94,9 @@ export const MESH = defineRecord({
   low: 'vec3f',
   high: 'vec3f',
   offset: 'vec3f',
-  unused: 'vec3u',
+  /** The row of its first prism, or 0. */
+  prismsAt: 'u32',
+  unused: 'vec2u',
 });
 
 /** A triangle's note is the caller's number for it and, once a query has asked for that, its facing in the top bits. */

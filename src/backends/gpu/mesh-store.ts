@@ -1,5 +1,6 @@
 import { enclosureOf } from '../../mesh/enclosure.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
+import { prismsOf, prismWordsOf } from '../../mesh/node-prisms.js';
 import { MAX_DEPTH } from '../../tree/node-layout.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { FreeSpace } from '../../base/free-space.js';
@@ -11,6 +12,8 @@ interface MeshPlace {
   readonly mesh: MeshData;
   readonly recordAt: number;
   readonly trianglesAt: number;
+  /** In `nodes`, or 0 if it has none. */
+  readonly prismsAt: number;
 }
 
 /** Where the meshes are in the scene's buffers. */
@@ -32,9 +35,11 @@ export class MeshStore {
   rowOf(mesh: MeshData): number {
     let place = this.places.get(mesh);
     if (place) return place.recordAt;
+    const recordAt = this.nodeSpace.take(nodeRows(mesh));
     place = {
       mesh,
-      recordAt: this.nodeSpace.take(nodeRows(mesh)),
+      recordAt,
+      prismsAt: prismWordsOf(mesh) > 0 ? recordAt + rowsBeforePrisms(mesh) : 0,
       trianglesAt: this.triangleSpace.take(triangleRows(mesh)),
     };
     this.places.set(mesh, place);
@@ -62,7 +67,10 @@ export class MeshStore {
     }
     if (unsent.length === 0) return;
     // A buffer at a time, so that neighbours go up as one run.
-    for (const place of unsent) sendNodes(uploader, place, needsFacings);
+    for (const place of unsent) {
+      sendNodes(uploader, place, needsFacings);
+      if (place.prismsAt > 0) uploader.write(TO_NODES, place.prismsAt, prismsOf(place.mesh));
+    }
     for (const { mesh, trianglesAt } of unsent) {
       uploader.write(
         TO_TRIANGLES,
@@ -77,7 +85,11 @@ export class MeshStore {
 
 const RECORD_ROWS = MESH.size / ROW_WORDS;
 
-function nodeRows({ nodes, solidCount }: MeshData): number {
+function nodeRows(mesh: MeshData): number {
+  return rowsBeforePrisms(mesh) + prismWordsOf(mesh) / ROW_WORDS;
+}
+
+function rowsBeforePrisms({ nodes, solidCount }: MeshData): number {
   return RECORD_ROWS + nodes.words.length / ROW_WORDS + Math.ceil(solidCount / ROW_WORDS);
 }
 
@@ -85,7 +97,11 @@ function triangleRows({ solidCount }: MeshData): number {
   return (solidCount * TRIANGLE.size) / ROW_WORDS;
 }
 
-function sendNodes(uploader: Uploader, { mesh, recordAt, trianglesAt }: MeshPlace, withFacings: boolean): void {
+function sendNodes(
+  uploader: Uploader,
+  { mesh, recordAt, trianglesAt, prismsAt }: MeshPlace,
+  withFacings: boolean,
+): void {
   const { words, floats } = uploader.rows;
   const enclosure = withFacings ? enclosureOf(mesh) : undefined;
   const notesAt = recordAt + RECORD_ROWS + mesh.nodes.words.length / ROW_WORDS;
@@ -93,6 +109,7 @@ function sendNodes(uploader: Uploader, { mesh, recordAt, trianglesAt }: MeshPlac
   floats[at + MESH.reach] = mesh.reach * (1 + 2 ** -22);
   words[at + MESH.trianglesAt] = trianglesAt;
   words[at + MESH.notesAt] = notesAt;
+  words[at + MESH.prismsAt] = prismsAt;
   words[at + MESH.hasHoles] = enclosure?.rim.length ?? 0;
   for (let axis = 0; axis < 3; axis++) {
     floats[at + MESH.low + axis] = mesh.box[axis];

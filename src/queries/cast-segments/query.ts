@@ -40,7 +40,7 @@ export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
   read: readCasts,
   kernels: [queue, ...searches],
   filter(batch, { marginCount, movingCount }, filters) {
-    const spheres = batch.hasRadius || marginCount > 0 ? SPHERES : 0;
+    const spheres = batch.hasRadius || marginCount > 0 || filters.hasPrisms ? SPHERES : 0;
     const moving = batch.moving && movingCount > 0 ? MOVING : 0;
     return filters.eachItem({
       name: `casts ${batch.mode} ${batch.hasRadius}`,

@@ -1,9 +1,8 @@
 import type { MeshData } from '../../mesh/mesh-data.js';
+import { prismsOf, prismWordsOf } from '../../mesh/node-prisms.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { NO_ROOM, type Heap } from './heap.js';
 import { COPY, GREATEST_SIZE, LEAST_SIZE, NO_COPY } from './layout.js';
-import { hasLooseBoxes } from './loose-boxes.js';
-import type { Exports } from './module.js';
 
 interface Copy {
   readonly address: number;
@@ -24,7 +23,6 @@ export class MeshCopies {
   private readonly collected = new FinalizationRegistry<Copy>((copy) => this.giveBack(copy));
 
   constructor(
-    private readonly exports: Exports,
     private readonly heap: Heap,
     private readonly onChange: (hasFreed: boolean) => void,
   ) {}
@@ -61,7 +59,7 @@ export class MeshCopies {
     const { nodes, triangles, solidCount } = mesh;
     if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return NO_COPY;
     const triangleWords = solidCount * TRIANGLE.size;
-    const prismWords = hasLooseBoxes(mesh) ? nodes.words.length : 0;
+    const prismWords = prismWordsOf(mesh);
     const bytes = 8 * COPY.size + 4 * (nodes.words.length + prismWords + triangleWords + solidCount);
     const address = heap.take(bytes);
     if (address === NO_ROOM) return NO_COPY;
@@ -77,7 +75,7 @@ export class MeshCopies {
     heap.words.set(nodes.integers, firstNode);
     heap.words.set(new Int32Array(triangles.buffer, triangles.byteOffset, triangleWords), firstTriangle);
     heap.words.set(mesh.numbers.subarray(0, solidCount), firstTriangle + triangleWords);
-    if (prismWords > 0) this.exports.fitPrisms(address);
+    if (prismWords > 0) heap.words.set(prismsOf(mesh), firstNode + nodes.words.length);
     const copy = { address, bytes };
     this.copies.set(mesh, copy);
     this.collected.register(mesh, copy, copy);

@@ -4,7 +4,6 @@ import binary from '../../../assembly/index.ts?compiled';
 export interface Exports {
   readonly memory: WebAssembly.Memory;
   firstFreeByte(): number;
-  fitPrisms(copy: number): void;
   forgetScene(): void;
   startMovingBox(mask: number): number;
   startRestingBox(mask: number, layers: number): number;

@@ -26,7 +26,7 @@ export class WasmFilter {
       fetchBody: (index, into) => this.fetchBody(index, into),
     });
     this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
-    this.copies = new MeshCopies(this.exports, this.heap, (hasFreed) => this.noteChange(hasFreed));
+    this.copies = new MeshCopies(this.heap, (hasFreed) => this.noteChange(hasFreed));
   }
 
   /** Lets the module read the scene, until `hide`. */

@@ -1,11 +1,16 @@
-// Ordinary input that has a cliff for a plain search: symmetric motion, loose pieces, ties, grazes and large triangles.
+// Ordinary input that has a cliff for a plain search: symmetric motion, loose pieces, ties, grazes, large or long triangles.
 // The answers come from geometry or brute force, and the costs are counts.
 import { buildMesh, type World } from 'octohit';
+import { createSwarm } from 'octohit/swarm';
 import { DeviceProbe } from '../../../demo/bench/suite/device-probe.js';
+import { awkwardSegments } from '../../support/awkward-scenes.js';
+import { bruteForceTouches } from '../../support/brute-force.js';
 import { surfaceToSurface } from '../../support/distances.js';
 import { Random, type Point } from '../../support/random.js';
-import { BOUND_IN_MOTION, ReferenceBody, STAGES } from '../../support/reference-body.js';
-import { pairsOf, place } from '../../support/scenes.js';
+import { BOUND_IN_MOTION, once, ReferenceBody, STAGES } from '../../support/reference-body.js';
+import { CastReference, randomCasts } from '../../support/reference-casts.js';
+import { expectSameLines, hitLine, listHits, pairsOf, place, pointAlong } from '../../support/scenes.js';
+import { populate, queryOf, type Segment } from '../../support/scenes.js';
 import {
   box,
   mergeShapes,
@@ -17,7 +22,9 @@ import {
   trianglesOf,
   type Shape,
 } from '../../support/shapes.js';
-import { compose, identity, randomAffine, randomRigid, rotation, translation } from '../../support/transforms.js';
+import { compose, identity, randomAffine, randomLossless, randomRigid } from '../../support/transforms.js';
+import { rotation, scaling, transformPoint, translation } from '../../support/transforms.js';
+import { subtract } from '../../support/vectors.js';
 import { expect, test, testBackends, type TestContext } from '../harness/index.js';
 
 const [X, Y, Z]: Point[] = [
@@ -271,4 +278,92 @@ testBackends('concentric shells are nested, at their true distance, far beyond `
   expect(kind).to.equal('a-inside-b');
   expect(distance).to.be.closeTo(surfaceToSurface(trianglesOf(shapes[0]), trianglesOf(shapes[1])), 1e-9);
   expect(world.stats.bytesReadBack).to.be.below(10_000);
+});
+
+/** Turns the z axis to a diagonal, where a long triangle's box is largest. */
+const DIAGONAL = rotation([-1, 1, 0], Math.acos(Math.sqrt(1 / 3)));
+/** 800 triangles, 5 long. Its corners have short mantissas, so that a cast can pass exactly through a seam. */
+const slantedPipe = once((): Shape => {
+  const { positions, indices } = transformShape(tube(1, 400), compose(DIAGONAL, scaling(0.25)));
+  return shapeOf(
+    Array.from(positions, (value) => Math.round(value * 2 ** 14) / 2 ** 14),
+    indices,
+  );
+});
+
+for (const isLossless of [true, false]) {
+  const cases = once(() => {
+    const random = new Random(6);
+    const scene = [0, 1].map(() => ({
+      shape: slantedPipe(),
+      transform: isLossless ? randomLossless(random, 1) : randomAffine(random, 1),
+    }));
+    // From afar, the rounding of a cast's own numbers outweighs the room that a prism leaves.
+    const segments = awkwardSegments(random, scene, 120, isLossless).map((segment, i): Segment =>
+      i % 3 ? segment : [pointAlong(segment, -1023), segment[1]],
+    );
+    return { scene, segments, touches: bruteForceTouches(scene, segments) };
+  });
+
+  testBackends(
+    `casts at a slanted pipe are exact ${isLossless ? 'on its seams' : 'under any transform'}`,
+    async (world) => {
+      const { scene, segments, touches } = cases();
+      const bodies = populate(world, scene);
+      const expected = touches.flatMap((list, query) =>
+        list.map(({ body, triangle }) => hitLine(query, body, triangle)),
+      );
+      const all = await world.castSegments(queryOf(segments, { mode: 'all' }));
+      expectSameLines(listHits(all, bodies).toSorted(), expected.toSorted());
+      const inexact = await world.castSegments(queryOf(segments, { mode: 'all', exact: false }));
+      expect(listHits(inexact, bodies)).to.include.members(expected);
+
+      const closest = await world.castSegments(queryOf(segments));
+      expect([...closest.query]).to.eql([...touches.keys()].filter((query) => touches[query].length > 0));
+      expect(closest.count).to.be.above(15);
+      for (const { query, fraction } of closest) {
+        expect(fraction).to.be.closeTo(touches[query][0].fraction, isLossless ? 1e-10 : 1e-6);
+      }
+    },
+  );
+}
+
+const pipeReference = once(() => {
+  const random = new Random(7);
+  const [resting, moving] = [0, 1].map(() => randomAffine(random, 0.5));
+  const before = compose(translation(0.2, -0.1, 0.1), rotation(X, 0.1), moving);
+  const bodies = [new ReferenceBody(slantedPipe(), resting), new ReferenceBody(slantedPipe(), moving, before)];
+  const casts = randomCasts(random, 24, 1, 0).map((cast) => ({ ...cast, radius: cast.radius / 8, mask: 1 }));
+  return new CastReference(bodies, casts, true, 8 * BOUND_IN_MOTION);
+});
+
+for (const stage of STAGES) {
+  testBackends(`spheres at slanted pipes, one of them moving, agree with brute force, ${stage.name}`, async (world) => {
+    expect(pipeReference().touches.filter((touches) => touches.length > 0).length).to.be.above(5);
+    await pipeReference().expectWorldToAgree(world, stage);
+  });
+}
+
+test('a cast across a slanted pipe visits few of the triangles whose boxes it crosses', async (t) => {
+  const [world, countSteps] = await countingWorld(t);
+  const random = new Random(8);
+  const transform = randomAffine(random, 1);
+  const pipe = place(world, { shape: slantedPipe(), transform });
+  const segments = Array.from({ length: 50 }, (): Segment => {
+    const across = compose(transform, DIAGONAL, rotation(Z, random.between(0, 2 * Math.PI)));
+    const [aside, along] = [random.between(-0.3, 0.3), random.between(-1, 1)];
+    return [transformPoint(across, [-1, aside, along]), transformPoint(across, [1, aside, along])];
+  });
+  const hitCount = bruteForceTouches([{ shape: slantedPipe(), transform }], segments).filter(([first]) => first).length;
+  const expectFewSteps = async (label: string, call: () => Promise<{ count: number }>): Promise<void> => {
+    const steps = await countSteps(async () => void expect((await call()).count, label).to.equal(hitCount));
+    expect(steps / segments.length, label).to.be.below(trianglesOf(slantedPipe()).length / 8);
+  };
+  await expectFewSteps('segments', () => world.castSegments(queryOf(segments)));
+  await expectFewSteps('spheres', () => world.castSegments(queryOf(segments, { radius: 1e-4 })));
+  const swarm = createSwarm(world);
+  const velocity = segments.flatMap(([start, end]) => subtract(end, start));
+  swarm.launch({ position: queryOf(segments).start, velocity, lifetime: 2 });
+  world.setTransform(pipe, transform, compose(translation(1e-4, 0, 0), transform));
+  await expectFewSteps('projectiles at a moving pipe', () => swarm.step(1));
 });

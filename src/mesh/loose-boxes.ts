@@ -1,15 +1,23 @@
-import type { MeshData } from '../../mesh/mesh-data.js';
-import { boxArea } from '../../tree/box.js';
-import { lowestBit, NODE } from '../../tree/node-layout.js';
+import { boxArea } from '../tree/box.js';
+import { lowestBit, NODE } from '../tree/node-layout.js';
+import type { MeshData } from './mesh-data.js';
 
 /** Scans and levels stay under 10. */
 const MANY_LEAVES = 48;
 const SAMPLED_NODES = 512;
 
 const box = /* @__PURE__ */ new Float64Array(6);
+const verdicts = /* @__PURE__ */ new WeakMap<MeshData, boolean>();
 
 /** Whether a line through the mesh meets so many leaves' boxes that its triangles must fill little of them. */
-export function hasLooseBoxes({ nodes, box: whole }: MeshData): boolean {
+export function hasLooseBoxes(mesh: MeshData): boolean {
+  if (mesh.solidCount <= MANY_LEAVES) return false;
+  let isLoose = verdicts.get(mesh);
+  if (isLoose === undefined) verdicts.set(mesh, (isLoose = meetsManyLeaves(mesh)));
+  return isLoose;
+}
+
+function meetsManyLeaves({ nodes, box: whole }: MeshData): boolean {
   const count = nodes.words.length / NODE.size;
   const step = Math.ceil(count / SAMPLED_NODES);
   let area = 0;
