@@ -2,10 +2,11 @@
 // a better one comes; the others, ties and doubts, go to the CPU as they turn up. In a shader that is linked ALONE there
 // is no CPU behind the search, and the best estimate wins.
 
-import package::generated::{ALL, ANY, CLOSEST, DOUBTFUL, GIVEN_UP, LIKELY, ROUGH, SURE};
+import package::generated::{ALL, ANY, CLOSEST, DOUBTFUL, GIVEN_UP, LIKELY, NONE, ROUGH, SURE};
 import package::geometry::arithmetic::NEVER;
 import package::geometry::verdict::{MISS, Verdict};
-import package::queries::job::{emit, reportEffort};
+import package::queries::job::{emit, params, reportEffort};
+import package::scene::bindings::scene;
 import package::switches::{EXACT, MOVING, SPHERES};
 import package::tree::effort::{effort, isWornOut};
 
@@ -41,6 +42,12 @@ fn isFinished(found: Candidates) -> bool {
   return found.limit == -NEVER || isWornOut() || found.emitted >= TOO_MANY;
 }
 
+// Plain segments also take the kernel with SPHERES where a mesh has prisms, and that must not change their answers.
+@if(!ALONE)
+fn hasSpheres() -> bool {
+  return params.radius != 0u || params.radiusAt != NONE || scene.marginCount != 0u;
+}
+
 @if(ALONE)
 fn emitHeld(found: Candidates) {}
 
@@ -49,7 +56,7 @@ fn emitHeld(found: Candidates) {
   let held = found.held;
   if (EXACT) {
     emit(found.item, select(select(LIKELY, DOUBTFUL, held.high == NEVER), SURE, held.sure), found.body, found.triangle, held.high);
-  } else if (held.sure || SPHERES || MOVING) {
+  } else if (held.sure || (SPHERES && hasSpheres()) || MOVING) {
     // This is the answer, and a touch must not come late.
     emit(found.item, SURE, found.body, found.triangle, select(max(held.low, 0.0), held.estimate, held.sure));
   } else {

@@ -203,7 +203,7 @@ fn castAtMovingBody(found: ptr<function, Candidates>, shot: Cast, body: Body) {
     for (var j = 0u; j < UNREACHED; j++) {
       let latest = latestIn(it.share, *found);
       // This kernel has no register left for the row of the prisms.
-      let triangle = castToTriangle(&walk, loadShape(afresh(body.index, j)), probe, limitIn(piece, latest));
+      let triangle = castToTriangle(&walk, loadShape(afresh(body.index, select(0u, j, SPHERES))), probe, limitIn(piece, latest));
       if (triangle == NONE || isFinished(*found)) {
         break;
       }

@@ -31,8 +31,9 @@ export const SCENE = defineRecord({
   motionsAt: 'u32',
   /** No side of the world's box is farther from the origin. */
   worldReach: 'f32',
+  /** How many bodies have a margin. */
+  marginCount: 'u32',
   unused: 'u32',
-  alsoUnused: 'u32',
 });
 
 /** What changes whenever a body moves. Its stored space is its mesh's own, less the mesh's offset. */

@@ -103,7 +103,7 @@ export class SceneMirror {
       traitsAt: bodies.traitsAt,
       motionsAt: bodies.motionsAt,
     };
-    packWords(SCENE.fields, { ...places, worldReach }, this.packed);
+    packWords(SCENE.fields, { ...places, worldReach, marginCount: scene.marginCount }, this.packed);
     upload(this.bus, this.uniforms, 0, this.packed);
     this.version = scene.number;
   }

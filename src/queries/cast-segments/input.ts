@@ -16,7 +16,7 @@ export function castInput(batch: CastBatch, from: number, to: number): JobInput 
   );
   const radii = radiusBits(radius.step === 0 ? radius.values : radius.values.subarray(from, to));
   params.radius = radii[0];
-  params.radiusAt = radius.step === 0 ? NONE : input.add(radii);
+  params.radiusAt = radius.step === 0 || !batch.hasRadius ? NONE : input.add(radii);
   params.marginMask = marginMask.values[0];
   params.marginMaskAt = input.addOption(marginMask);
   return input;

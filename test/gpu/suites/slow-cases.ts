@@ -328,6 +328,19 @@ for (const isLossless of [true, false]) {
   );
 }
 
+testBackends('a slanted pipe elsewhere in the world changes no inexact answer', async (world) => {
+  place(world, { shape: plate() });
+  // It ends on the plate, so a kernel can't tell whether it hits.
+  const touch = { start: [0.25, 2, 3], end: [0.5, 0.25, 0], exact: false };
+  const queries = [touch, { ...touch, radius: [0] }, { ...touch, radius: 0.25 }];
+  const fractions = (): Promise<number[]> =>
+    Promise.all(queries.map(async (query) => (await world.castSegments(query)).fraction[0]));
+  const alone = await fractions();
+  expect(alone[0]).to.equal(1);
+  place(world, { shape: slantedPipe(), transform: translation(20, 0, 0) });
+  expect(await fractions()).to.eql(alone);
+});
+
 const pipeReference = once(() => {
   const random = new Random(7);
   const [resting, moving] = [0, 1].map(() => randomAffine(random, 0.5));
