@@ -145,9 +145,11 @@ test('an update uploads only what changed, and counts it in the stats', async (t
 test('the kernel for scattered changes is compiled ahead, without blocking', async (t) => {
   const device = await t.device();
   const spy = new DeviceSpy(device);
-  const compile = device.createComputePipelineAsync.bind(device);
+  // Firefox is asked by the plain call, and answers through an error scope.
+  const method = t.runtime === 'firefox' ? 'createComputePipeline' : 'createComputePipelineAsync';
+  const compile = device[method].bind(device);
   const compiled = new Promise((resolve) => {
-    device.createComputePipelineAsync = (descriptor) => {
+    device[method] = (descriptor) => {
       const pipeline = compile(descriptor);
       resolve(pipeline);
       return pipeline;
@@ -158,6 +160,7 @@ test('the kernel for scattered changes is compiled ahead, without blocking', asy
   const shader = createSceneShader(world, { group: 0 });
   shader.update();
   await compiled;
+  await device.queue.onSubmittedWorkDone();
   await nextTask();
   lift(2);
   shader.update();
