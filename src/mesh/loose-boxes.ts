@@ -2,7 +2,7 @@ import { boxArea } from '../tree/box.js';
 import { lowestBit, NODE } from '../tree/node-layout.js';
 import type { MeshData } from './mesh-data.js';
 
-/** Scans and levels stay under 10. */
+/** Game levels and ships stay under 10. */
 const MANY_LEAVES = 48;
 const SAMPLED_NODES = 512;
 
