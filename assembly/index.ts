@@ -1,6 +1,6 @@
 // The CPU's filter as WebAssembly SIMD. src/search/wasm/module.ts declares these for JavaScript.
 // It allocates nothing: each object is placed by `memory.data`, so its address is a constant.
-// The build inlines every function that has no loop or call. `@inline` marks the hot ones that have.
+// The build inlines small functions that have no loop or call. `@inline` marks other hot ones.
 
 export { nextBody, startMovingBox, startRestingBox } from './searches/bodies';
 export { runCasts } from './searches/casts';

@@ -4,7 +4,7 @@ declare module '*linked' {
   export default code;
 }
 
-/** A WebAssembly binary, as base64. tools/compile-assembly.ts makes it. */
+/** A WebAssembly binary, in hexadecimal. tools/compile-assembly.ts makes it. */
 declare module '*?compiled' {
   const binary: string;
   export default binary;

@@ -15,8 +15,8 @@ const FLAGS = [
   // It warns of every vector that one file passes to another, though none leaves the module.
   ...['--disableWarning', '112'],
 ];
-/** In Binaryen's nodes. Not every engine inlines WebAssembly, and a call spills every vector. */
-const INLINED_SIZE = 1500;
+/** In Binaryen's nodes. Not every engine inlines WebAssembly, and a call spills every vector. More adds size and no speed. */
+const INLINED_SIZE = 250;
 
 interface Binaryen {
   setFlexibleInlineMaxSize(size: number): void;
@@ -53,7 +53,8 @@ async function compile(folder: string): Promise<Uint8Array> {
 }
 
 /**
- * Turns `import base64 from 'assembly/index.ts?compiled'` into that module's binary. Compiling takes seconds and the
+ * Turns `import hex from 'assembly/index.ts?compiled'` into that module's binary. Unlike base64, hex keeps the repeats
+ * that gzip looks for. Compiling takes seconds and the
  * tests make many builds, so the binary is kept in `cacheFolder` under a hash of all that went into it.
  */
 export function compileAssembly(folder: string, cacheFolder: string): Plugin {
@@ -73,7 +74,7 @@ export function compileAssembly(folder: string, cacheFolder: string): Plugin {
         writeFileSync(`${cached}.${process.pid}`, await compile(folder));
         renameSync(`${cached}.${process.pid}`, cached);
       }
-      return { code: `export default '${readFileSync(cached, 'base64')}';`, moduleType: 'js', map: { mappings: '' } };
+      return { code: `export default '${readFileSync(cached, 'hex')}';`, moduleType: 'js', map: { mappings: '' } };
     },
   };
 }

@@ -30,6 +30,6 @@ let compiled: WebAssembly.Module | undefined;
 
 /** Throws where WebAssembly or its SIMD is missing or forbidden, or there is no memory for it. */
 export function instantiate(scene: Imports): Exports {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (byte) => byte.charCodeAt(0)));
+  compiled ??= new WebAssembly.Module(Uint8Array.from(binary.match(/../g) ?? [], (byte) => parseInt(byte, 16)));
   return new WebAssembly.Instance(compiled, { scene: { ...scene } }).exports as unknown as Exports;
 }
