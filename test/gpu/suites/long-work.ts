@@ -11,15 +11,20 @@ const MANY_STEPS = 16_384;
 const FEW_WORKGROUPS = 16_384 / 64;
 const CASTS = 20_000;
 
-const SHEET = [0, 0, 0, 1000, 0, 0, 0, 1000, 0];
+/** Two halves of one square. A prism round both fills their box, so it rules out no more than that does. */
+const SHEETS = [
+  [0, 0, 0, 1000, 0, 0, 0, 1000, 0],
+  [0, 0, 0, 1000, 1000, 0, 0, 1000, 0],
+];
 const FLOOR = [-3000, -3000, -2, 9000, -3000, -2, -3000, 9000, -2];
 
-/** Coincident triangles above a floor. Whatever passes (900, 900) is in all their boxes, and misses them all. */
-const pile = (sheets: number) => buildMesh({ positions: [...Array(sheets).fill(SHEET).flat(), ...FLOOR] });
+/** Triangles with one box, above a floor. Whatever passes (900, 800) is in that box, and misses them all. */
+const pile = (sheets: number) =>
+  buildMesh({ positions: [...Array.from({ length: sheets }, (_, i) => SHEETS[i % 2]).flat(), ...FLOOR] });
 
 /** Casts down on the floor, `long` of them through the pile's boxes. Returns how many the CPU had to take over. */
 async function castDown(world: World, count: number, long: number): Promise<number> {
-  const at = (z: number) => Array.from({ length: count }, (_, i) => [i < long ? 900 : -900, 900, z]).flat();
+  const at = (z: number) => Array.from({ length: count }, (_, i) => [i < long ? 900 : -900, 800, z]).flat();
   const hits = await world.castSegments({ start: at(2), end: at(-6) });
   expect(hits.count).to.equal(count);
   expect([...new Set(hits.fraction)]).to.eql([0.5]);
@@ -52,7 +57,7 @@ test('a pair that takes long is repeated with more steps, and the next call star
   const { world, spy } = await spyingWorld(t);
   const whole = world.addBody(pile(1.5 * FEW_STEPS));
   // It passes the sheets, and ends above the floor; then its like that goes through the floor.
-  const needle = (depth: number) => buildMesh({ positions: [900, 900, 1, 901, 900, 1, 900, 900, depth] });
+  const needle = (depth: number) => buildMesh({ positions: [900, 800, 1, 901, 800, 1, 900, 800, depth] });
   world.addBody(needle(-1), { mask: 1, layers: 2 });
   const through = world.addBody(needle(-3), { mask: 1, layers: 2 });
   const ask = async () => expect(pairsOf(await world.findContacts())).to.eql([[whole, through]]);
@@ -76,8 +81,8 @@ for (const [what, addCrowd] of Object.entries(CROWDS)) {
       const probe = new DeviceProbe(await t.device(), true);
       const world = await t.world('gpu', { device: probe.device });
       addCrowd(world);
-      const points = [900, 900, -0.5];
-      const cast = { start: [900, 900, 1], end: [900, 900, -1] };
+      const points = [900, 800, -0.5];
+      const cast = { start: [900, 800, 1], end: [900, 800, -1] };
       const calls = [
         async () => expect(await world.castSegments(cast)).to.include({ count: 0, rechecked: 1 }),
         async () => expect(await world.castSegments({ ...cast, radius: 0.5 })).to.include({ count: 0, rechecked: 1 }),
