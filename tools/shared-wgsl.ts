@@ -40,6 +40,8 @@ const words = {
     CLOSEST: MODES.closest,
     ANY: MODES.any,
     ALL: MODES.all,
+    FRONT: job.SIDES.front,
+    BACK: job.SIDES.back,
   },
   ...{ MAX_PAIRS, LINK_ROWS: LINKS / gpu.ROW_WORDS },
 };

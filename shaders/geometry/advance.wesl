@@ -1,8 +1,9 @@
 // First touches by conservative advancement: time goes on only for as long as a gap can't have closed.
 
 import package::geometry::arithmetic::{absolute, EPSILON, fixed, largest, NEVER, norm, scaleFor, smallest, TINY, unit};
+import package::geometry::hull::{depthsBelow, gapToShape};
 import package::geometry::motion::{bend, frameAt, Motion, pullAlong};
-import package::geometry::separation::{gapBetween, gapToOrigin, RESTING_ERROR};
+import package::geometry::separation::{gapBetween, RESTING_ERROR};
 import package::geometry::triangle::{heights, mapTriangle, shifted, Triangle};
 import package::geometry::verdict::{MISS, startKey, Verdict};
 import package::scene::mover::{motionOf, Mover, triangleOf};
@@ -81,7 +82,7 @@ fn sphereTriangle(toWorld: mat3x3f, slack: f32, stored: Triangle, start: vec3f, 
     }
     effort.steps++;
     let now = shifted(t, -time * travel);
-    let gap = gapToOrigin(now, NEVER);
+    let gap = gapToShape(now);
     let error = leastError + select(0.0, dot(abs(gap.direction), blur), EXACT);
     let room = gap.width - radius - select(error, -error / 2.0, isGrazing);
     let closing = -dot(gap.direction, travel);
@@ -127,14 +128,14 @@ fn sphereMovingTriangle(mover: Mover, triangle: u32, path: Motion, error: f32, l
     let motion = motionOf(mover, steps);
     let flight = flightAt(motion, triangleOf(mover, triangle, steps), time, path.origin + time * path.travel);
     let t = flight.place;
-    let gap = gapToOrigin(t, NEVER);
+    let gap = gapToShape(t);
     let openings = dot(gap.direction, path.travel) - gap.direction * flight.velocities;
     if (gap.width - path.radius <= 1.25 * error || steps == MOST_STEPS) {
       let same = motionOf(mover, bitcast<u32>(gap.width));
       let speed = norm(path.travel - same.travel) + same.angle * same.arm;
       return sphereVerdict(t, time, gap.width, path.radius, error, -vec2f(largest(openings), smallest(openings)), speed);
     }
-    let rooms = max(-heights(t, gap.direction) - path.radius - error, vec3f(error / 4.0));
+    let rooms = max(depthsBelow(t, gap) - path.radius - error, vec3f(error / 4.0));
     time += timeToClose(rooms, openings, pullAlong(motion, gap.direction));
   }
   return MISS;

@@ -1,4 +1,4 @@
-// The search of a segment or a swept sphere through the scene.
+// The search of a segment or a swept shape through the scene.
 
 import package::generated::{FRACTION_ERROR, NONE};
 import package::geometry::advance::{sphereMovingTriangle, sphereTriangle};
@@ -7,6 +7,7 @@ import package::geometry::motion::{countPieces, limitIn, movingError, overlapTim
 import package::geometry::segment_triangle::{carryLine, segmentTriangle};
 import package::geometry::verdict::Verdict;
 import package::queries::candidates::{Candidates, isFinished, noCandidates, offer};
+import package::queries::screen::{screenLine, screenMoving, screenShape};
 import package::scene::bindings::scene;
 import package::scene::body::{afresh, Body, loadBody, loadShape, loadTriangle, Shape, traitsOf};
 import package::scene::mover::{motionOf, Mover};
@@ -129,7 +130,10 @@ fn followLine(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk>,
     let latest = latestIn(it.share, *found);
     let triangle = castOneStep(walk, shape, probe, min(latest + slackIn(it.share), 1.0));
     if (triangle != NONE) {
-      let verdict = segmentTriangle(line, loadTriangle(shape, triangle), latest, slackIn(it.share));
+      let stored = loadTriangle(shape, triangle);
+      var verdict = segmentTriangle(line, stored, latest, slackIn(it.share));
+      @if(PICKY)
+      verdict = screenLine(verdict, line, stored, shape.reach);
       if (!EXACT && verdict.low != NEVER && verdict.high - verdict.low > NARROW) {
         return triangle;
       }
@@ -141,7 +145,9 @@ fn followLine(found: ptr<function, Candidates>, walk: ptr<function, OctreeWalk>,
 
 fn offerByDistance(found: ptr<function, Candidates>, it: Approach, body: Body, shape: Shape, triangle: u32) {
   let stored = loadTriangle(shape, triangle);
-  let verdict = sphereTriangle(shape.toWorld, body.slack, stored, it.start, it.travel, it.radius, latestIn(it.share, *found));
+  var verdict = sphereTriangle(shape.toWorld, body.slack, stored, it.start, it.travel, it.radius, latestIn(it.share, *found));
+  @if(PICKY)
+  verdict = screenShape(verdict, shape, stored, it.start, it.travel);
   offer(found, inWholeCast(verdict, it.share), body.index, triangle);
 }
 
@@ -207,7 +213,9 @@ fn castAtMovingBody(found: ptr<function, Candidates>, shot: Cast, body: Body) {
       if (triangle == NONE || isFinished(*found)) {
         break;
       }
-      let verdict = sphereMovingTriangle(mover, triangle, path, error, latest);
+      var verdict = sphereMovingTriangle(mover, triangle, path, error, latest);
+      @if(PICKY)
+      verdict = screenMoving(verdict);
       offer(found, inWholeCast(verdict, it.share), body.index, triangle);
     }
   }

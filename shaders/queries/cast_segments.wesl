@@ -2,6 +2,7 @@
 
 import package::generated::{NONE, WORKGROUP_SIZE};
 import package::geometry::arithmetic::fixed;
+import package::geometry::hull::loadHull;
 import package::queries::candidates::reportCandidates;
 import package::queries::cast::{Cast, mayHitAny, searchCast};
 import package::queries::input::{inputPosition, inputVector, perQuery};
@@ -43,6 +44,9 @@ fn searchCasts(@builtin(global_invocation_id) thread: vec3u) {
   stamp(thread.x);
   let item = itemOf(thread.x);
   if (item != NONE) {
-    reportCandidates(searchCast(loadCast(item), item, params.mode));
+    var shot = loadCast(item);
+    @if(HULLS)
+    shot.blur = loadHull(item);
+    reportCandidates(searchCast(shot, item, params.mode));
   }
 }

@@ -2,6 +2,7 @@
 // distance, so time can safely go on until that gap could have closed. Along the direction between the nearest
 // points this is Newton's method, and takes a few steps.
 
+import type { Core } from './convex/core.js';
 import type { Nearest } from './nearest.js';
 import type { Touch } from './segment-triangle.js';
 import { FLOAT64_SLACK } from './rounding.js';
@@ -37,7 +38,7 @@ export function wholeStep(first: Motion, second: Motion): Stretch {
   return { from: 0, span: 1, start: between(START), travel: between(CHANGE) };
 }
 
-/** A moving triangle, and a moving triangle or sphere. */
+/** A moving triangle, and a moving triangle or a shape that doesn't turn. */
 export class Advance {
   /** The first triangle and the second shape's corners, each in its own space. */
   readonly own = new Float64Array(18);
@@ -49,6 +50,8 @@ export class Advance {
   private readonly speeds = new Float64Array(6);
   private readonly swings = new Float64Array(6);
   radius = 0.5;
+  /** The times within the stretch between which to search. */
+  earliest = 0;
   limit = 0.5;
   /** What the tolerances are shares of, and what rounding adds to them. */
   private size = 0.5;
@@ -60,15 +63,19 @@ export class Advance {
 
   private stretch!: Stretch;
 
-  /** A test leaves its time within the stretch in `touch`, and the nearest points at that time in `nearest`. */
+  /**
+   * A test leaves its time within the stretch in `touch`, and the nearest points at that time in `nearest`. With a
+   * `core`, the second shape is that, and its one corner is its origin.
+   */
   constructor(
-    private readonly corners: 1 | 3,
     private readonly touch: Touch,
     private readonly nearest: Nearest,
+    private readonly core?: Core,
   ) {}
 
   prepare(first: Motion, second: Motion, radius: number, stretch: Stretch): void {
-    let magnitude = first.arm + second.arm;
+    const reach = this.core?.hull.reach ?? 0;
+    let magnitude = first.arm + second.arm + reach;
     let distance = 0;
     let squaredTravel = 0;
     for (let axis = 0; axis < 3; axis++) {
@@ -79,8 +86,8 @@ export class Advance {
     this.stretch = stretch;
     this.radius = radius;
     // The smaller body sets the scale: a ship must not touch a level from afar.
-    this.size = (this.corners === 3 ? Math.min(first.radius, second.radius) : first.radius) + radius;
-    this.extent = first.arm + second.arm + radius + Math.sqrt(squaredTravel);
+    this.size = (this.core ? first.radius + reach : Math.min(first.radius, second.radius)) + radius;
+    this.extent = first.arm + second.arm + reach + radius + Math.sqrt(squaredTravel);
     this.noise = FLOAT64_SLACK * (16 * magnitude + distance);
   }
 
@@ -95,16 +102,16 @@ export class Advance {
 
   /** Whether the first touch is no later than `limit`. */
   touches(first: Motion, second: Motion): boolean {
-    const { placed, heights, speeds, swings, tolerance, limit, nearest, stretch } = this;
-    const end = 3 + this.corners;
-    for (let time = 0, steps = 0; time <= limit; steps++) {
+    const { placed, heights, speeds, swings, tolerance, limit, nearest, stretch, core } = this;
+    const end = core ? 4 : 6;
+    for (let time = this.earliest, steps = 0; time <= limit; steps++) {
       this.touch.fraction = time;
       this.place(first, 0, 3);
       this.place(second, 3, end);
-      if (this.corners === 1) nearest.findToPoint(placed, 0, 9);
-      else nearest.findBetween(placed, 0, 9);
-      if (!nearest.findDirection() || steps === MOST_STEPS) return true;
+      if (!core) nearest.findBetween(placed, 0, 9);
+      if (!(core ? core.findNearest(placed, nearest) : nearest.findDirection()) || steps === MOST_STEPS) return true;
       this.project(first, end);
+      if (core) heights[3] += core.low;
       // The direction can stay as it is, or turn with the first body, which suits two that turn together.
       this.pull = 0;
       this.addPull(first);
@@ -114,7 +121,8 @@ export class Advance {
       const nearEnough =
         steps < PATIENCE ? tolerance : steps < LONG_SEARCH ? this.loosest : SLIDING_TOUCH * this.extent + this.noise;
       let step = Infinity;
-      let turningStep = Infinity;
+      // A hull would show another point to a direction that turns.
+      let turningStep = core && !core.isPoint ? 0 : Infinity;
       for (let i = 0; i < 3; i++) {
         for (let j = 3; j < end; j++) {
           const gap = heights[j] - heights[i] - this.radius;

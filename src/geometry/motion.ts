@@ -57,6 +57,11 @@ export class Motion {
     return this.angle * (this.angle * this.arm + 2 * this.growth);
   }
 
+  /** Whether all its points go straight and alike. */
+  get isStraight(): boolean {
+    return this.angle === 0 && this.growth === 0;
+  }
+
   load(rows: Float64Array, at: number): void {
     copyDoubles(rows, at + MOTION.numbers, this.numbers, 0, NUMBERS);
     this.angle = rows[at + MOTION.angle];
@@ -118,6 +123,13 @@ export class Motion {
       out[3 + i] += z * map[i] - x * map[6 + i];
       out[6 + i] += x * map[3 + i] - y * map[i];
     }
+  }
+
+  /** A copy of a vector, turned as far as the body has turned by `time`. */
+  turned(vector: Float64Array, time: number): Float64Array {
+    scratch.set(vector, TRANSLATION);
+    this.turnColumns(time, scratch, 4);
+    return scratch.slice(TRANSLATION);
   }
 
   /** Turns a map's columns as far as the body has turned by `time`: three of them, or its translation too. */

@@ -30,6 +30,18 @@ export class Nearest {
     if (outside & 4) this.tryEdgePoint(p, triangle + 6, triangle, point);
   }
 
+  /** For a segment that doesn't cross the triangle. Its ends are at `segment`, one after the other. */
+  findToSegment(p: Float64Array, triangle: number, segment: number): void {
+    this.squaredDistance = Infinity;
+    // The nearest point of an edge counts only if some of the segment is beyond that edge.
+    const outside =
+      this.tryFace(p, triangle, segment, this.onFirst, this.onSecond) |
+      this.tryFace(p, triangle, segment + 3, this.onFirst, this.onSecond);
+    if (outside & 1) this.tryEdges(p, triangle, triangle + 3, segment, segment + 3);
+    if (outside & 2) this.tryEdges(p, triangle + 3, triangle + 6, segment, segment + 3);
+    if (outside & 4) this.tryEdges(p, triangle + 6, triangle, segment, segment + 3);
+  }
+
   /** For triangles that don't cross: then a corner or an edge of each is nearest. */
   findBetween(p: Float64Array, first: number, second: number): void {
     this.squaredDistance = Infinity;

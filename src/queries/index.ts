@@ -6,10 +6,12 @@ import { findContacts } from './contacts/query.js';
 import { findContainers } from './containers/query.js';
 import { findImpacts } from './impacts/query.js';
 import { findIntersections } from './intersections/query.js';
+import { findOverlaps } from './overlaps/query.js';
 
 /** The queries that every backend answers, by the names of their methods. */
 export const QUERIES = {
   castSegments,
+  findOverlaps,
   findClosestPoints,
   findContainers,
   findContacts,

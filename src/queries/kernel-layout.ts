@@ -8,6 +8,10 @@ export const NONE = 0xffffffff;
 export const MODES = { closest: 0, any: 1, all: 2 } as const;
 export type Mode = keyof typeof MODES;
 
+/** Which side of a triangle a cast may hit. */
+export const SIDES = { both: 0, front: 1, back: 2 } as const;
+export type Side = keyof typeof SIDES;
+
 /** A dispatch's uniforms. Those that end in `At` are places in the input buffer, or NONE. */
 export const PARAMS = defineRecord({
   serial: 'u32',
@@ -34,6 +38,14 @@ export const PARAMS = defineRecord({
   ignoreAt: 'u32',
   marginMask: 'u32',
   marginMaskAt: 'u32',
+  side: 'u32',
+  blocking: 'u32',
+  /** A hull's points, and its quaternions: `turnStep` words on for each item. */
+  hullAt: 'u32',
+  hullCount: 'u32',
+  hullReach: 'f32',
+  turnsAt: 'u32',
+  turnStep: 'u32',
   seedsAt: 'u32',
   seedCount: 'u32',
   excludedCount: 'u32',

@@ -9,7 +9,7 @@ import { wasmFilter, type WasmFilter } from './wasm/wasm-filter.js';
 
 /**
  * Goes through the bodies whose boxes a box may touch, or come near. It uses WebAssembly where it can, and JavaScript
- * elsewhere. Only one runs at a time, but a search of triangles may run inside it.
+ * elsewhere. Only one runs at a time, but a search of triangles may run inside it, and so may a nested one.
  */
 export class BodySearch {
   /** The greatest fraction or distance that is still of interest. It may fall between calls of `next`. */
@@ -22,6 +22,9 @@ export class BodySearch {
   private readonly gapWalk = new BodyWalk(this.gap);
   /** Undefined while WebAssembly has the search. */
   private walk: BodyWalk | undefined;
+
+  /** A nested search keeps to JavaScript. */
+  constructor(private readonly options = { isNested: false }) {}
 
   /** `mask` has the layers to find. The limit is a fraction. */
   startMoving(scene: SceneView, mask: number): void {
@@ -66,7 +69,7 @@ export class BodySearch {
   }
 
   private layOut(scene: SceneView): WasmFilter | undefined {
-    const wasm = wasmFilter();
+    const wasm = this.options.isNested ? undefined : wasmFilter();
     if (!wasm) return undefined;
     copyDoubles(this.shape, ORIGIN, wasm.heap.doubles, DESK.origin, 9);
     wasm.show(scene);

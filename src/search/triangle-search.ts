@@ -1,8 +1,9 @@
 import { copyDoubles } from '../base/arrays.js';
-import { GAP_WEIGHT, SPAN, type Pose } from '../geometry/pose.js';
+import type { Core } from '../geometry/convex/core.js';
+import { GAP_WEIGHT, INVERSE, SPAN, toOwn, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { GapProbe } from '../tree/gap-probe.js';
-import { HALF, ORIGIN, SweepProbe } from '../tree/sweep-probe.js';
+import { HALF, ORIGIN, SweepProbe, TRAVEL } from '../tree/sweep-probe.js';
 import { DONE, Walk } from '../tree/walk.js';
 import { LineFilter } from './js/line-filter.js';
 import { DESK, NO_COPY } from './wasm/layout.js';
@@ -15,7 +16,7 @@ const MOST_LEAVES = 2 ** 28 - 1;
 
 /**
  * Goes through the triangles of a mesh that a shape may touch, or come near. It uses WebAssembly where it can, and
- * JavaScript elsewhere. Only one runs at a time.
+ * JavaScript elsewhere. Only one runs at a time, besides a nested one.
  */
 export class TriangleSearch {
   /** The greatest fraction or distance that is still of interest. It may fall between calls of `next`. */
@@ -36,9 +37,12 @@ export class TriangleSearch {
   private leaf = 0;
   private leavesInJs = 0;
 
+  /** A nested search keeps to JavaScript. */
+  constructor(private readonly options = { isNested: false }) {}
+
   /** Reads the origin and the travel. */
   startLine(mesh: MeshData): void {
-    const wasm = wasmFilter();
+    const wasm = this.filter();
     const copy = this.layOut(wasm, mesh);
     this.isInWasm = copy !== NO_COPY && wasm?.exports.startLine(copy) === 1;
     if (this.isInWasm) return;
@@ -50,7 +54,7 @@ export class TriangleSearch {
 
   /** Reads the origin, the travel and the half sizes. */
   startBox(mesh: MeshData): void {
-    const wasm = wasmFilter();
+    const wasm = this.filter();
     const copy = this.layOut(wasm, mesh);
     this.isInWasm = copy !== NO_COPY && wasm?.exports.startBox(copy) === 1;
     if (!this.isInWasm) this.startSweep(mesh);
@@ -59,17 +63,54 @@ export class TriangleSearch {
   /** Reads the origin, the travel and `reach`. */
   startSphere(mesh: MeshData, pose: Pose): void {
     for (let axis = 0; axis < 3; axis++) this.shape[HALF + axis] = this.reach * pose[SPAN + axis];
-    const wasm = wasmFilter();
+    const wasm = this.filter();
     const copy = this.layOut(wasm, mesh, pose);
     this.isInWasm = copy !== NO_COPY && wasm?.exports.startSphere(copy) === 1;
     if (!this.isInWasm) this.startSweep(mesh);
+  }
+
+  /** Reads the origin, which it moves, the travel and `reach`, by which the core is grown. */
+  startCore(mesh: MeshData, pose: Pose, core: Core): void {
+    const { shape } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      core.project(pose, INVERSE + 3 * axis);
+      shape[ORIGIN + axis] += (core.low + core.high) / 2;
+      shape[HALF + axis] = (core.high - core.low) / 2 + this.reach * pose[SPAN + axis];
+    }
+    this.startBox(mesh);
+  }
+
+  /** The same for a core that rests with its origin at a world point. */
+  startAround(mesh: MeshData, pose: Pose, core: Core, point: Float64Array): void {
+    this.moveTo(mesh, pose, point);
+    this.limit = 1;
+    this.startCore(mesh, pose, core);
+  }
+
+  /** For a world point that may be off by `slack`. The limit is a distance in the world. */
+  startNear(mesh: MeshData, pose: Pose, point: Float64Array, slack: number): void {
+    this.moveTo(mesh, pose, point);
+    const half = slack * Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]);
+    for (let axis = 0; axis < 3; axis++) this.shape[HALF + axis] = half;
+    this.startPoint(mesh, pose);
+  }
+
+  /** Sets the origin to a world point, and the travel to none. */
+  private moveTo({ offset }: MeshData, pose: Pose, point: Float64Array): void {
+    const { shape } = this;
+    copyDoubles(point, 0, shape, ORIGIN, 3);
+    toOwn(pose, shape, ORIGIN, ORIGIN);
+    for (let axis = 0; axis < 3; axis++) {
+      shape[ORIGIN + axis] -= offset[axis];
+      shape[TRAVEL + axis] = 0;
+    }
   }
 
   /** Reads the origin, and the half sizes as how far off that may be. The limit is a distance in the world. */
   startPoint(mesh: MeshData, pose: Pose): void {
     const { shape, gap } = this;
     const distance = Math.abs(shape[ORIGIN]) + Math.abs(shape[ORIGIN + 1]) + Math.abs(shape[ORIGIN + 2]);
-    const wasm = distance < FAR * mesh.reach ? wasmFilter() : undefined;
+    const wasm = distance < FAR * mesh.reach ? this.filter() : undefined;
     const copy = this.layOut(wasm, mesh, pose);
     this.isInWasm = copy !== NO_COPY && wasm?.exports.startPoint(copy) === 1;
     if (this.isInWasm) return;
@@ -91,6 +132,10 @@ export class TriangleSearch {
     const wasm = wasmFilter() as WasmFilter;
     wasm.heap.doubles[DESK.limit] = this.limit;
     return wasm.exports.nextTriangle();
+  }
+
+  private filter(): WasmFilter | undefined {
+    return this.options.isNested ? undefined : wasmFilter();
   }
 
   /** Returns the mesh's copy, if the module is there and has room for one. */

@@ -7,9 +7,10 @@ import type { Clearance } from '../queries/clearances/types.js';
 import type { PointHits } from '../queries/closest-points/types.js';
 import type { Contact } from '../queries/contacts/types.js';
 import type { Containers } from '../queries/containers/types.js';
-import type { Impact } from '../queries/impacts/types.js';
+import type { Impact, ImpactOptions } from '../queries/impacts/types.js';
 import type { Intersection } from '../queries/intersections/types.js';
 import type { PointQuery } from '../queries/items/types.js';
+import type { OverlapQuery, Overlaps } from '../queries/overlaps/types.js';
 import type { PairFilter } from '../queries/pairs/types.js';
 
 /** Where a world runs its batch queries. */
@@ -30,6 +31,7 @@ export interface WorldOptions {
 /** The queries that every backend answers. */
 export type QueryName =
   | 'castSegments'
+  | 'findOverlaps'
   | 'findClosestPoints'
   | 'findContainers'
   | 'findContacts'
@@ -96,7 +98,7 @@ export interface World {
   /** The body keeps its id, its options and its motion. */
   setMesh(body: BodyId, mesh: Mesh): void;
 
-  /** Casts a batch of segments, or of spheres swept along them. */
+  /** Casts a batch of segments, or of shapes swept along them. */
   castSegments(query: CastQuery): Promise<CastHits>;
   /** One closest-hit cast, at once, on the CPU. */
   castSegment(start: Vec3Like, end: Vec3Like, options?: CastOptions): CastHit | null;
@@ -106,12 +108,15 @@ export interface World {
    */
   castBuffers(query: GpuCastQuery): Promise<void>;
 
+  /** The bodies that a shape touches or lies inside, at each of its places. */
+  findOverlaps(query: OverlapQuery): Promise<Overlaps>;
+
   /** Pairs of bodies whose surfaces meet, each with one pair of triangles that shows it. */
   findContacts(options?: PairFilter): Promise<Contact[]>;
   /** The same pairs, each with all its meeting triangles. */
   findIntersections(options?: PairFilter): Promise<Intersection[]>;
   /** Pairs that touch at some time during their motion, each at its first touch. */
-  findImpacts(options?: PairFilter): Promise<Impact[]>;
+  findImpacts(options?: ImpactOptions): Promise<Impact[]>;
   /** Pairs at most `within` apart, or with one inside the other. */
   findClearances(options: PairFilter & { within: number }): Promise<Clearance[]>;
 

@@ -295,7 +295,7 @@ export class Combat<W extends Weapon = Weapon> {
     if (!kind) return false;
     const { armoury } = this;
     const { touch, step } = claim;
-    const { body, triangle, fraction, point, localPoint, normal, backFace } = touch.hit;
+    const { body, triangle, fraction, point, localPoint, normal, backFace, faceNormal, barycentric } = touch.hit;
     const { shieldDamage, hullDamage } = armoury.types[touch.weapon];
     const ship = this.shipOf(body);
     let damage: Damage = { amount: kind === 'shield' ? shieldDamage : 0, broken: [], destroyed: false };
@@ -315,6 +315,8 @@ export class Combat<W extends Weapon = Weapon> {
       localPoint,
       normal,
       backFace,
+      faceNormal,
+      barycentric,
       ...shot,
       ...damage,
     });

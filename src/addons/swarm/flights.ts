@@ -2,7 +2,7 @@ import { copyDoubles } from '../../base/arrays.js';
 import { IndexSet } from '../../base/index-set.js';
 import { MAX_COORDINATE, MAX_QUERIES } from '../../base/limits.js';
 import type { Records } from '../../base/record.js';
-import { asRadius } from '../../queries/cast-segments/input.js';
+import { asRadius } from '../../queries/shapes/input.js';
 import type { Resident } from '../../queries/filters.js';
 import { writeCorrections } from '../../queries/items/columns.js';
 import { Deadlines } from './deadlines.js';

@@ -1,5 +1,5 @@
 import { checkObject, readPositive } from '../../base/checks.js';
-import { RADIUS } from '../../queries/cast-segments/read.js';
+import { RADIUS } from '../../queries/shapes/read.js';
 import { checkLength, copyCoordinates, IGNORE, MASK, readOption, readSize } from '../../queries/items/read.js';
 import type { PerQuery } from '../../queries/items/read.js';
 import type { Launch } from './types.js';

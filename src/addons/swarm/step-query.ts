@@ -3,7 +3,7 @@
 import code from '../../../shaders/queries/swarm.wesl?linked';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { solveCasts } from '../../queries/cast-segments/query.js';
-import type { CastBatch } from '../../queries/cast-segments/read.js';
+import { PLAIN, type CastBatch } from '../../queries/cast-segments/read.js';
 import { defineKernel } from '../../queries/filters.js';
 import { HitList } from '../../queries/items/hit-list.js';
 import { INDEX_BITS, RECORD } from '../../queries/kernel-layout.js';
@@ -91,6 +91,7 @@ export function castsOf({ flights, step }: StepBatch, slots: Uint32Array): CastB
     moving: true,
     mode: 'closest',
     exact: true,
+    ...PLAIN,
   };
 }
 

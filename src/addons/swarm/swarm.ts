@@ -87,5 +87,11 @@ function spendAll(flights: Flights, { hits, slots }: StepHits): SwarmHits {
     get backFace() {
       return hits.backFace;
     },
+    get faceNormal() {
+      return hits.faceNormal;
+    },
+    get barycentric() {
+      return hits.barycentric;
+    },
   };
 }

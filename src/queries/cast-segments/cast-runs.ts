@@ -10,7 +10,7 @@ import type { PerQuery } from '../items/read.js';
 import { searchItem } from '../items/settle.js';
 import type { ItemSolver } from '../items/solver.js';
 import { MODES } from '../kernel-layout.js';
-import type { CastBatch } from './read.js';
+import { isPicky, type CastBatch } from './read.js';
 
 type Column = Float32Array | Float64Array | Uint32Array;
 
@@ -40,7 +40,7 @@ export function searchRun(
   if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
   else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
   for (let i = 0; i < outcomes; i++) {
-    i = takeHits(wasm.heap, i, outcomes, from, hits);
+    if (!isPicky(batch)) i = takeHits(wasm.heap, i, outcomes, from, hits);
     if (i < outcomes) searchItem(solver, from + wasm.heap.words[CASTS + i]);
   }
   return from + count;
@@ -69,6 +69,10 @@ function writeCasts(batch: CastBatch, from: number, count: number, doubles: Floa
   writeColumn(batch.start, 3 * from, 3 * count, doubles, MEMORY.run + RUN.starts);
   writeColumn(batch.end, 3 * from, 3 * count, doubles, MEMORY.run + RUN.ends);
   writeOption(batch.radius, 0, from, count, doubles);
+  // The module sweeps the sphere round a hull.
+  const { reach } = batch.hull;
+  for (let i = 0; reach > 0 && i < Math.max(1, count * batch.radius.step); i++)
+    doubles[MEMORY.run + RUN.radii + i] += reach;
   writeOption(batch.mask, 1, from, count, doubles);
   writeOption(batch.ignore, 2, from, count, doubles);
   writeOption(batch.marginMask, 3, from, count, doubles);

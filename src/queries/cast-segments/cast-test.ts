@@ -6,11 +6,11 @@ import { LINEAR, multiply, toOwn, TRANSLATION } from '../../geometry/pose.js';
 import { Advance, RESTING_TOUCH } from '../../geometry/advance.js';
 import { CastWindow } from './cast-window.js';
 import type { Cast } from './cast.js';
-import { SphereSweep } from '../../geometry/sphere-sweep.js';
+import { ShapeSweep } from '../../geometry/shape-sweep.js';
 
 /** How the cast meets the body at hand. */
 export const SEGMENT = 0;
-export const SPHERE = 1;
+export const SHAPE = 1;
 export const MOVING = 2;
 
 // Offsets into `own`.
@@ -28,19 +28,25 @@ export class CastTest {
   readonly window = new CastWindow();
   /** No touch after this fraction is of interest. Negative once nothing is. */
   limit = 1.5;
-  /** But for a segment, how far from the surface the centre may be and still count as touching. */
+  /** But for a segment, how far from the surface the core may be and still count as touching. */
   reach = 0.5;
   /** What the last test found: the fraction and, but for a segment, the time within the window and the nearest points. */
   readonly touch = new Touch();
   readonly inWindow = new Touch();
   readonly nearest = new Nearest();
-  private readonly sweep = new SphereSweep(this.inWindow, this.nearest);
-  private readonly advance = new Advance(1, this.inWindow, this.nearest);
+  private readonly sweep: ShapeSweep;
+  private readonly advance: Advance;
 
-  enter(cast: Cast, body: Body): void {
-    const { own, window, sweep } = this;
+  constructor(readonly cast: Cast) {
+    this.sweep = new ShapeSweep(this.inWindow, this.nearest, cast.core);
+    this.advance = new Advance(this.inWindow, this.nearest, cast.core);
+  }
+
+  enter(body: Body): void {
+    const { own, window, sweep, cast } = this;
     const radius = cast.radiusAt(body);
-    this.kind = cast.seesMove(body) ? MOVING : radius > 0 ? SPHERE : SEGMENT;
+    const bound = cast.boundAt(body);
+    this.kind = cast.seesMove(body) ? MOVING : bound > 0 ? SHAPE : SEGMENT;
     if (this.kind !== SEGMENT) window.open(cast, body);
     if (this.kind === MOVING) {
       for (let axis = 0; axis < 3; axis++) {
@@ -56,7 +62,7 @@ export class CastTest {
     toOwn(body.pose, own, OWN_END, OWN_END);
     if (this.kind === SEGMENT) return;
     sweep.radius = radius;
-    sweep.tolerance = RESTING_TOUCH * (radius + body.sphere[3] + window.length) + body.slack;
+    sweep.tolerance = RESTING_TOUCH * (bound + body.sphere[3] + window.length) + body.slack;
     this.reach = radius + 2 * sweep.tolerance;
   }
 
@@ -70,6 +76,17 @@ export class CastTest {
   findCrossing(body: Body, triangle: number): void {
     body.mesh.corners(triangle, this.own, TRIANGLE);
     findCrossing(this.own, OWN_START, OWN_END, TRIANGLE, this.touch);
+  }
+
+  /** After a touch of a moving triangle: whether the cast touches it again if it is moved off by `shift`. */
+  touchesAgain(body: Body, triangle: number, shift: Float64Array): boolean {
+    const { window, advance } = this;
+    for (let axis = 0; axis < 3; axis++) window.start[axis] += shift[axis];
+    advance.earliest = this.inWindow.fraction;
+    const touches = this.sweepTouches(body, triangle);
+    advance.earliest = 0;
+    window.open(this.cast, body);
+    return touches;
   }
 
   private sweepTouches(body: Body, triangle: number): boolean {

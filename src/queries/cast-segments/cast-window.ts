@@ -35,7 +35,7 @@ export class CastWindow implements Stretch {
     }
     this.from = 0;
     this.span = 1;
-    if (this.length > LONG * (body.sphere[3] + cast.radiusAt(body))) this.narrow(cast, body);
+    if (this.length > LONG * (body.sphere[3] + cast.boundAt(body))) this.narrow(cast, body);
   }
 
   private narrow(cast: Cast, body: Body): void {
@@ -47,7 +47,7 @@ export class CastWindow implements Stretch {
     const toCentre = (axis: number): number => (moves ? 0 : body.sphere[axis] - body.pose[TRANSLATION + axis]);
     const nearest =
       travel.reduce((sum, step, axis) => sum + (toCentre(axis) - start[axis]) * (step / speed), 0) / speed;
-    const reach = 1.01 * ((moves ? arm : body.sphere[3]) + cast.radiusAt(body)) + 4 * body.slack;
+    const reach = 1.01 * ((moves ? arm : body.sphere[3]) + cast.boundAt(body)) + 4 * body.slack;
     const half = reach / speed + FLOAT64_SLACK * Math.abs(nearest);
     const from = (this.from = Math.max(0, Math.min(1, nearest - half)));
     this.span = Math.max(0, Math.min(1, nearest + half)) - from;

@@ -1,4 +1,7 @@
 import code from '../../../shaders/queries/cast_segments.wesl?linked';
+import pickyCode from '../../../shaders/queries/cast_segments.wesl?PICKY&linked';
+import hullCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&linked';
+import { POINT } from '../../geometry/convex/core.js';
 import type { Vec3Like } from '../../geometry/types.js';
 import type { SceneView } from '../../scene/scene.js';
 import { defineKernel } from '../filters.js';
@@ -7,7 +10,7 @@ import { solveItems } from '../items/settle.js';
 import type { Findings, Query } from '../query.js';
 import { publishCastHit, publishCastHits } from './cast-hits.js';
 import { castInput } from './input.js';
-import { readCast, readCasts, type CastBatch } from './read.js';
+import { isPicky, readCast, readCasts, type CastBatch } from './read.js';
 import { CastSolver } from './solver.js';
 import type { CastHit, CastHits, CastOptions, CastQuery } from './types.js';
 
@@ -21,6 +24,10 @@ const searches = /* @__PURE__ */ Array.from({ length: 8 }, (_, needs) =>
     MOVING: Math.sign(needs & MOVING),
     EXACT: Math.sign(needs & EXACT),
   }),
+);
+/** For a `side` or `blocking`, and for hulls with or without those: among bodies at rest, then in motion. */
+const [pickySearches, hullSearches] = /* @__PURE__ */ Object.entries({ picky: pickyCode, hull: hullCode }).map(
+  ([name, text]) => [0, 1].map((MOVING) => defineKernel(`${name} casts`, text, 'searchCasts', { MOVING })),
 );
 
 /** Kept between calls, since they cost more to make than a single cast does. */
@@ -38,15 +45,16 @@ export function solveCasts(hits: HitList, batch: CastBatch, scene: SceneView, fi
 
 export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
   read: readCasts,
-  kernels: [queue, ...searches],
+  kernels: [queue, ...searches, ...pickySearches, ...hullSearches],
   filter(batch, { marginCount, movingCount }, filters) {
     const spheres = batch.hasRadius || marginCount > 0 || filters.hasPrisms ? SPHERES : 0;
     const moving = batch.moving && movingCount > 0 ? MOVING : 0;
+    const special = batch.hull !== POINT ? hullSearches : isPicky(batch) ? pickySearches : undefined;
     return filters.eachItem({
-      name: `casts ${batch.mode} ${batch.hasRadius}`,
+      name: `casts ${batch.mode} ${batch.hasRadius} ${!special}`,
       count: batch.count,
       queue,
-      search: searches[spheres + moving + (batch.exact ? EXACT : 0)],
+      search: special?.[Math.sign(moving)] ?? searches[spheres + moving + (batch.exact ? EXACT : 0)],
       inputOf: (from, to) => castInput(batch, from, to),
     });
   },
@@ -60,6 +68,7 @@ export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
 export function castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions, scene: SceneView): CastHit | null {
   const batch = readCast(start, end, options);
   singleHit.count = 0;
+  singleHit.onFace?.clear();
   solveCasts(singleHit, batch, scene);
   return singleHit.count > 0 ? publishCastHit(singleHit, batch, scene.bodies) : null;
 }

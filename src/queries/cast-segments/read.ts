@@ -1,4 +1,5 @@
-import { checkArray, checkChoice, checkObject, isLength, readFlag, readLength } from '../../base/checks.js';
+import { checkArray, checkChoice, checkObject, readFlag } from '../../base/checks.js';
+import { POINT } from '../../geometry/convex/core.js';
 import type { Vec3Like } from '../../geometry/types.js';
 import {
   checkLength,
@@ -11,31 +12,48 @@ import {
   writeCoordinates,
 } from '../items/read.js';
 import type { Coordinates, ItemBatch, PerQuery, Size } from '../items/read.js';
-import type { Mode } from '../kernel-layout.js';
+import type { Mode, Side } from '../kernel-layout.js';
+import { RADIUS, readRotation, readShape, UNTURNED, type ShapeBatch } from '../shapes/read.js';
 import type { CastOptions, CastQuery } from './types.js';
 
-export interface CastBatch extends ItemBatch {
+export interface CastBatch extends ItemBatch, ShapeBatch {
   readonly start: Coordinates;
   readonly end: Coordinates;
-  readonly radius: PerQuery<Float64Array>;
   readonly marginMask: PerQuery<Uint32Array<ArrayBuffer>>;
   readonly hasRadius: boolean;
   readonly moving: boolean;
   readonly mode: Mode;
   readonly exact: boolean;
+  readonly side: Side;
+  readonly blocking: boolean;
+  /** How far off a surface rounding may have put a start, as a share of its coordinates. */
+  readonly startRounding: number;
 }
 
-export const RADIUS = {
-  create: (length: number): Float64Array => new Float64Array(length),
-  isValid: isLength,
-  read: readLength,
-  usual: 0,
-};
+/** The fields of a batch of segments or spheres that takes every touch. */
+export const PLAIN = { hull: POINT, rotation: UNTURNED, side: 'both' as Side, blocking: false, startRounding: 0 };
+
+/** Whether only the solver can tell a touch from a hit. */
+export function isPicky({ side, blocking }: CastBatch): boolean {
+  return side !== 'both' || blocking;
+}
+
+function readSide(side: Side = 'both'): Side {
+  if (side !== 'both') checkChoice('side', side, ['both', 'front', 'back']);
+  return side;
+}
+
+function roundingOf(start: ArrayLike<number>): number {
+  return start instanceof Float32Array ? 2 ** -23 : 0;
+}
 
 function castBatch(start: Coordinates, end: Coordinates, options: CastQuery, size: Size): CastBatch {
   const { mode = 'closest' } = options;
   checkChoice('mode', mode, ['closest', 'any', 'all']);
   const radius = readOption('radius', options.radius, RADIUS, size);
+  const hull = options.shape === undefined ? POINT : readShape(options.shape, radius.values);
+  const side = readSide(options.side);
+  const blocking = readFlag('blocking', options.blocking, false);
   return {
     count: start.length / 3,
     start,
@@ -47,7 +65,12 @@ function castBatch(start: Coordinates, end: Coordinates, options: CastQuery, siz
     hasRadius: radius.values.some((value) => value > 0),
     moving: readFlag('moving', options.moving, false),
     mode,
-    exact: readFlag('exact', options.exact, true),
+    exact: readFlag('exact', options.exact, true) || hull !== POINT || side !== 'both' || blocking,
+    hull,
+    rotation: readRotation(options.rotation, size),
+    side,
+    blocking,
+    startRounding: roundingOf(options.start),
   };
 }
 
@@ -82,6 +105,7 @@ const single = {
   moving: false,
   mode: 'closest' as Mode,
   exact: true,
+  ...PLAIN,
 };
 
 /** The batch holds only until the next call. */
@@ -89,13 +113,18 @@ export function readCast(start: Vec3Like, end: Vec3Like, options: CastOptions): 
   checkArray('start', start, 3);
   checkArray('end', end, 3);
   checkObject('options', options);
-  const { radius, mask, ignore, marginMask, moving } = options;
+  const { radius, mask, ignore, marginMask, moving, shape } = options;
   writeCoordinates('start', start, single.start);
   writeCoordinates('end', end, single.end);
   single.radius.values[0] = readValue('radius', radius, RADIUS);
   single.mask.values[0] = readValue('mask', mask, MASK);
   single.ignore.values[0] = readValue('ignore', ignore, IGNORE);
   single.marginMask.values[0] = readValue('marginMask', marginMask, MASK);
+  single.hull = shape === undefined ? POINT : readShape(shape, single.radius.values);
+  single.rotation = readRotation(options.rotation);
+  single.side = readSide(options.side);
+  single.blocking = readFlag('blocking', options.blocking, false);
+  single.startRounding = roundingOf(start);
   single.hasRadius = single.radius.values[0] > 0;
   single.moving = readFlag('moving', moving, false);
   return single;

@@ -1,6 +1,8 @@
+import { MAX_TRIANGLES } from '../../base/limits.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { LEAST_DISTANCE } from '../kernel-layout.js';
-import type { CastBatch } from './read.js';
+import { isPicky, type CastBatch } from './read.js';
+import { CastRules } from './cast-rules.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
 import { BODY } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
@@ -29,17 +31,21 @@ const POINT_BOX = /* @__PURE__ */ new Float64Array(6);
 
 export class CastSolver implements ItemSolver {
   hits = NO_HITS;
-  private batch!: CastBatch;
-  private scene!: SceneView;
+  batch!: CastBatch;
+  scene!: SceneView;
   private readonly cast = new Cast();
   private readonly best = new Best();
   private query = 0;
   private firstHit = 0;
 
-  private readonly body = new Body();
+  readonly body = new Body();
   /** The index of the body for which the test is set up. */
   private entered = -1;
-  private readonly test = new CastTest();
+  private readonly test = new CastTest(this.cast);
+  private readonly rules = new CastRules(this.test, this);
+  private isPicky = false;
+  /** The cast's hits, as a body and a triangle each, whose normals are to be their faces'. */
+  private readonly onFace = new Set<number>();
   private readonly nearBodies = new BodySearch();
   private readonly triangles = new TriangleSearch();
   private readonly lens = new MovingLens();
@@ -54,6 +60,7 @@ export class CastSolver implements ItemSolver {
     this.batch = batch;
     this.scene = scene;
     this.hits = hits;
+    this.isPicky = isPicky(batch);
     return this;
   }
 
@@ -71,6 +78,7 @@ export class CastSolver implements ItemSolver {
     this.firstHit = this.hits.count;
     this.test.limit = 1;
     this.entered = -1;
+    if (this.isPicky) this.rules.begin();
   }
 
   searchRun(from: number, to: number): number | undefined {
@@ -88,7 +96,7 @@ export class CastSolver implements ItemSolver {
     for (let axis = 0; axis < 3; axis++) {
       nearBodies.shape[ORIGIN + axis] = cast.ends[axis];
       nearBodies.shape[TRAVEL + axis] = cast.ends[3 + axis] - cast.ends[axis];
-      nearBodies.shape[HALF + axis] = cast.radius;
+      nearBodies.shape[HALF + axis] = cast.bound;
     }
     nearBodies.limit = this.test.limit;
     nearBodies.startMoving(scene, cast.mask);
@@ -133,11 +141,19 @@ export class CastSolver implements ItemSolver {
       const at = hits.add(this.query, best.body, best.triangle);
       hits.value[at] = Math.max(best.key, 0);
     }
+    if (this.onFace.size > 0) this.markFaces();
+  }
+
+  private markFaces(): void {
+    const { hits, onFace } = this;
+    for (let i = this.firstHit; i < hits.count; i++)
+      if (onFace.has(hits.body[i] * MAX_TRIANGLES + hits.triangle[i])) (hits.onFace ??= new Set()).add(i);
+    onFace.clear();
   }
 
   private searchBody(body: Body): void {
     const { cast } = this;
-    if ((body.layers & cast.mask) === 0 || body.id === cast.ignore) return;
+    if (!cast.mayHit(body)) return;
     if (cast.seesMove(body)) this.searchMoving(body);
     else this.searchResting(body);
   }
@@ -155,18 +171,19 @@ export class CastSolver implements ItemSolver {
     const length = dx * dx + dy * dy + dz * dz;
     const ahead = x * dx + y * dy + z * dz;
     const time = ahead <= 0 ? 0 : ahead >= length ? 1 : ahead / length;
-    const reach = (rows[row + BODY.sphere + 3] + rows[row + BODY.margin] + this.cast.radius) * 1.001;
+    const reach = (rows[row + BODY.sphere + 3] + rows[row + BODY.margin] + this.cast.bound) * 1.001;
     return (x - time * dx) ** 2 + (y - time * dy) ** 2 + (z - time * dz) ** 2 <= reach * reach + FLOAT64_SLACK * length;
   }
 
   private enter(body: Body): void {
     this.entered = body.index;
-    this.test.enter(this.cast, body);
+    this.test.enter(body);
   }
 
   private searchResting(body: Body): void {
     const { triangles, test } = this;
     const { own: p } = test;
+    const { core } = this.cast;
     const { mesh } = body;
     this.enter(body);
     for (let axis = 0; axis < 3; axis++) {
@@ -175,9 +192,10 @@ export class CastSolver implements ItemSolver {
     }
     triangles.reach = test.reach;
     if (test.kind === SEGMENT) triangles.startLine(mesh);
-    else triangles.startSphere(mesh, body.pose);
+    else if (core.isPoint) triangles.startSphere(mesh, body.pose);
+    else triangles.startCore(mesh, body.pose, core);
     while ((triangles.limit = test.limit) >= 0) {
-      if (test.kind !== SEGMENT && this.best.key < 0) return this.searchStart(body);
+      if (test.kind !== SEGMENT && this.best.key < 0 && core.isPoint) return this.searchStart(body);
       const triangle = triangles.next(mesh);
       if (triangle === DONE) return;
       this.tryTriangle(body, triangle);
@@ -205,14 +223,14 @@ export class CastSolver implements ItemSolver {
     const [bodySphere, castSphere] = this.spheres;
     body.writeSweptSphere(bodySphere);
     castSphere.set(cast.ends);
-    castSphere[6] = cast.radiusAt(body);
+    castSphere[6] = cast.boundAt(body);
     if (!findOverlapTimes(bodySphere, castSphere, times)) return;
     this.enter(body);
     const { mesh } = body;
     const pieces = MovingLens.countPieces(path, body.motion, times[0], times[1]);
     const duration = (times[1] - times[0]) / pieces;
     for (let piece = 0, from = times[0]; piece < pieces && from <= this.test.limit; piece++, from += duration) {
-      lens.focus(path, undefined, body, from, from + duration, this.test.reach);
+      lens.focus(path, undefined, body, from, from + duration, this.test.reach + cast.core.hull.reach);
       lens.writeSweep(POINT_BOX, 0, triangles.shape);
       triangles.startBox(mesh);
       while ((triangles.limit = lens.limitAt(this.test.limit)) >= 0) {
@@ -224,7 +242,21 @@ export class CastSolver implements ItemSolver {
   }
 
   private tryTriangle(body: Body, triangle: number): void {
-    if (this.test.touches(body, triangle)) this.record(body, triangle);
+    if (!this.test.touches(body, triangle)) return;
+    if (this.isPicky) {
+      if (!this.rules.admits(triangle)) return;
+      if (this.rules.isOnFace) this.onFace.add(body.index * MAX_TRIANGLES + triangle);
+    }
+    this.record(body, triangle);
+  }
+
+  /** For a hull, its gap to the triangle plus its reach, which is still positive where they cross. */
+  private startDistance(body: Body, triangle: number): number {
+    const { core } = this.cast;
+    if (core.isPoint) return Math.sqrt(this.test.nearest.squaredDistance);
+    const { contact } = this.rules;
+    contact.place(body, triangle, 0, 0);
+    return contact.separation.width + core.hull.reach;
   }
 
   /** Takes the fraction from `touch`. */
@@ -237,7 +269,7 @@ export class CastSolver implements ItemSolver {
       return;
     }
     // Of the triangles that touch at the start, the nearest ranks first.
-    const distance = this.test.kind === SEGMENT ? 0 : Math.sqrt(this.test.nearest.squaredDistance);
+    const distance = fraction > 0 || this.test.kind === SEGMENT ? 0 : this.startDistance(body, triangle);
     if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
       this.test.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
     }

@@ -10,5 +10,5 @@ export const findClearances = definePairQuery<PairFilter & { within: number }, C
   stance: AT_REST,
   mode: 'closest',
   readWithin: ({ within }) => readDistance('within', within),
-  createSolver: (within) => new ClearanceSolver(within),
+  createSolver: ({ within }) => new ClearanceSolver(within),
 });

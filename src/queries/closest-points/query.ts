@@ -20,7 +20,7 @@ export const findClosestPoints: Query<PointQuery & { maxDistance?: number | unde
       inputOf: (from, to) => pointInput(batch, from, to),
     }),
   solve(batch, scene, findings) {
-    const solver = new ClosestPointSolver(batch, scene);
+    const solver = new ClosestPointSolver().open(batch, scene);
     const rechecked = solveItems(solver, batch.count, 'closest', findings);
     return { result: solver.publish(), rechecked };
   },

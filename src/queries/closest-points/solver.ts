@@ -1,10 +1,9 @@
 import { Nearest } from '../../geometry/nearest.js';
 import type { Body } from '../../scene/body.js';
-import { LINEAR, multiply, SPAN, toOwn, TRANSLATION } from '../../geometry/pose.js';
+import { LINEAR, multiply, TRANSLATION } from '../../geometry/pose.js';
 import type { PointHits } from './types.js';
 import { RESTING_TOUCH } from '../../geometry/advance.js';
 import { TriangleSearch } from '../../search/triangle-search.js';
-import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
 import { PointSolver } from '../items/point-solver.js';
 import { Best, type ItemSolver } from '../items/solver.js';
 import { DONE } from '../../tree/walk.js';
@@ -66,17 +65,9 @@ export class ClosestPointSolver extends PointSolver implements ItemSolver {
 
   protected searchBody(body: Body): void {
     const { triangles } = this;
-    const { shape } = triangles;
     const { mesh, pose } = body;
-    const slack = 2 * body.slack * Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]);
-    for (let axis = 0; axis < 3; axis++) shape[ORIGIN + axis] = this.point[axis];
-    toOwn(pose, shape, ORIGIN, ORIGIN);
-    for (let axis = 0; axis < 3; axis++) {
-      shape[ORIGIN + axis] -= mesh.offset[axis];
-      shape[HALF + axis] = slack;
-    }
     triangles.limit = this.nearBodies.limit;
-    triangles.startPoint(mesh, pose);
+    triangles.startNear(mesh, pose, this.point, 2 * body.slack);
     for (let triangle = triangles.next(mesh); triangle !== DONE; triangle = triangles.next(mesh))
       this.consider(body.index, triangle);
   }

@@ -21,7 +21,7 @@ export const findContainers: Query<PointQuery, PointBatch, Containers> = {
       inputOf: (from, to) => pointInput(batch, from, to),
     }),
   solve(batch, scene, findings) {
-    const solver = new ContainerSolver(batch, scene);
+    const solver = new ContainerSolver().open(batch, scene);
     const rechecked = solveItems(solver, batch.count, 'all', findings);
     return { result: solver.publish(), rechecked };
   },

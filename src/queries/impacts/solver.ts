@@ -8,7 +8,7 @@ import type { Body } from '../../scene/body.js';
 import { derive, INVERSE, multiply, POSE_SIZE } from '../../geometry/pose.js';
 import type { Contact } from '../contacts/types.js';
 import type { Impact } from './types.js';
-import { Advance, wholeStep } from '../../geometry/advance.js';
+import { Advance, wholeStep, type Stretch } from '../../geometry/advance.js';
 import { findPairTimes } from './pair-times.js';
 import { vec3At } from '../../geometry/vectors.js';
 import { describeContact, type Side } from '../contacts/solver.js';
@@ -22,13 +22,14 @@ const ALONG_FACE = 1 - 1e-10;
 export class ImpactSolver implements PairSolver<Impact> {
   /** The earliest touch so far. */
   key = Infinity;
-  private a!: Body;
-  private b!: Body;
+  protected a!: Body;
+  protected b!: Body;
+  protected stretch!: Stretch;
   private triangleA = 0;
   private triangleB = 0;
-  private readonly touch = new Touch();
+  protected readonly touch = new Touch();
   private readonly nearest = new Nearest();
-  private readonly advance = new Advance(3, this.touch, this.nearest);
+  protected readonly advance = new Advance(this.touch, this.nearest);
   /** B's corners against A's faces, and the other way round. */
   private readonly pastA = new Orbits();
   private readonly pastB = new Orbits();
@@ -47,7 +48,7 @@ export class ImpactSolver implements PairSolver<Impact> {
     this.a = a;
     this.b = b;
     this.key = Infinity;
-    this.advance.prepare(a.motion, b.motion, 0, wholeStep(a.motion, b.motion));
+    this.advance.prepare(a.motion, b.motion, 0, (this.stretch = wholeStep(a.motion, b.motion)));
     this.pastA.prepare(a.motion, b.motion, 2 * this.advance.loosest);
     this.pastB.prepare(b.motion, a.motion, 2 * this.advance.loosest);
   }
@@ -76,7 +77,11 @@ export class ImpactSolver implements PairSolver<Impact> {
 
   consider(triangleA: number, triangleB: number): void {
     if (this.key === 0) return;
-    if (!this.touches(triangleA, triangleB) || this.touch.fraction >= this.key) return;
+    if (this.touches(triangleA, triangleB) && this.touch.fraction < this.key) this.keep(triangleA, triangleB);
+  }
+
+  /** Makes the touch at hand the earliest. */
+  protected keep(triangleA: number, triangleB: number): void {
     this.key = this.touch.fraction;
     this.triangleA = triangleA;
     this.triangleB = triangleB;
@@ -104,7 +109,7 @@ export class ImpactSolver implements PairSolver<Impact> {
     return Object.assign(contact, { fraction, normal });
   }
 
-  private touches(triangleA: number, triangleB: number): boolean {
+  protected touches(triangleA: number, triangleB: number): boolean {
     const { a, b, advance } = this;
     a.mesh.corners(triangleA, advance.own, 0);
     b.mesh.corners(triangleB, advance.own, 9);

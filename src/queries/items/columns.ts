@@ -13,8 +13,8 @@ export class Columns implements JobInput {
   constructor(
     { mask, ignore }: ItemBatch,
     points: Coordinates,
-    private readonly from: number,
-    private readonly to: number,
+    readonly from: number,
+    readonly to: number,
   ) {
     const run = points.subarray(3 * from, 3 * to);
     const highs = run instanceof Float32Array ? run : new Float32Array(run);

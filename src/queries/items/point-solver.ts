@@ -7,18 +7,28 @@ import { HitList } from './hit-list.js';
 import type { PointBatch } from './read-points.js';
 
 /** What the point queries share: the point at hand, and the bodies near it. */
-export abstract class PointSolver {
-  readonly hits = new HitList();
+export abstract class PointSolver<Batch extends PointBatch = PointBatch> {
+  hits!: HitList;
+  protected batch!: Batch;
+  protected scene!: SceneView;
   protected query = 0;
   protected readonly point = new Float64Array(3);
   protected readonly body = new Body();
   /** Its limit is the distance within which bodies are searched. */
   protected readonly nearBodies = new BodySearch();
 
-  constructor(
-    protected readonly batch: PointBatch,
-    protected readonly scene: SceneView,
-  ) {}
+  open(batch: Batch, scene: SceneView, hits = new HitList()): this {
+    this.batch = batch;
+    this.scene = scene;
+    this.hits = hits;
+    return this;
+  }
+
+  /** Lets go of all that `open` was given. */
+  close(): void {
+    this.batch = this.scene = this.hits = undefined as never;
+    this.body.clear();
+  }
 
   begin(query: number): void {
     this.query = query;

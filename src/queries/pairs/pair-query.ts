@@ -32,9 +32,11 @@ interface PairRecipe<Options, Result> {
   stance: Stance;
   /** Which of a pair's triangles count. */
   mode: Mode;
+  /** Default false. A blocking pair's triangles all count, since the kernels can't tell which of them block. */
+  readBlocking?: (options: Options) => boolean;
   /** Default 0. */
   readWithin?: (options: Options) => number;
-  createSolver: (within: number) => PairSolver<Result>;
+  createSolver: (batch: PairBatch) => PairSolver<Result>;
 }
 
 /* @__NO_SIDE_EFFECTS__ */
@@ -43,24 +45,27 @@ export function definePairQuery<Options extends PairFilter | undefined, Result>(
   stance,
   mode,
   readWithin,
+  readBlocking,
   createSolver,
 }: PairRecipe<NonNullable<Options>, Result>): Query<Options, PairBatch, Result[]> {
   const { queue, search } = stance;
+  const modeOf = ({ blocking }: PairBatch): Mode => (blocking ? 'all' : mode);
   return {
     read(given, caller) {
       const options = (given === undefined ? {} : given) as NonNullable<Options>;
-      return { ...readFilter(options, caller), within: readWithin?.(options) ?? 0 };
+      const filter = readFilter(options, caller);
+      return { ...filter, within: readWithin?.(options) ?? 0, blocking: readBlocking?.(options) ?? false };
     },
     kernels: [queue, search],
     filter(batch, { bodies }, filters) {
       const input = pairInput(batch);
-      Object.assign(input.params, { mode: MODES[mode], within: stance.limit ?? asLimit(batch.within) });
+      Object.assign(input.params, { mode: MODES[modeOf(batch)], within: stance.limit ?? asLimit(batch.within) });
       return filters.eachPair({ name, seedCount: batch.seeds?.length ?? bodies.count, queue, search, input });
     },
     solve(batch, scene, findings) {
-      const solver = createSolver(batch.within);
+      const solver = createSolver(batch);
       const records = findings?.[0].records;
-      if (records) return settlePairs(solver, scene.bodies, mode, records);
+      if (records) return settlePairs(solver, scene.bodies, modeOf(batch), records);
       const pairs = findBodyPairs(scene, batch, stance.mayMeet);
       return { result: searchPairs(solver, scene.bodies, pairs), rechecked: findings ? pairs.length : 0 };
     },

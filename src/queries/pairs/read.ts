@@ -12,9 +12,13 @@ export interface PairBatch {
   readonly excluded: ReadonlyMap<BodyId, ReadonlySet<BodyId>>;
   /** How far apart two bodies may be. */
   readonly within: number;
+  readonly blocking: boolean;
 }
 
-export function readFilter(filter: PairFilter, { name, scene, warnings }: Caller): Omit<PairBatch, 'within'> {
+export function readFilter(
+  filter: PairFilter,
+  { name, scene, warnings }: Caller,
+): Omit<PairBatch, 'within' | 'blocking'> {
   checkObject('options', filter);
   warnings.expectOptions(name, filter, 'bodies');
   const excluded = new Map<BodyId, Set<BodyId>>();

@@ -57,7 +57,7 @@ export function settlePairs<Result>(
     if (mode !== 'all' && !wasGivenUp) places.sort((i, j) => highAt(i) - highAt(j));
     for (const at of places) {
       if (wasGivenUp || solver.isDone) break;
-      if (kindAt(at) === NEARBY || keys[at + PAIR_RECORD.low] > limit) continue;
+      if (kindAt(at) === NEARBY || (mode !== 'all' && keys[at + PAIR_RECORD.low] > limit)) continue;
       const ofFirst = records[at + PAIR_RECORD.firstTriangle];
       const ofSecond = records[at + PAIR_RECORD.secondTriangle];
       solver.consider(isSwapped ? ofSecond : ofFirst, isSwapped ? ofFirst : ofSecond);

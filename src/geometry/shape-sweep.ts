@@ -1,14 +1,14 @@
+import { CENTRE, type Core } from './convex/core.js';
 import type { Nearest } from './nearest.js';
 import type { Touch } from './segment-triangle.js';
 import type { Stretch } from './advance.js';
 
 /** Newton's method needs a few steps. A search that takes this many is creeping along a graze, which is a touch. */
 const MOST_STEPS = 128;
-const CENTRE = 9;
 
-/** A sphere that sweeps past triangles at rest, by conservative advancement as in advance.ts. */
-export class SphereSweep {
-  /** The triangle, in the frame of the stretch, and room for the sphere's centre. */
+/** A core and its radius that sweep past triangles at rest, by conservative advancement as in advance.ts. */
+export class ShapeSweep {
+  /** The triangle, in the frame of the stretch, and room for the shape's origin. */
   readonly p = new Float64Array(12);
   radius = 0.5;
   tolerance = 0.5;
@@ -18,17 +18,17 @@ export class SphereSweep {
   constructor(
     private readonly touch: Touch,
     private readonly nearest: Nearest,
+    private readonly core: Core,
   ) {}
 
   /** Whether the first touch is no later than `limit`. */
   touches({ start, travel, span }: Stretch): boolean {
-    const { p, nearest } = this;
+    const { p, nearest, core } = this;
     const { direction } = nearest;
     for (let time = 0, steps = 0; time <= this.limit; steps++) {
       this.touch.fraction = time;
       for (let i = 0; i < 3; i++) p[CENTRE + i] = start[i] + time * travel[i];
-      nearest.findToPoint(p, 0, CENTRE);
-      if (!nearest.findDirection()) return true;
+      if (!core.findNearest(p, nearest)) return true;
       const x = direction[0],
         y = direction[1],
         z = direction[2];
@@ -37,7 +37,7 @@ export class SphereSweep {
         x * p[3] + y * p[4] + z * p[5],
         x * p[6] + y * p[7] + z * p[8],
       );
-      const gap = x * p[CENTRE] + y * p[CENTRE + 1] + z * p[CENTRE + 2] - highest - this.radius;
+      const gap = x * p[CENTRE] + y * p[CENTRE + 1] + z * p[CENTRE + 2] - highest - this.radius + core.low;
       if (gap <= this.tolerance || steps > MOST_STEPS) return true;
       const closing = -(x * travel[0] + y * travel[1] + z * travel[2]);
       // A touch at the very end must not be lost to rounding.

@@ -1,0 +1,59 @@
+import { LINEAR, multiply, type Pose } from '../../geometry/pose.js';
+import { dot3 } from '../../geometry/vectors.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
+
+/** One rounding to float32, and one for whatever arithmetic gave the vertex. */
+const VERTEX_ERROR = 2 ** -23;
+/** A sliver's plane is anyone's guess. It is still taken to be within half a degree. */
+const STEEPEST = 2 ** -7;
+
+/** How far rounding a triangle's vertices to float32 may have moved and tilted it. */
+export class Leeway {
+  /** The triangle, in world axes. */
+  private readonly p = new Float64Array(9);
+  /** For each own axis, the world vector by which a corner may be off along it. */
+  private readonly errors = new Float64Array(9);
+
+  load(mesh: MeshData, triangle: number, pose: Pose): this {
+    const { p, errors } = this;
+    mesh.corners(triangle, p, 0);
+    for (let axis = 0; axis < 3; axis++) {
+      const offset = mesh.offset[axis];
+      const size = Math.max(Math.abs(p[axis] - offset), Math.abs(p[3 + axis] - offset), Math.abs(p[6 + axis] - offset));
+      for (let row = 0; row < 3; row++) errors[3 * axis + row] = VERTEX_ERROR * size * pose[LINEAR + 3 * row + axis];
+    }
+    for (let at = 0; at < 9; at += 3) multiply(pose, LINEAR, p, at, at);
+    return this;
+  }
+
+  /** How far off a corner's height along a unit vector may be. */
+  heightError(up: Float64Array): number {
+    const { errors } = this;
+    let error = 0;
+    for (let at = 0; at < 9; at += 3)
+      error += Math.abs(errors[at] * up[0] + errors[at + 1] * up[1] + errors[at + 2] * up[2]);
+    return error;
+  }
+
+  /** How far off the rise of its plane over `way` may be: each corner's error, times the change in its weight. */
+  riseError(up: Float64Array, way: Float64Array): number {
+    const { p } = this;
+    const ux = p[3] - p[0],
+      uy = p[4] - p[1],
+      uz = p[5] - p[2];
+    const vx = p[6] - p[0],
+      vy = p[7] - p[1],
+      vz = p[8] - p[2];
+    const nx = uy * vz - uz * vy,
+      ny = uz * vx - ux * vz,
+      nz = ux * vy - uy * vx;
+    const x = way[1] * nz - way[2] * ny,
+      y = way[2] * nx - way[0] * nz,
+      z = way[0] * ny - way[1] * nx;
+    const ofThird = ux * x + uy * y + uz * z,
+      ofSecond = -(vx * x + vy * y + vz * z);
+    const change = Math.abs(ofSecond) + Math.abs(ofThird) + Math.abs(ofSecond + ofThird);
+    const error = (this.heightError(up) * change) / (nx * nx + ny * ny + nz * nz);
+    return Math.min(error || 0, STEEPEST * Math.sqrt(dot3(way, way)));
+  }
+}

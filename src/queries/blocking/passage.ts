@@ -1,0 +1,162 @@
+// The rule of `blocking`. A shape passes a triangle if some plane parts the two, or is crossed by no more than the shape
+// is sunk already, and the travel doesn't close on that plane. So nothing that is passed over takes it any deeper.
+
+import { copyDoubles } from '../../base/arrays.js';
+import { RESTING_TOUCH } from '../../geometry/advance.js';
+import { CENTRE } from '../../geometry/convex/core.js';
+import type { Separation } from '../../geometry/convex/separation.js';
+import { dot3 } from '../../geometry/vectors.js';
+import type { Leeway } from './leeway.js';
+
+/** A touch with which the shape starts. What lies beneath its plane is seam, however the mesh is cut into triangles. */
+export interface Foothold {
+  /** Toward the shape, at the time of the touch that is being judged. */
+  readonly up: Float64Array;
+  readonly sink: number;
+  /** An edge or a corner speaks only for what is flush with it, as the next stretch of a rail is. */
+  readonly isFace: boolean;
+  readonly leeway: Leeway;
+}
+
+/** A touch that is to be judged. */
+export interface Encounter {
+  /** Measured, and with its face set. */
+  readonly separation: Separation;
+  readonly radius: number;
+  /** The shape's, in a whole step, as the touched point sees it. */
+  readonly travel: Float64Array;
+  readonly time: number;
+  /** How far off the touch may be, and how far off a place is by float64's rounding alone. */
+  readonly tie: number;
+  readonly slack: number;
+  readonly leeways: readonly Leeway[];
+  thicknessAlong(direction: Float64Array): number;
+  /** Costly, so asked for last. */
+  footholds(): readonly Foothold[];
+}
+
+/** A body that turns may bring a passed triangle back. After so many passes it counts as blocking. */
+export const MOST_PASSES = 16;
+
+export class Passage {
+  /** After a pass: a move that takes the shape clear of the triangle. */
+  readonly shift = new Float64Array(3);
+  /** After a block: whether an edge was touched that is sunk in what the shape stands on, and so counts as its face. */
+  isCovered = false;
+  private isOnFace = false;
+  private readonly contact = new Float64Array(3);
+  private readonly nearSide = new Float64Array(3);
+  private readonly scratch = new Float64Array(3);
+  private readonly way = new Float64Array(3);
+  /** The least that the shape crosses a plane which it doesn't close on, with that plane's normal in `way`. */
+  private sink = 0.5;
+  private faceSink = 0.5;
+  private tolerance = 0.5;
+  /** By how much a glide may close on a plane in a whole step. */
+  private allowance = 0.5;
+
+  /** After a block: the direction, from the triangle to the shape, in which it stands in the way. */
+  get normal(): Float64Array {
+    return this.isOnFace || this.isCovered ? this.nearSide : this.contact;
+  }
+
+  /** It leaves the separation's widest gap changed. */
+  passes(it: Encounter): boolean {
+    const { contact, nearSide } = this;
+    const { separation, travel, radius, tie } = it;
+    const { isApart, width } = separation;
+    const depth = Math.max(radius - width, 0);
+    copyDoubles(separation.direction, 0, contact, 0, 3);
+    this.isCovered = false;
+    this.findNearSide(it);
+    const isOnFace = (this.isOnFace = this.faceSink <= radius - width + tie);
+    this.findTolerances(it, isOnFace);
+    const { allowance, tolerance } = this;
+
+    this.sink = Infinity;
+    if (dot3(nearSide, travel) >= -allowance) this.offer(nearSide, this.faceSink);
+    // A needle that meets a seam head-on also glides past both its triangles.
+    if (!isOnFace && dot3(contact, travel) >= (isApart ? -allowance : allowance)) this.offer(contact, radius - width);
+    if (this.sink > depth + tolerance) {
+      if (isOnFace && isApart) return false;
+      this.findGlide(it, depth, isApart);
+    }
+    if (this.sink > depth + tolerance && !this.passesBeneath(it)) return false;
+    const clear = Math.max(this.sink, 0) + 2 * (tolerance + allowance);
+    for (let i = 0; i < 3; i++) this.shift[i] = clear * this.way[i];
+    return true;
+  }
+
+  /** A flat shape that starts in the triangle's plane is taken to be in front of it. */
+  private findNearSide({ separation, travel, radius, time, tie }: Encounter): void {
+    const { face } = separation;
+    separation.measureAlong(face);
+    const { ahead, behind } = separation;
+    const isBehind = Math.abs(ahead - behind) > tie ? behind > ahead : time > 0 && dot3(face, travel) > 0;
+    for (let i = 0; i < 3; i++) this.nearSide[i] = isBehind ? 0 - face[i] : face[i];
+    this.faceSink = radius - (isBehind ? behind : ahead);
+  }
+
+  private findTolerances({ travel, leeways, tie, slack }: Encounter, isOnFace: boolean): void {
+    const { contact, nearSide } = this;
+    this.tolerance = tie;
+    this.allowance = RESTING_TOUCH * Math.sqrt(dot3(travel, travel)) + slack;
+    for (const leeway of leeways) {
+      const up = !isOnFace && leeway.heightError(contact) > leeway.heightError(nearSide) ? contact : nearSide;
+      this.tolerance += 2 * leeway.heightError(up);
+      this.allowance += leeway.riseError(up, travel);
+    }
+  }
+
+  /** Planes along the travel that graze an edge or a corner. */
+  private findGlide(it: Encounter, depth: number, isApart: boolean): void {
+    const { contact, scratch } = this;
+    const { separation, travel } = it;
+    const along = dot3(contact, travel) / dot3(travel, travel);
+    for (let i = 0; i < 3; i++) scratch[i] = contact[i] - along * travel[i];
+    const length = Math.sqrt(dot3(scratch, scratch));
+    for (let i = 0; i < 3; i++) scratch[i] /= length;
+    separation.restart(travel, -this.allowance);
+    if (length > 0) separation.tryAxis(scratch);
+    if (!isApart) separation.tryAxes();
+    const sink = it.radius - separation.width;
+    // A shape that is no thicker than the tolerance would slip through every seam.
+    if (sink - depth + it.tie < it.thicknessAlong(separation.direction) / 4) this.offer(separation.direction, sink);
+  }
+
+  private passesBeneath(it: Encounter): boolean {
+    const { separation, travel, radius, time } = it;
+    const { p, nearest, core } = separation;
+    const { scratch } = this;
+    for (const { up, sink, isFace, leeway } of it.footholds()) {
+      const rise = dot3(up, travel);
+      const left = Math.max(sink - time * rise, 0);
+      // The plane is less sure the farther it is carried from the start.
+      let drift = 0;
+      for (let at = 0; at < 9; at += 3) {
+        for (let i = 0; i < 3; i++) scratch[i] = p[at + i] - p[CENTRE + i] + time * travel[i];
+        drift = Math.max(drift, leeway.riseError(up, scratch));
+      }
+      const tolerance = this.tolerance + 2 * leeway.heightError(up) + drift;
+      separation.measureAlong(up);
+      const crossing = radius - separation.ahead;
+      const isLeft = rise >= -this.allowance - leeway.riseError(up, travel);
+      if (isLeft && crossing <= left + tolerance && (isFace || crossing >= left - tolerance)) {
+        this.sink = Infinity;
+        this.offer(up, crossing);
+        return true;
+      }
+      for (let i = 0; i < 3; i++) scratch[i] = p[CENTRE + i] - nearest.onFirst[i];
+      if (!isFace || radius - core.low - dot3(up, scratch) > left + tolerance) continue;
+      if (this.sink <= left + tolerance) return true;
+      this.isCovered ||= this.faceSink <= left + tolerance && dot3(this.nearSide, travel) < 0;
+    }
+    return false;
+  }
+
+  private offer(normal: Float64Array, sink: number): void {
+    if (sink >= this.sink) return;
+    this.sink = sink;
+    copyDoubles(normal, 0, this.way, 0, 3);
+  }
+}

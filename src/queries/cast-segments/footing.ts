@@ -1,0 +1,85 @@
+import { RESTING_TOUCH, SLIDING_TOUCH } from '../../geometry/advance.js';
+import { CENTRE } from '../../geometry/convex/core.js';
+import { Separation } from '../../geometry/convex/separation.js';
+import { POSE_SIZE, STRETCH, TRANSLATION } from '../../geometry/pose.js';
+import { Body } from '../../scene/body.js';
+import type { SceneView } from '../../scene/scene.js';
+import { BodySearch } from '../../search/body-search.js';
+import { TriangleSearch } from '../../search/triangle-search.js';
+import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
+import { DONE } from '../../tree/walk.js';
+import { Leeway } from '../blocking/leeway.js';
+import type { Foothold } from '../blocking/passage.js';
+import { placeTriangle } from '../shapes/place-triangle.js';
+import type { Cast } from './cast.js';
+
+/** As a share of a mesh's reach: more than the leeway of any of its triangles. */
+const ROUNDED = 2 ** -21;
+/** Stands for all the bodies that a cast takes to be at rest. A floor may be made of many. */
+const RESTING = -1;
+
+/** What a cast's shape starts out on. It is asked for in the middle of a search, so its own searches are nested ones. */
+export class Footing {
+  private holds: (Foothold & { owner: number })[] | undefined;
+  private readonly body = new Body();
+  private readonly startPose = new Float64Array(POSE_SIZE);
+  private readonly nearBodies = new BodySearch({ isNested: true });
+  private readonly triangles = new TriangleSearch({ isNested: true });
+  private readonly separation: Separation;
+
+  constructor(private readonly cast: Cast) {
+    this.separation = new Separation(cast.core);
+  }
+
+  forget(): void {
+    this.holds = undefined;
+  }
+
+  /** Those that speak for a triangle of this body, at a fraction of the cast. */
+  holdsAt(scene: SceneView, body: Body, fraction: number): Foothold[] {
+    if (!this.holds) this.gather(scene);
+    const owner = this.cast.seesMove(body) ? body.index : RESTING;
+    const holds = this.holds?.filter((hold) => hold.owner === owner) ?? [];
+    return owner === RESTING ? holds : holds.map((hold) => ({ ...hold, up: body.motion.turned(hold.up, fraction) }));
+  }
+
+  private gather(scene: SceneView): void {
+    const { cast, nearBodies } = this;
+    this.holds = [];
+    nearBodies.shape.set(cast.ends.subarray(0, 3), ORIGIN);
+    nearBodies.shape.fill(cast.bound, HALF, HALF + 3);
+    // Enough to find a floor that rounding has put just out of reach.
+    nearBodies.limit = cast.bound + ROUNDED * Math.hypot(...cast.ends.subarray(0, 3));
+    nearBodies.startResting(scene, cast.mask);
+    for (let index = nearBodies.next(scene); index !== DONE; index = nearBodies.next(scene))
+      if (cast.mayHit(this.body.load(scene.bodies, index))) this.gatherOn(scene, this.body);
+    this.body.clear();
+  }
+
+  private gatherOn({ bodies }: SceneView, body: Body): void {
+    const { cast, triangles, separation } = this;
+    const { mesh } = body;
+    const moves = cast.seesMove(body);
+    if (moves) bodies.writeStart(body.index, this.startPose);
+    const pose = moves ? this.startPose : body.pose;
+    const radius = cast.radiusAt(body);
+    const tie = 4 * ((moves ? SLIDING_TOUCH : RESTING_TOUCH) * (body.sphere[3] + cast.boundAt(body)) + body.slack);
+    for (let i = 0; i < 3; i++) separation.p[CENTRE + i] = cast.ends[i] - pose[TRANSLATION + i];
+    triangles.reach = radius + tie + ROUNDED * mesh.reach * pose[STRETCH];
+    triangles.startAround(mesh, pose, cast.core, cast.ends);
+    for (let triangle = triangles.next(mesh); triangle !== DONE; triangle = triangles.next(mesh)) {
+      placeTriangle(separation, mesh, triangle, pose);
+      if (separation.width > triangles.reach) continue;
+      const leeway = new Leeway().load(mesh, triangle, pose);
+      const { width } = separation;
+      const tolerance = tie + 2 * leeway.heightError(separation.direction);
+      if (width > radius + tolerance) continue;
+      const contact = separation.direction.slice();
+      separation.restart();
+      separation.tryAxis(separation.face);
+      const isFace = separation.width >= width - tolerance;
+      const [up, sink] = isFace ? [separation.direction.slice(), radius - separation.width] : [contact, radius - width];
+      this.holds?.push({ up, sink, isFace, leeway, owner: moves ? body.index : RESTING });
+    }
+  }
+}

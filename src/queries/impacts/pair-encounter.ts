@@ -1,0 +1,128 @@
+import { CENTRE, Core } from '../../geometry/convex/core.js';
+import { Hull } from '../../geometry/convex/hull.js';
+import { Separation } from '../../geometry/convex/separation.js';
+import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION } from '../../geometry/pose.js';
+import { dot3 } from '../../geometry/vectors.js';
+import type { Body } from '../../scene/body.js';
+import { CORNER_STEP, TRIANGLE } from '../../tree/octree.js';
+import { Leeway } from '../blocking/leeway.js';
+import type { Encounter, Foothold } from '../blocking/passage.js';
+import { placeTriangle } from '../shapes/place-triangle.js';
+import { UNTURNED } from '../shapes/read.js';
+
+/** A body that is sunk into a face by more than this share of its thickness doesn't stand on it. */
+const DEEPEST = 1 / 16;
+
+/** Two triangles that touch, as `Passage` takes them: the larger body is the ground, and the other's triangle the shape. */
+export class PairEncounter implements Encounter {
+  readonly separation = new Separation(new Core());
+  readonly radius = 0;
+  readonly travel = new Float64Array(3);
+  readonly leeways = [new Leeway(), new Leeway()];
+  time = 0;
+  tie = 0;
+  slack = 0;
+  private ground!: Body;
+  private rider!: Body;
+  private isGroundA = true;
+  private holds: (Foothold & { level: number })[] = [];
+  private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
+  private readonly rate = new Float64Array(12);
+  private readonly scratch = new Float64Array(3);
+
+  begin(a: Body, b: Body, tie: number): void {
+    this.isGroundA = a.sphere[3] >= b.sphere[3];
+    [this.ground, this.rider] = this.isGroundA ? [a, b] : [b, a];
+    this.tie = tie;
+    this.slack = a.slack + b.slack;
+    this.holds = [];
+  }
+
+  /** For a vector from the ground to the rider. It never gives -0. */
+  fromAToB(vector: Float64Array): Float64Array {
+    return vector.map((value) => (this.isGroundA ? 0 + value : 0 - value));
+  }
+
+  place(time: number, triangleA: number, triangleB: number): void {
+    const { ground, rider, separation, poses, travel, scratch, rate } = this;
+    const triangles = this.isGroundA ? [triangleA, triangleB] : [triangleB, triangleA];
+    const bodies = [ground, rider];
+    this.time = time;
+    bodies.forEach(({ motion, mesh }, i) => {
+      motion.mapAt(time, poses[i]);
+      derive(poses[i]);
+      this.leeways[i].load(mesh, triangles[i], poses[i]);
+    });
+    const corners = new Float64Array(9);
+    rider.mesh.corners(triangles[1], corners, 0);
+    for (let at = 0; at < 9; at += 3) multiply(poses[1], LINEAR, corners, at, at);
+    for (let i = 0; i < 3; i++) separation.p[CENTRE + i] = poses[1][TRANSLATION + i] - poses[0][TRANSLATION + i];
+    separation.core.load(new Hull(corners), UNTURNED.values, 0);
+    placeTriangle(separation, ground.mesh, triangles[0], poses[0]);
+    travel.fill(0);
+    bodies.forEach(({ motion }, i) => {
+      for (let axis = 0; axis < 3; axis++)
+        scratch[axis] = separation.nearest.onFirst[axis] - i * separation.p[CENTRE + axis];
+      multiply(poses[i], INVERSE, scratch, 0, 0);
+      motion.rateAt(time, poses[i], rate);
+      multiply(rate, LINEAR, scratch, 0, 0);
+      for (let axis = 0; axis < 3; axis++) travel[axis] += (2 * i - 1) * (scratch[axis] + rate[TRANSLATION + axis]);
+    });
+  }
+
+  /** For triangles that touch at the start. The ground's is a foothold if the whole rider lies on it, or a little in it. */
+  addFoothold(triangleA: number, triangleB: number): void {
+    const { separation } = this;
+    this.place(0, triangleA, triangleB);
+    const { face, width, p } = separation;
+    const tolerance = this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(face), this.tie);
+    separation.measureAlong(face);
+    if (Math.max(separation.ahead, separation.behind) < width - tolerance) return;
+    const level = dot3(face, p);
+    const isKnown = (hold: (typeof this.holds)[number]): boolean => {
+      const sign = dot3(hold.up, face);
+      return (
+        1 - Math.abs(sign) < this.tie ** 2 / this.rider.sphere[3] ** 2 &&
+        Math.abs(hold.level - sign * level) <= tolerance
+      );
+    };
+    if (this.holds.some(isKnown)) return;
+    const [low, high] = this.heightsOfRider(face);
+    const sign = high - level >= level - low - tolerance ? 1 : -1;
+    const sink = sign > 0 ? level - low : high - level;
+    // A rider that merely abuts the face's edge crosses its plane too.
+    if (sink > tolerance && (width > -this.tie || sink > DEEPEST * (high - low))) return;
+    const leeway = new Leeway().load(this.ground.mesh, this.isGroundA ? triangleA : triangleB, this.poses[0]);
+    this.holds.push({ up: face.map((value) => sign * value), sink, isFace: true, leeway, level: sign * level });
+  }
+
+  footholds(): Foothold[] {
+    return this.holds.map((hold) => ({ ...hold, up: this.ground.motion.turned(hold.up, this.time) }));
+  }
+
+  /** Of the rider's box. */
+  thicknessAlong(direction: Float64Array): number {
+    const { box } = this.rider.mesh;
+    return this.toRider(direction).reduce((sum, rise, axis) => sum + Math.abs(rise) * (box[3 + axis] - box[axis]), 0);
+  }
+
+  /** Its lowest and highest vertex, from the ground's translation. */
+  private heightsOfRider(up: Float64Array): [number, number] {
+    const { triangles, offset, solidCount } = this.rider.mesh;
+    const rise = this.toRider(up);
+    let [low, high] = [Infinity, -Infinity];
+    for (let at = 0; at < solidCount * TRIANGLE.size; at += CORNER_STEP) {
+      const height = rise[0] * triangles[at] + rise[1] * triangles[at + 1] + rise[2] * triangles[at + 2];
+      low = Math.min(low, height);
+      high = Math.max(high, height);
+    }
+    const base = dot3(rise, offset) + dot3(up, this.separation.p.subarray(CENTRE));
+    return [base + low, base + high];
+  }
+
+  /** How far each of the rider's own axes rises along a world direction. */
+  private toRider(up: Float64Array): Float64Array {
+    const pose = this.poses[1];
+    return up.map((_, axis) => pose[axis] * up[0] + pose[3 + axis] * up[1] + pose[6 + axis] * up[2]);
+  }
+}
