@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { runInNewContext } from 'node:vm';
+import { createContext, runInContext } from 'node:vm';
 import ts from 'typescript';
 import type { Plugin } from 'vite';
 import { defineRecord } from '../src/base/record.ts';
@@ -11,6 +11,9 @@ const NAME = /\b[A-Z][A-Z\d_]+\b(?:\.\w+)?/g;
 const RECORD = /^defineRecord\(/;
 /** What is left of an expression of numbers once its names are replaced. */
 const ARITHMETIC = /^(?:0x[\da-f]+|Number\.EPSILON|[\d\s.e_+\-*/()<|])+$/;
+
+/** Making one for each constant would take half of a build's time. */
+const context = createContext({ defineRecord });
 
 /**
  * Writes the values of the source's numeric constants where they are used. V8 loads and unboxes a module's constant
@@ -72,11 +75,11 @@ function constantsOf(file: ts.SourceFile): Constants {
       .getText()
       .replace(NAME, (used) => (constants.has(used) ? `(${constants.get(used)})` : used));
     if (RECORD.test(text)) {
-      const record = runInNewContext(text, { defineRecord }) as Record<string, unknown>;
+      const record = runInContext(text, context) as Record<string, unknown>;
       for (const [field, value] of Object.entries(record))
         if (typeof value === 'number') constants.set(`${name}.${field}`, value);
     }
-    if (name.match(NAME) && ARITHMETIC.test(text)) constants.set(name, runInNewContext(text) as number);
+    if (name.match(NAME) && ARITHMETIC.test(text)) constants.set(name, runInContext(text, context) as number);
   };
   for (const statement of file.statements) {
     if (ts.isImportDeclaration(statement)) importConstants(statement, constants);
