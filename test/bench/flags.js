@@ -27,6 +27,9 @@ export const NO_ADAPTER = 3;
 /** The environment variable in which the launcher passes on the path of the release's module. */
 export const RELEASE_VARIABLE = 'OCTOHIT_BENCH_RELEASE';
 
+/** Names a folder in .cache that keeps the benchmark's bundle, for many runs of code that doesn't change. */
+export const BUNDLE_VARIABLE = 'OCTOHIT_BENCH_BUNDLE';
+
 export function refuse(message) {
   console.error(`${message}\nSee npm run bench -- --help`);
   process.exit(2);

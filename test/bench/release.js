@@ -2,7 +2,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'vite';
 import { fromRoot } from '../tools/paths.js';
 
 const COMMIT = '68cf98a';
@@ -18,6 +17,7 @@ async function buildIn(folder) {
 
   // The current code runs as one bundle. Left as many modules, the release would pay for every call between them.
   writeFileSync(join(folder, 'index.js'), "export * from './dist/index.js'; export * from './dist/combat/index.js';");
+  const { build } = await import('vite');
   await build({
     configFile: false,
     root: folder,

@@ -2,21 +2,22 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'vite';
 import { fromRoot } from '../tools/paths.js';
 import { findLavapipe, findSwiftShader, vulkanEnvironment } from '../tools/vulkan.js';
-import { namesDriver, NO_ADAPTER, readFlags, refuse, RELEASE_VARIABLE, USAGE } from './flags.js';
+import { BUNDLE_VARIABLE, namesDriver, NO_ADAPTER, readFlags, refuse, RELEASE_VARIABLE, USAGE } from './flags.js';
 import { findRelease } from './release.js';
 
 /** A module runner reaches every import through a getter, which would slow the hot loops. A bundle doesn't. */
 async function bundle(outDir) {
-  const entry = fromRoot('test/bench/main.ts');
+  const [entry, script] = [fromRoot('test/bench/main.ts'), join(outDir, 'main.js')];
+  if (existsSync(script)) return script;
+  const { build } = await import('vite');
   await build({
     configFile: fromRoot('vite.config.ts'),
     logLevel: 'error',
     build: { ssr: entry, outDir, target: 'node20' },
   });
-  return join(outDir, 'main.js');
+  return script;
 }
 
 function driverEnvironment(adapter) {
@@ -48,7 +49,7 @@ async function benchmark({ adapter }) {
   mkdirSync(fromRoot('.cache'), { recursive: true });
   const folder = mkdtempSync(fromRoot('.cache/bench-'));
   try {
-    const script = await bundle(folder);
+    const script = await bundle(process.env[BUNDLE_VARIABLE] || folder);
     const release = await findRelease();
     let status = launch(script, release, driver ?? (process.env.VK_ICD_FILENAMES && vulkanEnvironment()));
     if (status === NO_ADAPTER && adapter === 'auto') {

@@ -1,20 +1,26 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { compareAnswers } from '../../demo/bench/suite/compare.js';
 import { leadOf } from '../../demo/bench/suite/format.js';
 import { checkTargets } from '../../demo/bench/suite/targets.js';
 import { MISS } from '../../demo/bench/suite/types.js';
 import { WORKLOAD_GROUPS } from '../../demo/bench/suite/workloads.js';
+import { BUNDLE_VARIABLE } from '../bench/flags.js';
 import { fromRoot } from '../tools/paths.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
+
+mkdirSync(fromRoot('.cache'), { recursive: true });
+/** Bundling takes longer than a tiny run, so only the first run does it. */
+const bundle = mkdtempSync(fromRoot('.cache/bench-'));
+afterAll(() => rmSync(bundle, { recursive: true }));
 
 const bench = (...args) =>
   spawnSync(process.execPath, [fromRoot('test/bench/run.js'), ...args], {
     encoding: 'utf8',
-    env: { ...process.env, ...vulkanEnvironment(), OCTOHIT_DATA: '' },
+    env: { ...process.env, ...vulkanEnvironment(), OCTOHIT_DATA: '', [BUNDLE_VARIABLE]: bundle },
   });
 
 /** What a tiny run wrote and printed. It must succeed. */
@@ -22,9 +28,19 @@ function report(...args) {
   const folder = mkdtempSync(join(tmpdir(), 'octohit-bench-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const json = join(folder, 'report.json');
-  const { status, stdout, stderr } = bench(...args, '--size=0.01', '--json', json);
+  const { status, stdout, stderr } = bench('--size=0.01', '--rounds=1', ...args, '--json', json);
   expect(status, stdout + stderr).toBe(0);
   return { ...JSON.parse(readFileSync(json, 'utf8')), stdout, stderr };
+}
+
+/** Counting sets each GPU contender up twice more, so only the workloads whose counts are checked have it. */
+let counted;
+const countedRun = () => (counted ??= report('--workloads=crowd,pending-burst,plates', '--contenders=octohit'));
+
+/** The targets whose names match, each with a figure from whichever run has one. */
+function figuresOf(runs, isWanted) {
+  const figures = runs[0].targets.map((_, i) => runs.map(({ targets }) => targets[i].value).find(Number.isFinite));
+  return figures.filter((_, i) => isWanted(runs[0].targets[i].target));
 }
 
 /** A shallow clone lacks the commit. */
@@ -47,7 +63,7 @@ describe('npm run bench', () => {
   });
 
   it("holds Jolt's rays and spheres among moving bodies to octohit's answers", () => {
-    const { workloads } = report('--workloads=fleet,spheres', '--contenders=octohit-cpu,jolt', '--rounds=1');
+    const { workloads } = report('--workloads=fleet,spheres', '--contenders=octohit-cpu,jolt', '--times-only');
     for (const { contenders } of workloads) {
       expect(contenders[1].found).toBeGreaterThan(0);
       expect(contenders[1].comparison).toMatchObject({ missing: 0, extra: 0, different: 0 });
@@ -55,30 +71,35 @@ describe('npm run bench', () => {
   });
 
   it('runs the overhead workloads, whose casts hit and whose burst outgrows its buffer', () => {
-    const { workloads, targets } = report('--workloads=overhead', '--contenders=octohit', '--rounds=1');
+    const others = WORKLOAD_GROUPS.overhead.filter((name) => !['crowd', 'pending-burst'].includes(name));
+    const runs = [countedRun(), report(`--workloads=${others}`, '--contenders=octohit', '--times-only')];
+    const workloads = runs.flatMap((run) => run.workloads);
     const gpu = Object.fromEntries(workloads.map(({ workload, contenders }) => [workload, contenders.at(-1)]));
     for (const [workload, { found }] of Object.entries(gpu)) expect(found, workload).toBeGreaterThan(0);
     // Fifty casts through forty sheets.
     expect(gpu['burst, moving'].found).toBe(2000);
     expect(gpu['burst, moving'].device.readBacks).toBeGreaterThan(1);
-    const ours = targets.filter(({ target }) => /^(Crowd|Pending|Adding|Swapping)(?!.*release)/.test(target));
-    expect(ours.map(({ value }) => typeof value)).toEqual(Array(9).fill('number'));
+    const ours = figuresOf(runs, (target) => /^(Crowd|Pending|Adding|Swapping)(?!.*release)/.test(target));
+    expect(ours.map((value) => typeof value)).toEqual(Array(9).fill('number'));
   });
 
   it('runs the projectiles through a swarm and through combat, which find the same hits', () => {
-    const { workloads } = report('--workloads=projectiles', '--contenders=octohit', '--rounds=1');
+    const { workloads } = report('--workloads=projectiles', '--contenders=octohit', '--times-only');
     const [swarm, combat, ...lulls] = workloads.map(({ contenders }) => contenders.at(-1));
     expect(swarm.found).toBeGreaterThan(0);
     expect([combat.found, ...lulls.map(({ found }) => found)]).toEqual([swarm.found, 0, 0]);
   });
 
   it('runs the slow cases, on which both backends agree and every target gets a figure', () => {
-    const { workloads, targets } = report('--workloads=slow', '--contenders=octohit,release', '--rounds=1');
-    const finding = workloads.filter(({ contenders }) => contenders[0].found > 0).map(({ workload }) => workload);
+    const run = report('--workloads=slow', '--contenders=octohit,release', '--size=0.002', '--times-only');
+    const finding = run.workloads.filter(({ contenders }) => contenders[0].found > 0).map(({ workload }) => workload);
     // The shaft and the balls only just stay clear.
     expect(finding).toEqual(['table', 'shells x1', 'shells x10', 'pieces', 'plates', 'pipe', 'boulders']);
-    const slow = targets.filter(({ target }) => target.startsWith('Slow') && (hasRelease || !/release/.test(target)));
-    expect(slow.map(({ value }) => typeof value)).toEqual(Array(hasRelease ? 19 : 10).fill('number'));
+    const slow = figuresOf(
+      [run, countedRun()],
+      (target) => target.startsWith('Slow') && (hasRelease || !/release/.test(target)),
+    );
+    expect(slow.map((value) => typeof value)).toEqual(Array(hasRelease ? 19 : 10).fill('number'));
   });
 
   it('refuses a bad flag by name', () => {
