@@ -1,4 +1,5 @@
 import { disagreements, type Comparison } from './results.js';
+import { castsSegments } from './shapes.js';
 import { MISS, type Answer, type CastAnswer, type Job, type PairAnswer } from './types.js';
 
 /** Of a segment's length, a motion or a clearance's `within`. Wide enough for float32 peers, far too narrow for a wrong hit. */
@@ -15,7 +16,7 @@ function compareCasts(expected: CastAnswer, actual: CastAnswer, sameTriangles: b
       return;
     }
     const sameTime = Math.abs(expected.fraction[cast] - actual.fraction[cast]) <= TOLERANCE;
-    // A sphere that starts out touching two bodies hits either.
+    // A shape that starts out touching two bodies hits either.
     const sameBody = body === actual.body[cast] || expected.fraction[cast] === 0;
     const sameTriangle = !sameTriangles || expected.triangle?.[cast] === actual.triangle?.[cast];
     if (!(sameTime && sameBody && sameTriangle)) tally.different++;
@@ -41,7 +42,9 @@ export function countFound(answer: Answer): number {
 /** `bothOurs` holds octohit's backends and versions to its promise: the same bodies and triangles wherever it is exact. */
 export function compareAnswers(job: Job, expected: Answer, actual: Answer, bothOurs: boolean): Comparison {
   const isBounded =
-    job.kind === 'cast' ? job.radius > 0 || job.exact === false : ['clearance', 'impact', 'swarm'].includes(job.kind);
+    job.kind === 'cast'
+      ? !castsSegments(job) || job.exact === false
+      : ['clearance', 'impact', 'swarm'].includes(job.kind);
   const exact = bothOurs && !isBounded;
   const tally: Comparison = { compared: 0, missing: 0, extra: 0, different: 0, counts: false };
   if (expected.kind === 'cast' && actual.kind === 'cast') compareCasts(expected, actual, exact, tally);

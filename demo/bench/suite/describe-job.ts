@@ -15,6 +15,11 @@ function pairsOf({ scene: { shapes }, againstFirst }: PairScene): string {
   return `between a body of ${first} and ${bodies(shapes.length - 1)} of ${other}`;
 }
 
+function sweptBy(job: Job): string {
+  if (job.kind === 'cast' && job.capsule) return 'capsule';
+  return job.kind === 'cast' && job.radius > 0 ? 'sphere' : 'segment';
+}
+
 function inWords(job: Job): string {
   if (job.kind === 'build') return `a tree over ${counted(triangleCount(job.shape), 'triangle')}`;
   const { shapes } = job.scene;
@@ -27,7 +32,7 @@ function inWords(job: Job): string {
     const [flying, launched] = [job.flying, job.volleys[0]].map(({ lifetime }) => lifetime.length);
     return `a step of ${counted(flying, 'projectile')} and ${counted(launched, 'new one')} among ${scene}`;
   }
-  const casts = counted(job.start.length / 3, job.kind === 'cast' && job.radius > 0 ? 'sphere' : 'segment');
+  const casts = counted(job.start.length / 3, sweptBy(job));
   switch (job.kind) {
     case 'cast':
       return `${casts} against ${scene}${job.frames ? `, ${counted(movedBodies(job), 'moved', 'moved')}` : ''}${job.exact === false ? ', not exact' : ''}`;

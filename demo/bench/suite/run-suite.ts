@@ -28,7 +28,7 @@ export async function runSuite(options: SuiteOptions): Promise<Report> {
   const workloads: WorkloadResult[] = [];
   for (const [index, name] of options.workloads.entries()) {
     const workload = WORKLOADS[name];
-    const hasPeers = WORKLOAD_GROUPS.standard.includes(name);
+    const hasPeers = [...WORKLOAD_GROUPS.standard, ...WORKLOAD_GROUPS.shapes].includes(name);
     const onProgress = (share: number, activity: string): void =>
       options.onProgress((index + share) / options.workloads.length, `${name}: ${activity}`);
     onProgress(0, 'making the scene');

@@ -2,10 +2,11 @@
 import { Box3, Matrix4, Vector3 } from 'three';
 import { pointsIn, posesIn, seed } from './random.js';
 import { poseOf } from './shapes.js';
-import type { CastJob, Scene, Shape } from './types.js';
+import type { Capsule, CastJob, Scene, Shape } from './types.js';
 
 export const MESH_CASTS = 65_536;
 export const FLEET_BODIES = 1000;
+export const PERSON: Capsule = { radius: 0.3, height: 1.8 };
 const FLEET_SIDE = 250;
 
 export const scaled = (count: number, size: number): number => Math.max(10, Math.round(count * size));

@@ -1,7 +1,12 @@
 import { BufferAttribute, BufferGeometry, Matrix4, Quaternion, Vector3 } from 'three';
-import type { Poses, Shape } from './types.js';
+import type { Capsule, CastJob, Poses, Shape } from './types.js';
 
 export const triangleCount = (shape: Shape): number => shape.indices.length / 3;
+
+export const castsSegments = ({ radius, capsule }: CastJob): boolean => radius === 0 && !capsule;
+
+/** Half the distance between the caps' centres, by which physics engines size a capsule. */
+export const halfAxisOf = ({ radius, height }: Capsule): number => height / 2 - radius;
 
 export const poseOf = (poses: Poses, body: number, target = new Matrix4()): Matrix4 =>
   target.fromArray(poses, 16 * body);

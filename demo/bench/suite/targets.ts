@@ -86,6 +86,12 @@ function speedTargets(figures: Figures): TargetResult[] {
   ];
 }
 
+function shapeTargets(figures: Figures): TargetResult[] {
+  const overEngines = (name: string, workload: string, limit: number): TargetResult =>
+    target(`${name} against the fastest peer`, figures.speedUp(workload, 'octohit-cpu', ENGINES), 'at least', limit);
+  return [overEngines('CPU capsules', 'capsules', 4)];
+}
+
 function busTargets(figures: Figures): TargetResult[] {
   const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
   const [fleetShare, levelShare] = ['fleet', 'level'].map((workload) => figures.mainThreadShare(workload));
@@ -230,6 +236,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
   const figures = new Figures(results);
   return [
     ...speedTargets(figures),
+    ...shapeTargets(figures),
     ...busTargets(figures),
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),

@@ -34,10 +34,18 @@ export interface Segments {
   end: Float32Array;
 }
 
+/** Upright. `height` includes both caps. */
+export interface Capsule {
+  radius: number;
+  height: number;
+}
+
 export interface CastJob extends Segments {
   kind: 'cast';
   scene: Scene;
   radius: number;
+  /** Swept in place of a point, with a `radius` of 0. */
+  capsule?: Capsule;
   /** Default true. */
   exact?: boolean;
   /** Poses for the scene's first bodies, set in turn before the casts, so that no frame repeats the one before. */

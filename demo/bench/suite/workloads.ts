@@ -2,7 +2,7 @@ import { Box3, Matrix4, Vector3 } from 'three';
 import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
 import { between, pointsIn, seed } from './random.js';
-import { FLEET_BODIES, fleetBox, fleetScene, MESH_CASTS, meshCasts, scaled, twoFrames } from './scenes.js';
+import { FLEET_BODIES, fleetBox, fleetScene, MESH_CASTS, meshCasts, PERSON, scaled, twoFrames } from './scenes.js';
 import { SLOW_WORKLOADS } from './slow-workloads.js';
 import { SWARM_WORKLOADS } from './swarm-workloads.js';
 import type { Assets, CastJob, ClashJob, Shape, Workload } from './types.js';
@@ -55,6 +55,12 @@ const STANDARD_WORKLOADS: Record<string, Workload> = {
   build: { roundsFactor: 0.4, jobs: async (assets) => ({ build: { kind: 'build', shape: await assets.dragon() } }) },
 };
 
+const SHAPE_WORKLOADS: Record<string, Workload> = {
+  capsules: {
+    jobs: async (assets, size) => ({ capsules: { ...(await standardFleet(assets, size, 0)), capsule: PERSON } }),
+  },
+};
+
 const SCALING_WORKLOADS: Record<string, Workload> = {
   'more-casts': {
     async jobs(assets, size) {
@@ -89,17 +95,19 @@ const SCALING_WORKLOADS: Record<string, Workload> = {
 
 export const WORKLOADS: Record<string, Workload> = {
   ...STANDARD_WORKLOADS,
+  ...SHAPE_WORKLOADS,
   ...SCALING_WORKLOADS,
   ...OVERHEAD_WORKLOADS,
   ...SWARM_WORKLOADS,
   ...SLOW_WORKLOADS,
 };
 
-/** The peers run only the standard workloads. The others hold octohit against itself and its release. */
+/** The peers run only the groups standard and shapes. The others hold octohit against itself and its release. */
 export const WORKLOAD_GROUPS: Record<string, string[]> = {
   all: Object.keys(WORKLOADS),
   standard: Object.keys(STANDARD_WORKLOADS),
   casts: ['level', 'town', 'dragon', 'fleet'],
+  shapes: Object.keys(SHAPE_WORKLOADS),
   scaling: Object.keys(SCALING_WORKLOADS),
   overhead: Object.keys(OVERHEAD_WORKLOADS),
   projectiles: Object.keys(SWARM_WORKLOADS),

@@ -1,5 +1,5 @@
 import { MeshBVH } from 'three-mesh-bvh';
-import { toGeometry } from '../shapes.js';
+import { castsSegments, toGeometry } from '../shapes.js';
 import type { BuildJob, CpuContender, Runner } from '../types.js';
 import { bvhCasts } from './bvh-casts.js';
 import { bvhClash, bvhClearance } from './bvh-pairs.js';
@@ -21,7 +21,7 @@ function build({ shape }: BuildJob): Runner {
 export const bvhCpu: CpuContender = {
   name: 'bvh-cpu',
   runsOn: 'cpu',
-  supports: (job) => (job.kind === 'cast' ? job.radius === 0 : ['clash', 'clearance', 'build'].includes(job.kind)),
+  supports: (job) => (job.kind === 'cast' ? castsSegments(job) : ['clash', 'clearance', 'build'].includes(job.kind)),
   prepare(job) {
     switch (job.kind) {
       case 'cast':

@@ -1,6 +1,7 @@
 import { instanceIndex, storage } from 'three/tsl';
 import { ReadbackBuffer, StorageBufferAttribute, WebGPURenderer, type ComputeNode, type Node } from 'three/webgpu';
 import { BVHComputeData, rayIntersectionResultStruct, rayStruct, wgslTagFn } from 'three-mesh-bvh/webgpu';
+import { castsSegments } from '../shapes.js';
 import { MISS, type CastJob, type GpuContender, type Runner } from '../types.js';
 import { InstancedScene } from './bvh-scene.js';
 
@@ -80,6 +81,6 @@ async function casts({ scene, start, end, frames }: CastJob, device: GPUDevice):
 export const bvhGpu: GpuContender = {
   name: 'bvh-gpu',
   runsOn: 'gpu',
-  supports: (job) => job.kind === 'cast' && job.radius === 0,
+  supports: (job) => job.kind === 'cast' && castsSegments(job),
   prepare: (job, device) => casts(job as CastJob, device),
 };

@@ -1,5 +1,6 @@
 // Each cast is written straight into one reused record in Jolt's memory, which spares the bindings' calls and objects.
 import type Jolt from 'jolt-physics';
+import { halfAxisOf } from '../shapes.js';
 import { MISS, type CastJob } from '../types.js';
 import { wordOf, type JoltModule, type Owner } from './jolt-module.js';
 
@@ -81,13 +82,16 @@ export function raysAtWorld(range: Range): CastOne {
   };
 }
 
-function reusedSweep({ jolt, owner, job: { start, end, radius } }: Range): { sweep: Jolt.RShapeCast; aim: CastOne } {
-  const [ball, ones] = [owner.own(new jolt.SphereShape(radius)), owner.own(new jolt.Vec3(1, 1, 1))];
-  const sweep = owner.own(new jolt.RShapeCast(ball, ones, jolt.RMat44.prototype.sIdentity(), ones));
+function reusedSweep({ jolt, owner, job }: Range): { sweep: Jolt.RShapeCast; aim: CastOne } {
+  const { start, end, capsule } = job;
+  const [radius, halfHeight] = capsule ? [capsule.radius, capsule.height / 2] : [job.radius, job.radius];
+  const shape = owner.own(capsule ? new jolt.CapsuleShape(halfAxisOf(capsule), radius) : new jolt.SphereShape(radius));
+  const ones = owner.own(new jolt.Vec3(1, 1, 1));
+  const sweep = owner.own(new jolt.RShapeCast(shape, ones, jolt.RMat44.prototype.sIdentity(), ones));
   const heap = jolt.HEAPF32;
   const center = wordOf(jolt, sweep.mCenterOfMassStart) + 3 * WORDS_PER_VECTOR;
   const direction = wordOf(jolt, sweep.mDirection);
-  // The ball's box at the start comes next. The bindings set it only in the constructor.
+  // The shape's box at the start comes next. The bindings set it only in the constructor.
   const [low, high] = [direction + WORDS_PER_VECTOR, direction + 2 * WORDS_PER_VECTOR];
   function aim(cast: number): void {
     const i = 3 * cast;
@@ -96,13 +100,13 @@ function reusedSweep({ jolt, owner, job: { start, end, radius } }: Range): { swe
     const z = start[i + 2];
     for (let axis = 0; axis < 3; axis++) heap[center + axis] = start[i + axis];
     setVector(heap, direction, end[i] - x, end[i + 1] - y, end[i + 2] - z);
-    setVector(heap, low, x - radius, y - radius, z - radius);
-    setVector(heap, high, x + radius, y + radius, z + radius);
+    setVector(heap, low, x - radius, y - halfHeight, z - radius);
+    setVector(heap, high, x + radius, y + halfHeight, z + radius);
   }
   return { sweep, aim };
 }
 
-export function spheresAtWorld(range: Range): CastOne {
+export function shapesAtWorld(range: Range): CastOne {
   const { jolt, owner, physics, body, fraction } = range;
   const { sweep, aim } = reusedSweep(range);
   const query = physics.GetNarrowPhaseQueryNoLock();

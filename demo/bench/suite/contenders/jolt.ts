@@ -1,7 +1,7 @@
 import type Jolt from 'jolt-physics';
-import { placements } from '../shapes.js';
+import { castsSegments, placements } from '../shapes.js';
 import type { BuildJob, CastJob, CpuContender, Poses, Runner, Scene } from '../types.js';
-import { raysAtOnlyBody, raysAtWorld, spheresAtWorld, type CastOne, type Range } from './jolt-casts.js';
+import { raysAtOnlyBody, raysAtWorld, shapesAtWorld, type CastOne, type Range } from './jolt-casts.js';
 import { buildShape, partsOf } from './jolt-meshes.js';
 import { createSystem, LAYER, loadJolt, Owner, type JoltModule } from './jolt-module.js';
 
@@ -32,7 +32,7 @@ function addBodies(range: Range, { shapes, poses }: Scene): Jolt.BodyID[] {
 }
 
 function casterOf(range: Range, ids: Jolt.BodyID[]): CastOne {
-  if (range.job.radius > 0) return spheresAtWorld(range);
+  if (!castsSegments(range.job)) return shapesAtWorld(range);
   return ids.length > 1 || range.job.frames ? raysAtWorld(range) : raysAtOnlyBody(range, ids[0]);
 }
 

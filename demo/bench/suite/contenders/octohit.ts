@@ -72,6 +72,8 @@ function anewForEachRun(create: () => Promise<Runner>): Runner {
   };
 }
 
+const isInRelease = (job: Job): boolean => !(job.kind === 'cast' && job.capsule);
+
 /** The two backends of one version. Versions share nothing, not even meshes. */
 export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
   const meshOf = oncePerShape((shape) => engine.buildMesh(shape));
@@ -98,17 +100,18 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
     return needsNewWorld ? anewForEachRun(() => inWorld(job, options)) : inWorld(job, options);
   }
 
+  const knows = (job: Job): boolean => version === 'octohit' || isInRelease(job);
   return [
     {
       name: `${version}-cpu`,
       runsOn: 'cpu',
-      supports: () => true,
+      supports: knows,
       prepare: (job) => prepare(job, { backend: 'cpu' }),
     },
     {
       name: `${version}-gpu`,
       runsOn: 'gpu',
-      supports: (job) => job.kind !== 'build' && job.kind !== 'single',
+      supports: (job) => knows(job) && job.kind !== 'build' && job.kind !== 'single',
       prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
     },
   ];

@@ -1,6 +1,6 @@
 import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { Vector3 } from 'three';
-import { placements } from '../shapes.js';
+import { castsSegments, halfAxisOf, placements } from '../shapes.js';
 import { MISS, type BuildJob, type CastJob, type CpuContender, type Runner, type Shape } from '../types.js';
 
 const NO_GRAVITY = { x: 0, y: 0, z: 0 };
@@ -8,17 +8,22 @@ const NO_ROTATION = { x: 0, y: 0, z: 0, w: 1 };
 
 let loading: Promise<void> | undefined;
 
-/** Rapier's bindings build a mesh again for each collider. Handing them one built copy lets colliders share it. */
-function sharedTrimesh({ positions, indices }: Shape): { description: RAPIER.ColliderDesc; free: () => void } {
-  const description = RAPIER.ColliderDesc.trimesh(positions, indices).setDensity(0);
-  const built = description.shape.intoRaw();
+/** Rapier's bindings build a shape again for each collider and each cast. This hands them one copy, until it is freed. */
+function keepBuilt(shape: RAPIER.Shape): () => void {
+  const built = shape.intoRaw();
   const free = built.free.bind(built);
   built.free = (): void => undefined;
-  description.shape.intoRaw = (): typeof built => built;
-  return { description, free };
+  shape.intoRaw = (): typeof built => built;
+  return free;
 }
 
-function casts({ scene, start, end, radius, frames }: CastJob): Runner {
+function sharedTrimesh({ positions, indices }: Shape): { description: RAPIER.ColliderDesc; free: () => void } {
+  const description = RAPIER.ColliderDesc.trimesh(positions, indices).setDensity(0);
+  return { description, free: keepBuilt(description.shape) };
+}
+
+function casts(job: CastJob): Runner {
+  const { scene, start, end, radius, capsule, frames } = job;
   const world = new RAPIER.World(NO_GRAVITY);
   const trimeshes = new Map([...new Set(scene.shapes)].map((shape) => [shape, sharedTrimesh(shape)]));
   const colliders = placements(scene.poses).map(({ position, rotation }, body) => {
@@ -34,14 +39,15 @@ function casts({ scene, start, end, radius, frames }: CastJob): Runner {
   const fraction = new Float64Array(count);
   const [origin, travel] = [new Vector3(), new Vector3()];
   const ray = new RAPIER.Ray(origin, travel);
-  const ball = new RAPIER.Ball(radius);
+  const swept = capsule ? new RAPIER.Capsule(halfAxisOf(capsule), capsule.radius) : new RAPIER.Ball(radius);
+  const freeSwept = keepBuilt(swept);
 
   function record(cast: number, collider: RAPIER.Collider, time: number): void {
     body[cast] = bodyOf.get(collider) ?? MISS;
     fraction[cast] = time;
   }
-  function castSphere(cast: number): void {
-    const hit = world.castShape(origin, NO_ROTATION, travel, ball, 0, 1, true);
+  function castShape(cast: number): void {
+    const hit = world.castShape(origin, NO_ROTATION, travel, swept, 0, 1, true);
     if (hit) record(cast, hit.collider, hit.time_of_impact);
   }
   function castAtWorld(cast: number): void {
@@ -52,7 +58,7 @@ function casts({ scene, start, end, radius, frames }: CastJob): Runner {
     const time = colliders[0].castRay(ray, 1, true);
     if (time >= 0) record(cast, colliders[0], time);
   }
-  const castOne = radius > 0 ? castSphere : colliders.length > 1 ? castAtWorld : castAtOnlyCollider;
+  const castOne = !castsSegments(job) ? castShape : colliders.length > 1 ? castAtWorld : castAtOnlyCollider;
 
   return {
     run(call) {
@@ -73,6 +79,7 @@ function casts({ scene, start, end, radius, frames }: CastJob): Runner {
     answer: () => ({ kind: 'cast', body, fraction }),
     dispose() {
       world.free();
+      freeSwept();
       trimeshes.forEach((trimesh) => trimesh.free());
     },
   };
