@@ -24,6 +24,9 @@ function inWords(job: Job): string {
   if (job.kind === 'build') return `a tree over ${counted(triangleCount(job.shape), 'triangle')}`;
   const { shapes } = job.scene;
   const scene = shapes.length > 1 ? bodies(shapes.length) : counted(triangleCount(shapes[0]), 'triangle');
+  if (job.kind === 'overlap') {
+    return `a sphere's overlaps among ${scene} of ${counted(triangleCount(shapes[0]), 'triangle')} each`;
+  }
   if (job.kind === 'clash') return `all meeting triangles of ${scene}`;
   if (job.kind === 'clearance') return `all pairs within ${job.within} ${pairsOf(job)}`;
   if (job.kind === 'contact') return `all contacts ${pairsOf(job)}`;

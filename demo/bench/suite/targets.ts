@@ -89,7 +89,11 @@ function speedTargets(figures: Figures): TargetResult[] {
 function shapeTargets(figures: Figures): TargetResult[] {
   const overEngines = (name: string, workload: string, limit: number): TargetResult =>
     target(`${name} against the fastest peer`, figures.speedUp(workload, 'octohit-cpu', ENGINES), 'at least', limit);
-  return [overEngines('CPU capsules', 'capsules', 4)];
+  const overlap = figures.overRelease('overlap', 'octohit-cpu').total;
+  return [
+    overEngines('CPU capsules', 'capsules', 4),
+    target("CPU overlap against the release's findClearances", overlap, 'at least', 100),
+  ];
 }
 
 function busTargets(figures: Figures): TargetResult[] {

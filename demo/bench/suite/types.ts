@@ -51,6 +51,13 @@ export interface CastJob extends Segments {
   /** Poses for the scene's first bodies, set in turn before the casts, so that no frame repeats the one before. */
   frames?: Poses[];
 }
+/** Which bodies one sphere touches. */
+export interface OverlapJob {
+  kind: 'overlap';
+  scene: Scene;
+  center: Float32Array;
+  radius: number;
+}
 export interface ClashJob {
   kind: 'clash';
   scene: Scene;
@@ -116,7 +123,7 @@ export interface SwarmJob {
   inCombat: boolean;
 }
 type PairJob = ClashJob | ClearanceJob | ContactJob | ImpactJob;
-export type Job = SwarmJob | CastJob | PairJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
+export type Job = SwarmJob | CastJob | OverlapJob | PairJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
 
 /** Jobs whose times are compared with each other, and so are run in turn. */
 export interface Workload {
@@ -154,7 +161,7 @@ export interface BuildAnswer {
 }
 export type Answer = CastAnswer | PairAnswer | BuildAnswer;
 
-/** Names two bodies, the lower first, and for a clash their two triangles; or a cast, a body and a triangle. */
+/** Names two bodies, the lower first, and for a clash their two triangles; or a cast, a body and a triangle; or one body. */
 export const pairKey = (...numbers: number[]): string => numbers.join(' ');
 
 /** One contender, set up for one job. */

@@ -1,4 +1,5 @@
 import { Box3, Matrix4, Vector3 } from 'three';
+import { blast } from './blast-scene.js';
 import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
 import { between, pointsIn, seed } from './random.js';
@@ -59,6 +60,7 @@ const SHAPE_WORKLOADS: Record<string, Workload> = {
   capsules: {
     jobs: async (assets, size) => ({ capsules: { ...(await standardFleet(assets, size, 0)), capsule: PERSON } }),
   },
+  overlap: { roundsFactor: 30, patience: 3000, jobs: (_, size) => Promise.resolve({ overlap: blast(size) }) },
 };
 
 const SCALING_WORKLOADS: Record<string, Workload> = {

@@ -5,6 +5,7 @@ import { oncePerShape } from '../shapes.js';
 import type { BuildJob, Contender, Job, Runner } from '../types.js';
 import { casts, singleCasts } from './octohit-casts.js';
 import { adding, pending, swapping } from './octohit-changes.js';
+import { overlaps, overlapsByClearance } from './octohit-overlaps.js';
 import { clash, clearance, contacts, impacts } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
 import { fighting, swarming } from './octohit-swarm.js';
@@ -33,6 +34,8 @@ function runnerOn(stage: Stage, job: WorldJob, engine: Engine): Promise<Runner> 
   switch (job.kind) {
     case 'cast':
       return casts(stage, job);
+    case 'overlap':
+      return 'findOverlaps' in stage.world ? overlaps(stage, job) : overlapsByClearance(stage, job, engine.buildMesh);
     case 'clash':
       return clash(stage);
     case 'clearance':
