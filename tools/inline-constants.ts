@@ -14,6 +14,8 @@ const ARITHMETIC = /^(?:0x[\da-f]+|Number\.EPSILON|[\d\s.e_+\-*/()<|])+$/;
 
 /** Making one for each constant would take half of a build's time. */
 const context = createContext({ defineRecord });
+/** By path, for the length of a build: many files import the same few. */
+const imported = new Map<string, Constants>();
 
 /**
  * Writes the values of the source's numeric constants where they are used. V8 loads and unboxes a module's constant
@@ -24,6 +26,7 @@ export function inlineConstants(sourceFolder: string): Plugin {
     name: 'inline-constants',
     apply: 'build',
     enforce: 'pre',
+    buildStart: () => imported.clear(),
     transform(code, id) {
       if (!resolve(id).startsWith(resolve(sourceFolder)) || !id.endsWith('.ts')) return undefined;
       const file = parse(id, code);
@@ -99,5 +102,7 @@ function importConstants(statement: ts.ImportDeclaration, into: Constants): void
     .map(({ name }) => name.text);
   if (names.length === 0) return;
   const path = resolve(dirname(statement.getSourceFile().fileName), from.replace(/\.js$/, '.ts'));
-  for (const [name, value] of constantsOf(parse(path))) if (names.includes(name.split('.')[0])) into.set(name, value);
+  const constants = imported.get(path) ?? constantsOf(parse(path));
+  imported.set(path, constants);
+  for (const [name, value] of constants) if (names.includes(name.split('.')[0])) into.set(name, value);
 }
