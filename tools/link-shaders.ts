@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { normalizePath, type Plugin } from 'vite';
 import { filesIn, linkProgram } from './link-program.ts';
 import { SharedDeclarations } from './shared-declarations.ts';
-import { declarationsOf, withoutCommentsOrIndents } from './wgsl-text.ts';
+import { declarationsOf, withoutCommentsOrSpaces } from './wgsl-text.ts';
 
 const LINKED = /^(.*\.wesl)\?(.*)linked$/;
 const LINKED_IMPORT = /(?<=from ')[^']*\.wesl\?[^']*linked(?=')/g;
@@ -12,7 +12,7 @@ const CORE = 'core';
 
 /**
  * Turns `import code from './root.wesl?linked'` into the WGSL of that module and all that it imports. Names before
- * `linked`, as in `?IN_MOTION&linked`, are options for `linkProgram`. A build drops comments and indentation, and puts
+ * `linked`, as in `?IN_MOTION&linked`, are options for `linkProgram`. A build drops comments and white space, and puts
  * the declarations that the source's programs have in common in modules of their own.
  */
 export function linkShaders(folder: string, sourceFolder: string): Plugin {
@@ -26,7 +26,7 @@ export function linkShaders(folder: string, sourceFolder: string): Plugin {
   }
 
   function declarationsIn(id: string): Promise<string[]> {
-    const declarations = compacted.get(id) ?? linked(id).then(withoutCommentsOrIndents).then(declarationsOf);
+    const declarations = compacted.get(id) ?? linked(id).then(withoutCommentsOrSpaces).then(declarationsOf);
     compacted.set(id, declarations);
     return declarations;
   }

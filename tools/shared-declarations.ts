@@ -1,51 +1,60 @@
-import { nameOf } from './wgsl-text.ts';
-
 export interface Program {
   /** The part of the package that imports it. */
   owner: string;
   declarations: readonly string[];
 }
 
-/** Writes JavaScript modules for programs, so that a declaration that several of them have is shipped once. */
+/** The declarations that the same programs have. */
+interface Group {
+  owner: string;
+  name: string;
+  isShared: boolean;
+  texts: string[];
+}
+
+/**
+ * Writes JavaScript modules for programs, so that a declaration that several of them have is shipped once. That changes
+ * the order of a program's declarations, which means nothing in WGSL.
+ */
 export class SharedDeclarations {
-  /** By the declaration's text. */
-  private readonly exports = new Map<string, { owner: string; name: string }>();
+  /** By a declaration's text. */
+  private readonly groups = new Map<string, Group>();
 
   /** A declaration goes with the owner of the first program that has it. */
   constructor(programs: readonly Program[]) {
-    const firstOwners = new Map<string, string>();
-    const variants = new Map<string, number>();
-    for (const program of programs) {
-      for (const text of program.declarations) {
-        const owner = firstOwners.get(text);
-        const name = nameOf(text);
-        if (owner === undefined) firstOwners.set(text, program.owner);
-        else if (name && !this.exports.has(text)) {
-          // Conditions give one name several texts.
-          const variant = (variants.get(name) ?? 0) + 1;
-          variants.set(name, variant);
-          this.exports.set(text, { owner, name: variant === 1 ? name : `${name}$${variant}` });
-        }
-      }
+    const users = new Map<string, number[]>();
+    programs.forEach(({ declarations }, program) => {
+      for (const text of declarations) users.set(text, [...(users.get(text) ?? []), program]);
+    });
+    const byName = new Map<string, Group>();
+    for (const [text, numbers] of users) {
+      const name = `ofPrograms${numbers.join('_')}`;
+      const group = byName.get(name) ?? { owner: programs[numbers[0]].owner, name, isShared: numbers.length > 1, texts: [] };
+      group.texts.push(text);
+      byName.set(name, group);
+      this.groups.set(text, group);
     }
   }
 
-  /** It exports each of the owner's shared declarations as a string. */
+  /** It exports each of the owner's shared groups as a string. */
   sharedModule(owner: string): string {
-    return [...this.exports]
-      .filter(([, shared]) => shared.owner === owner)
-      .map(([text, { name }]) => `export const ${name} = ${JSON.stringify(text)};`)
+    return [...new Set(this.groups.values())]
+      .filter((group) => group.isShared && group.owner === owner)
+      .map((group) => `export const ${group.name} = ${literalOf(group)};`)
       .join('\n');
   }
 
   /** It exports the program's code, and holds the declarations that no other program has. */
   programModule(declarations: readonly string[], sharedModuleId: (owner: string) => string): string {
-    const imports: string[] = [];
-    const parts = declarations.map((text) => {
-      const shared = this.exports.get(text);
-      if (shared) imports.push(`import { ${shared.name} } from ${JSON.stringify(sharedModuleId(shared.owner))};`);
-      return shared?.name ?? JSON.stringify(text);
-    });
+    const groups = [...new Set(declarations.map((text) => this.groups.get(text) as Group))];
+    const imports = groups
+      .filter(({ isShared }) => isShared)
+      .map(({ name, owner }) => `import { ${name} } from ${JSON.stringify(sharedModuleId(owner))};`);
+    const parts = groups.map((group) => (group.isShared ? group.name : literalOf(group)));
     return [...imports, `export default /* @__PURE__ */ [${parts.join(',\n')}].join('\\n');`].join('\n');
   }
+}
+
+function literalOf({ texts }: Group): string {
+  return JSON.stringify(texts.join('\n'));
 }

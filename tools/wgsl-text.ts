@@ -1,10 +1,14 @@
 // What the build does to linked WGSL as text.
 
-const HEAD = /\b(?:fn|struct|const|override|alias|var)\b\s*(?:<[^>]*>)?\s*(\w+)/;
 const OVERRIDE = /^override (\w+)([^=;]*)(?:=([^;]+))?;/gm;
 
-export function withoutCommentsOrIndents(code: string): string {
-  return code.replace(/\/\/.*/g, '').replace(/\s*\n\s*/g, '\n');
+/** A space stays between two words, and between two operators, which could otherwise read as one. */
+export function withoutCommentsOrSpaces(code: string): string {
+  return code
+    .replace(/\/\/.*/g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/ ?([(){}[\],;:]) ?/g, '$1')
+    .replace(/(?<=\w) (?!\w)|(?<!\w) (?=\w)/g, '');
 }
 
 /** The top-level declarations of code that has no comments, in order. */
@@ -19,11 +23,6 @@ export function declarationsOf(code: string): string[] {
     start = index + 1;
   }
   return declarations;
-}
-
-/** A directive or an assertion has none. */
-export function nameOf(declaration: string): string | undefined {
-  return HEAD.exec(declaration)?.[1];
 }
 
 /** Turns every override into a constant, with the value given for it or else its default. */

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import readable from '../../shaders/queries/scene_shader.wesl?ALONE&embedded&EXACT=false&linked';
 import { SharedDeclarations } from '../../tools/shared-declarations.ts';
-import { declarationsOf, nameOf, withFixedOverrides } from '../../tools/wgsl-text.ts';
+import { declarationsOf, withoutCommentsOrSpaces, withFixedOverrides } from '../../tools/wgsl-text.ts';
 
 const DECLARATIONS = {
   rows: '@group(0) @binding(1) var<storage, read> rows: array<vec4u>;',
@@ -9,10 +9,14 @@ const DECLARATIONS = {
   main: '@compute @workgroup_size(1)\nfn main() {\nfor (var i = 0; i < 2; i++) {\nconst inner = 1;\n}\n}',
 };
 
-it('takes a program apart into its named declarations', () => {
+it('takes a program apart into its declarations', () => {
   const declarations = declarationsOf(Object.values(DECLARATIONS).join('\n'));
   expect(declarations).toEqual(Object.values(DECLARATIONS));
-  expect(declarations.map(nameOf)).toEqual(Object.keys(DECLARATIONS));
+});
+
+it('drops white space, but none that parts two words or two operators', () => {
+  const code = 'fn f(p: ptr<function, f32>) -> f32 {\n  // Why.\n  let a = 1.0 / *p;\n  return a - -2.0;\n}';
+  expect(withoutCommentsOrSpaces(code)).toBe('fn f(p:ptr<function,f32>)->f32{let a=1.0/ *p;return a- -2.0;}');
 });
 
 it('fixes overrides, and refuses a value for one that is not there', () => {
@@ -35,7 +39,8 @@ it("ships each declaration once, keeps an add-on's out of the core, and puts eve
     shared.programModule(declarations, (owner) => urlOf(shared.sharedModule(owner))),
   );
   for (const [i, { declarations }] of programs.entries()) {
-    expect((await import(/* @vite-ignore */ urlOf(modules[i]))).default).toBe(declarations.join('\n'));
+    const { default: code } = await import(/* @vite-ignore */ urlOf(modules[i]));
+    expect(code.split('\n').sort()).toEqual([...declarations].sort());
   }
   const shipped = [shared.sharedModule('core'), shared.sharedModule('extra'), ...modules].join();
   for (const text of [all, first, second, addOn, alone]) expect(shipped.split(text), text).toHaveLength(2);
