@@ -11,7 +11,20 @@ import { bundleSuites, listSuites } from './harness/bundle.js';
 /** The slowest first, so that the two lanes below end together. */
 const EVERY_RUNTIME = 'dawn,chromium,firefox,deno,compat,no-wasm';
 
-const [namedRuntimes, suitePattern = '', testPattern = ''] = process.argv.slice(2);
+/**
+ * These test the engine's own logic more than a WebGPU implementation, or are slow. To fit CI's time, the default run
+ * gives them to Dawn and to `no-wasm` only.
+ */
+const ENGINE_SUITES = [
+  ...['awkward-bodies', 'awkward-meshes', 'bad-input', 'bindings', 'brute-force', 'calls-in-flight', 'combat'],
+  ...['combat-swarm', 'costs', 'device-faults', 'error-bounds', 'geometry-forms', 'immediate', 'large-results'],
+  ...['long-work', 'mistakes', 'scene-shader-updates', 'slow-cases', 'steady-state', 'swarm-costs', 'swarm-model'],
+  'world-model',
+];
+
+const [choice, suitePattern = '', testPattern = ''] = process.argv.slice(2);
+const isBrief = !choice && !suitePattern && !testPattern;
+const namedRuntimes = choice === 'all' ? '' : choice;
 const suites = listSuites(suitePattern);
 if (suites.length === 0) throw new Error(`No suite matches ${suitePattern}. There are: ${listSuites().join(', ')}`);
 
@@ -39,11 +52,14 @@ if (lacksFirefox && namedRuntimes) throw new Error(`firefox was named, but ${NO_
 async function passes(runtime, folder) {
   const underPlaywright = runtime === 'chromium';
   const script = fromRoot(`test/gpu/harness/${runtime === 'firefox' ? 'firefox' : 'headless'}.js`);
-  const args = underPlaywright ? [] : [script, runtime, folder, testPattern, ...suites];
+  const takesAll = !isBrief || ['dawn', 'no-wasm'].includes(runtime);
+  const own = suites.filter((suite) => takesAll || !ENGINE_SUITES.includes(suite));
+  const args = underPlaywright ? [] : [script, runtime, folder, testPattern, ...own];
   const env = underPlaywright
-    ? { OCTOHIT_BUNDLE: folder, OCTOHIT_SUITE: suitePattern, OCTOHIT_TEST: testPattern }
+    ? { OCTOHIT_BUNDLE: folder, OCTOHIT_SUITE: `^(${own.join('|')})$`, OCTOHIT_TEST: testPattern }
     : !['cpu', 'no-wasm'].includes(runtime) && vulkanEnvironment();
-  const options = { cwd: fromRoot('.'), stdio: ['ignore', 'pipe', 'pipe'], env: { ...process.env, ...env } };
+  const brief = isBrief && { OCTOHIT_BRIEF: '1' };
+  const options = { cwd: fromRoot('.'), stdio: ['ignore', 'pipe', 'pipe'], env: { ...process.env, ...env, ...brief } };
   const child = spawn(process.execPath, [...LAUNCHERS[runtime], ...args], options);
   const prefix = runtimes.length > 1 ? `[${runtime}] ` : '';
   for (const input of [child.stdout, child.stderr]) {

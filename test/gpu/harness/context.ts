@@ -13,6 +13,8 @@ export class Host {
   constructor(
     readonly runtime: Runtime,
     private readonly implementation: GPU | undefined,
+    /** Whether the long tests are left out. */
+    readonly isBrief = false,
   ) {}
 
   get gpu(): GPU {

@@ -17,7 +17,7 @@ async function findWebGpu() {
 }
 
 const { Host, reportSuites } = await import(urlOf('runner'));
-const host = new Host(runtime, await findWebGpu());
+const host = new Host(runtime, await findWebGpu(), Boolean(process.env.OCTOHIT_BRIEF));
 process.exit(
   await reportSuites(host, { suites, pattern, urlOf: (suite) => urlOf(`${suite}.suite`), print: console.log }),
 );

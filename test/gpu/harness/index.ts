@@ -17,7 +17,7 @@
  * skipped with a message when OCTOHIT_DATA is unset. See context.ts for all that `t` offers.
  *
  * To run some: npm run conformance -- RUNTIMES [SUITE] [TEST]
- * where RUNTIMES is a comma-separated list of the runtimes below, and the other two are regular expressions.
+ * where RUNTIMES is a comma-separated list of the runtimes below, or `all`, and the other two are regular expressions.
  *
  *   npm run conformance -- dawn casts 'ignore'
  */
@@ -31,6 +31,8 @@ export type { Backend, Runtime, TestContext };
 export interface TestOptions {
   /** Too slow to repeat in every runtime: runs in Dawn only. */
   heavy?: boolean;
+  /** Heavy, and about sheer size: left out of the default run, which must fit CI's time. */
+  long?: boolean;
   /** Runs only in these: `cpu` (Node, no adapter; also run as `no-wasm`), `dawn`, `compat` (Dawn's lower limits), `deno`, `chromium`, `firefox`. */
   runtimes?: Runtime[];
   /** Milliseconds after which the test counts as hung. */
@@ -41,6 +43,7 @@ export interface Test {
   name: string;
   runtimes: Runtime[];
   timeout: number;
+  long: boolean;
   body: (t: TestContext) => unknown;
 }
 
@@ -51,8 +54,8 @@ export const GPU_RUNTIMES: Runtime[] = ['dawn', 'compat', 'deno', 'chromium', 'f
 const declared: Test[] = [];
 
 export function test(name: string, body: Test['body'], options: TestOptions = {}): void {
-  const { heavy, runtimes = heavy ? ['dawn'] : GPU_RUNTIMES, timeout = 180_000 } = options;
-  declared.push({ name, runtimes, timeout, body });
+  const { long = false, heavy = long, runtimes = heavy ? ['dawn'] : GPU_RUNTIMES, timeout = 180_000 } = options;
+  declared.push({ name, runtimes, timeout, long, body });
 }
 
 /** Declares a test once for each backend. The CPU backend is the same code everywhere, so it runs in Node alone. */

@@ -53,13 +53,14 @@ export async function reportSuites(host: Host, { suites, pattern, urlOf, print }
   return totals.failed ? 1 : 0;
 }
 
-async function runTest(host: Host, { name, body, timeout }: Test): Promise<Outcome> {
+async function runTest(host: Host, { name, body, timeout, long }: Test): Promise<Outcome> {
   const context = new TestContext(host);
   const started = performance.now();
   const faults: string[] = [];
   const skips: string[] = [];
   let timer;
   try {
+    if (long && host.isBrief) throw new Skip('It is long: `npm run conformance -- all` runs it.');
     const hung = new Promise((_, reject) => {
       timer = setTimeout(() => reject(new Error(`No result after ${timeout} ms`)), timeout);
     });

@@ -255,14 +255,14 @@ for (const backend of BACKENDS) {
         await castTenMillion(world, lattice);
         return () => lattice.expectInPlace([3]);
       }),
-    HEAVY,
+    { long: true },
   );
 
   for (const [which, first] of Object.entries({ first: 0, last: CROWD - 10 })) {
     test(
       `memory comes back down after 100,000 bodies become the 10 added ${which} [${backend}]`,
       (t) => expectMemoryBack(t, backend, (world) => thinOutCrowd(world, range(10, first))),
-      HEAVY,
+      { heavy: true, long: which === 'first' },
     );
   }
 }

@@ -82,7 +82,7 @@ function addFan(world, count: number): number[] {
   });
 }
 
-for (const [count, methods, heavy] of [
+for (const [count, methods, long] of [
   [100, ['findContacts', 'findIntersections', 'findImpacts', 'findClearances'], false],
   [1000, ['findContacts'], true],
 ] as const) {
@@ -103,7 +103,7 @@ for (const [count, methods, heavy] of [
         expect(world.stats.rechecked - rechecked, `${method}: rechecked`).to.be.at.most(pairs.length / 10);
       }
     },
-    { heavy },
+    { long },
   );
 }
 
@@ -136,5 +136,5 @@ testBackends(
     expect(distance.length).to.equal(count);
     expect(distance.findIndex((value, i) => value !== points[3 * i + 2] || triangle[i] !== 0)).to.equal(-1);
   },
-  { heavy: true },
+  { long: true },
 );

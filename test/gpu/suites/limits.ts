@@ -10,6 +10,7 @@ import { scaling, translation } from '../../support/transforms.js';
 import { expect, expectRejection, test, testBackends, type TestContext } from '../harness/index.js';
 
 const HEAVY = { heavy: true };
+const LONG = { long: true };
 const naming = (limit: number) => new RegExp(`${limit}|${limit.toLocaleString('en-US')}`);
 /** An array that claims a length and takes no memory. */
 const claiming = (length: number) => ({ length }) as ArrayLike<number>;
@@ -241,7 +242,7 @@ testBackends(
     await expectRejection(world.findContacts(), naming(MAX_PAIRS));
     expect(await world.findContacts({ bodies: [ids[0]] })).to.have.length(ids.length - 1);
   },
-  HEAVY,
+  LONG,
 );
 
 test(
@@ -255,7 +256,7 @@ test(
     world.removeBody(last);
     expect(world.addBody(mesh)).to.be.above(last);
   },
-  HEAVY,
+  LONG,
 );
 
 testBackends(
@@ -271,5 +272,5 @@ testBackends(
       2 * layers,
     );
   },
-  HEAVY,
+  LONG,
 );
