@@ -6,7 +6,7 @@ export { nextBody, startMovingBox, startRestingBox } from './searches/bodies';
 export { runCasts } from './searches/casts';
 export { nextMovingPair, startMovingPair } from './searches/moving-pairs';
 export { nextNearerPair, nextRestingPair, startRestingPair } from './searches/resting-pairs';
-export { nextTriangle, startBox, startLine, startPoint, startSphere } from './searches/triangles';
+export { nextTriangle, startBox, startLine, startPoint, startCapsule } from './searches/triangles';
 export { forgetScene } from './tree/scene-cache';
 
 export function firstFreeByte(): usize {

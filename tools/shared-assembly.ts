@@ -7,7 +7,7 @@ import { GAP_WEIGHT, INVERSE, LINEAR, SPAN, TRANSLATION } from '../src/geometry/
 import { DETERMINANT_ERROR, UNDERFLOW } from '../src/geometry/predicates.ts';
 import { FLOAT64_SLACK } from '../src/geometry/rounding.ts';
 import { FRACTION_ERROR } from '../src/geometry/segment-triangle.ts';
-import { MODES } from '../src/queries/kernel-layout.ts';
+import { MODES, SIDES } from '../src/queries/kernel-layout.ts';
 import { BODY } from '../src/scene/bodies.ts';
 import * as shared from '../src/search/wasm/layout.ts';
 import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
@@ -44,7 +44,7 @@ export const sharedAssembly = [
   ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
   ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY }),
-  ...constants('i32', { ANY: MODES.any, ALL: MODES.all }),
+  ...constants('i32', { ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
   ...constants('f32', { LAST_CELL, LEAST_SIZE, GREATEST_SIZE }),
   ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),
 ].join('\n');

@@ -29,7 +29,12 @@ export class SharedDeclarations {
     const byName = new Map<string, Group>();
     for (const [text, numbers] of users) {
       const name = `ofPrograms${numbers.join('_')}`;
-      const group = byName.get(name) ?? { owner: programs[numbers[0]].owner, name, isShared: numbers.length > 1, texts: [] };
+      const group = byName.get(name) ?? {
+        owner: programs[numbers[0]].owner,
+        name,
+        isShared: numbers.length > 1,
+        texts: [],
+      };
       group.texts.push(text);
       byName.set(name, group);
       this.groups.set(text, group);

@@ -1,6 +1,6 @@
 import { both, dot, minus, pair, swapped } from '../base/doubles';
 import { narrowed } from '../base/lanes';
-import { COPY, DETERMINANT_ERROR, FRACTION_ERROR, POSE, TRIANGLE, UNDERFLOW } from '../generated';
+import { BACK, COPY, DETERMINANT_ERROR, FRACTION_ERROR, FRONT, POSE, TRIANGLE, UNDERFLOW } from '../generated';
 import { trianglesOf } from '../tree/mesh-walk';
 import { INSIDE, Line, OUTSIDE } from '../probes/line';
 
@@ -39,6 +39,7 @@ export class CrossingProbe extends Line {
   isTied: bool;
   isUndecided: bool;
   private stopsAtFirst: bool;
+  private side: i32;
   private bodyAtHand: i32;
   private copy: usize;
   /** The segment in the body's own space: along each axis its start, then its end. */
@@ -60,7 +61,8 @@ export class CrossingProbe extends Line {
     );
   }
 
-  begin(stopsAtFirst: bool): void {
+  begin(stopsAtFirst: bool, side: i32): void {
+    this.side = side;
     this.stopsAtFirst = stopsAtFirst;
     this.fraction = Infinity;
     this.isTied = this.isUndecided = false;
@@ -118,6 +120,7 @@ export class CrossingProbe extends Line {
     const before = abs(startHeight);
     if (!(before > error && abs(endHeight) > error)) return this.giveUp();
     if (startHeight > 0 === endHeight > 0) return false;
+    if (this.side === (startHeight > 0 ? BACK : FRONT)) return false;
     const across = before + abs(endHeight);
     if (!(across * FRACTION_ERROR > error)) return this.giveUp();
     const fraction = before / across;

@@ -1,4 +1,4 @@
-import { loadScaled, loadWay, splat } from '../base/lanes';
+import { add, loadScaled, loadVector, loadWay, size, splat, times } from '../base/lanes';
 import { loadWord } from '../base/words';
 import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY } from '../generated';
 import { POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
@@ -8,14 +8,20 @@ import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
 import { MESH_WALK_BYTES, MeshWalk } from '../tree/mesh-walk';
 import { sceneCache } from '../tree/scene-cache';
 import { CrossingProbe } from './crossing';
-import { endOf, ignoredBy, marginMaskOf, maskOf, radiusOf, startOf, storeOutcome } from './run';
+import { endOf, ignoredBy, marginMaskOf, maskOf, radiusOf, spineOf, startOf, storeOutcome } from './run';
 
 let mode = 0;
+let side = 0;
 let seesMotion = false;
+/** Half the length of a capsule's spine. */
+let spineReach: f64 = 0;
+const OWN_SPINE = memory.data(32, 16);
 
 /** For all the casts of a run. */
-export function flightRules(runMode: i32, moving: bool): void {
+export function flightRules(runMode: i32, runSide: i32, moving: bool, spine: f64): void {
+  spineReach = spine;
   mode = runMode;
+  side = runSide;
   seesMotion = moving;
 }
 
@@ -52,7 +58,7 @@ export class Flight {
   begin(cast: i32): void {
     this.cast = cast;
     this.isOver = false;
-    this.crossing.begin(mode === ANY || mode === ALL);
+    this.crossing.begin(mode === ANY || mode === ALL, side);
   }
 
   /** Returns whether it goes on. */
@@ -60,7 +66,8 @@ export class Flight {
   aimAtWorld(): bool {
     const cast = this.cast;
     const travel = loadWay(startOf(cast), endOf(cast));
-    const half = splat(<f32>radiusOf(cast));
+    let half = splat(<f32>radiusOf(cast));
+    if (spineReach > 0) half = times(add(half, size(loadVector(spineOf(cast)))), 1.000001);
     this.bodyWalk.start(maskOf(cast), 0);
     this.box.setLimit(1);
     return this.box.aim(startOf(cast), travel, half) || this.giveUp();
@@ -81,7 +88,8 @@ export class Flight {
     const length = dx * dx + dy * dy + dz * dz;
     const share = f64x2.splat((x * dx + y * dy + z * dz) / length);
     const time = f64x2.extract_lane(f64x2.pmin(f64x2.splat(1), f64x2.pmax(f64x2.splat(0), share)), 0);
-    const reach = 1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + radiusOf(cast));
+    const reach =
+      1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + radiusOf(cast) + spineReach);
     const offX = x - time * dx;
     const offY = y - time * dy;
     const offZ = z - time * dz;
@@ -127,15 +135,17 @@ export class Flight {
     return false;
   }
 
-  /** Whether a sphere may come within the solver's tolerance of any triangle. */
+  /** Whether a sphere or a capsule may come within the solver's tolerance of any triangle. */
   private mayTouch(row: usize, radius: f64, copy: usize): bool {
     const crossing = this.crossing;
     const length = abs(this.travelAlong(0)) + abs(this.travelAlong(1)) + abs(this.travelAlong(2));
-    const tolerance = RESTING_TOUCH * (radius + load<f64>(row, BODY.sphere + 24) + length) + load<f64>(row, BODY.slack);
+    const tolerance =
+      RESTING_TOUCH * (radius + spineReach + load<f64>(row, BODY.sphere + 24) + length) + load<f64>(row, BODY.slack);
     const reach = radius + 2 * tolerance;
     const half = loadScaled(row + BODY.pose + POSE.span, reach);
     const weights = row + BODY.pose + POSE.gapWeight;
-    if (!sweepProbe.aimSphere(crossing.originIn(copy), crossing.way, half, reach, weights, copy)) return true;
+    const spine = spineReach > 0 ? carried(spineOf(this.cast), row + BODY.pose + POSE.inverse) : splat(0);
+    if (!sweepProbe.aimCapsule(crossing.originIn(copy), crossing.way, spine, half, reach, weights, copy)) return true;
     sweepProbe.limit = crossing.limit;
     return this.meshWalk.next<SweepProbe>(sweepProbe) !== 0;
   }
@@ -143,6 +153,17 @@ export class Flight {
   private travelAlong(axis: usize): f64 {
     return load<f64>(endOf(this.cast) + 8 * axis) - load<f64>(startOf(this.cast) + 8 * axis);
   }
+}
+
+function carried(vector: usize, matrix: usize): v128 {
+  for (let row: usize = 0; row < 3; row++, matrix += 24) {
+    const x = load<f64>(matrix) * load<f64>(vector);
+    store<f64>(
+      OWN_SPINE + 8 * row,
+      x + load<f64>(matrix, 8) * load<f64>(vector, 8) + load<f64>(matrix, 16) * load<f64>(vector, 16),
+    );
+  }
+  return loadVector(OWN_SPINE);
 }
 
 function isSeenMoving(row: usize): bool {

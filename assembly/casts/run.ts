@@ -15,6 +15,10 @@ export function radiusOf(cast: i32): f64 {
   return load<f64>(optionOf(cast, RUN.radii));
 }
 
+export function spineOf(cast: i32): usize {
+  return MEMORY.run + RUN.spines + select(24 * cast, 0, load<f64>(MEMORY.run + RUN.spineStep) > 0);
+}
+
 export function maskOf(cast: i32): u32 {
   return loadWord(optionOf(cast, RUN.masks));
 }

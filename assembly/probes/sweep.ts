@@ -17,7 +17,7 @@ const ERROR: f32 = 32 * ROUNDING;
 const FINE: f32 = 1.0 / 32;
 const ADVANCES = 6;
 
-/** A box or a sphere that moves along a line, against a mesh. */
+/** A box, a sphere or a capsule that moves along a line, against a mesh. */
 @unmanaged
 export class SweepProbe extends Slabs {
   private origin: v128;
@@ -27,26 +27,39 @@ export class SweepProbe extends Slabs {
   private way: v128;
   private half: v128;
   private radius: v128;
+  /** From a capsule's middle to the centre of a cap, and the box round that. */
+  private spine: v128;
+  private spineBox: v128;
   /** The travel's direction, and one over its length. */
   private heading: v128;
   private perLength: v128;
   /** 0 for a box. */
   private fineCell: f32;
+  private hasSpine: bool;
 
   /** In the mesh's stored space. These return whether float32 will do. */
   aimBox(origin: v128, travel: v128, half: v128, copy: usize): bool {
     const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), gridOf(rootOf(copy)), false);
     this.measure(origin, div(splat(1), this.magnitude(origin)), add(half, cornerError(copy)), 0);
     this.fineCell = 0;
+    this.hasSpine = false;
     return isModerate;
   }
 
-  /** `half` is the box round the sphere, `reach` its radius in the world, and `weights` the address of the body's gap weights. */
-  aimSphere(origin: v128, travel: v128, half: v128, reach: f64, weights: usize, copy: usize): bool {
-    const isModerate = this.aimSlabs(origin, travel, add(half, cornerError(copy)), gridOf(rootOf(copy)), false);
+  /**
+   * `half` is the box round a cap, `reach` its radius in the world, and `weights` the address of the body's gap weights.
+   * A sphere's `spine` is 0.
+   */
+  aimCapsule(origin: v128, travel: v128, spine: v128, half: v128, reach: f64, weights: usize, copy: usize): bool {
+    const whole = add(add(half, times(size(spine), 1 + ERROR)), cornerError(copy));
+    const isModerate = this.aimSlabs(origin, travel, whole, gridOf(rootOf(copy)), false);
     const heaviest = max(max(load<f64>(weights), load<f64>(weights, 8)), load<f64>(weights, 16));
     const unit = 1 / (heaviest * <f64>first(this.magnitude(origin)));
     this.measure(origin, loadScaled(weights, unit), cornerError(copy), <f32>(reach * unit));
+    this.spine = mul(spine, this.weight);
+    this.spineBox = size(this.spine);
+    this.hasSpine = first(greatest(size(spine))) > 0;
+    if (this.hasSpine) this.radius = add(this.radius, splat(ERROR));
     const longest = greatest(size(this.way));
     const shrunk = div(this.way, longest);
     const length = f32x4.sqrt(squares(allX(shrunk), allY(shrunk), allZ(shrunk)));
@@ -68,14 +81,15 @@ export class SweepProbe extends Slabs {
     const c = this.placed(v128.load(triangle, TRIANGLE.c));
     prism.enclose(a, b, c, this.half);
     const after = prism.heightsOf(this.way);
-    const width = add(this.radius, times(greatest(size(this.way)), ERROR));
-    const entry = prism.entryOf(f32x4.neg(this.radius), this.radius, sub(after, width), add(after, width), this.limit);
+    const girth = this.hasSpine ? add(this.radius, size(prism.heightsOf(this.spine))) : this.radius;
+    const width = add(girth, times(greatest(size(this.way)), ERROR));
+    const entry = prism.entryOf(f32x4.neg(girth), girth, sub(after, width), add(after, width), this.limit);
     if (entry === NEVER) return false;
     return this.fineCell === 0 || this.mayTouchFrom(entry, xsOf(a, b, c), ysOf(a, b, c), zsOf(a, b, c));
   }
 
   /**
-   * A sphere's slabs have corners that it lacks. This advances it to the plane that parts it from the nearest edge, a few
+   * A round shape's slabs have corners that it lacks. This advances it to the plane that parts it from the nearest edge, a few
    * times. Any plane gives a true bound, so rounding in the choice of one does no harm.
    */
   private mayTouchFrom(time: f32, xs: v128, ys: v128, zs: v128): bool {
@@ -84,16 +98,34 @@ export class SweepProbe extends Slabs {
     const edgesZ = sub(rotated(zs), zs);
     const perSquare = div(splat(1), squares(edgesX, edgesY, edgesZ));
     const creep = ERROR * first(greatest(size(this.way)));
+    const spine = this.spine;
+    const squaredSpine = squares(allX(spine), allY(spine), allZ(spine));
     for (let step = 0; step < ADVANCES; step++) {
       const centre = times(this.way, time);
       const fromX = sub(allX(centre), xs);
       const fromY = sub(allY(centre), ys);
       const fromZ = sub(allZ(centre), zs);
-      const along = mul(add(add(mul(fromX, edgesX), mul(fromY, edgesY)), mul(fromZ, edgesZ)), perSquare);
+      let along = mul(add(add(mul(fromX, edgesX), mul(fromY, edgesY)), mul(fromZ, edgesZ)), perSquare);
+      if (this.hasSpine) {
+        // From the point of the spine that is nearest to each edge's line.
+        const shared = dots(edgesX, edgesY, edgesZ, spine);
+        const lean = mul(shared, perSquare);
+        const onLine = div(
+          sub(mul(shared, along), dots(fromX, fromY, fromZ, spine)),
+          sub(squaredSpine, mul(shared, lean)),
+        );
+        along = add(along, mul(withinOne(onLine), lean));
+      }
       const share = lesser(splat(1), positive(along));
-      const x = sub(fromX, mul(share, edgesX));
-      const y = sub(fromY, mul(share, edgesY));
-      const z = sub(fromZ, mul(share, edgesZ));
+      let x = sub(fromX, mul(share, edgesX));
+      let y = sub(fromY, mul(share, edgesY));
+      let z = sub(fromZ, mul(share, edgesZ));
+      if (this.hasSpine) {
+        const back = withinOne(div(dots(x, y, z, spine), squaredSpine));
+        x = sub(x, mul(back, allX(spine)));
+        y = sub(y, mul(back, allY(spine)));
+        z = sub(z, mul(back, allZ(spine)));
+      }
       const squared = squares(x, y, z);
       const nearest = least(squared);
       if (!(first(nearest) > ERROR * ERROR)) return true;
@@ -104,7 +136,7 @@ export class SweepProbe extends Slabs {
       const awayY = div(v128.swizzle(y, pick), length);
       const awayZ = div(v128.swizzle(z, pick), length);
       const heights = add(add(mul(xs, awayX), mul(ys, awayY)), mul(zs, awayZ));
-      const firstGap = -first(add(greatest(heights), this.radius));
+      const firstGap = -first(add(add(greatest(heights), size(dots(awayX, awayY, awayZ, spine))), this.radius));
       const closing = creep - first(dots(awayX, awayY, awayZ, this.way));
       if (!(firstGap > time * closing + ERROR)) return true;
       if (firstGap > first(this.limit) * closing) return false;
@@ -133,20 +165,27 @@ export class SweepProbe extends Slabs {
   private testRound(node: usize, half: i32): u32 {
     const heading = this.heading;
     boxes.load(node, half, this.origin, this.weight);
+    const halfX = add(boxes.halfX, allX(this.spineBox));
+    const halfY = add(boxes.halfY, allY(this.spineBox));
+    const halfZ = add(boxes.halfZ, allZ(this.spineBox));
     const along = dots(boxes.x, boxes.y, boxes.z, heading);
     const x = sub(boxes.x, mul(along, allX(heading)));
     const y = sub(boxes.y, mul(along, allY(heading)));
     const z = sub(boxes.z, mul(along, allZ(heading)));
     const distance = f32x4.sqrt(squares(x, y, z));
-    const spread = add(add(widthAlong(x, boxes.halfX), widthAlong(y, boxes.halfY)), widthAlong(z, boxes.halfZ));
+    const spread = add(add(widthAlong(x, halfX), widthAlong(y, halfY)), widthAlong(z, halfZ));
     const aside = positive(sub(distance, div(spread, distance)));
     const ahead = f32x4.sqrt(sub(mul(this.radius, this.radius), mul(aside, aside)));
-    const nearSide = sub(along, dots(boxes.halfX, boxes.halfY, boxes.halfZ, size(heading)));
+    const nearSide = sub(along, dots(halfX, halfY, halfZ, size(heading)));
     const entry = mul(sub(nearSide, add(ahead, splat(2 * ERROR))), this.perLength);
     v128.store(KEYS + 16 * half, greater(v128.load(KEYS + 16 * half), entry));
     // Where it is too far aside, the entry is NaN.
     return i32x4.bitmask(f32x4.le(entry, this.limit));
   }
+}
+
+function withinOne(share: v128): v128 {
+  return lesser(splat(1), greater(splat(-1), share));
 }
 
 function widthAlong(component: v128, half: v128): v128 {

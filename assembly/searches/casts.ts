@@ -4,7 +4,7 @@
 
 import { Flight, FLIGHT_BYTES, flightRules } from '../casts/flight';
 import { CrossingProbe } from '../casts/crossing';
-import { NODE, TRIANGLE } from '../generated';
+import { MEMORY, NODE, RUN, TRIANGLE } from '../generated';
 import { MovingBox } from '../probes/boxes';
 
 /** Their walks fit the first cache together. */
@@ -21,8 +21,8 @@ const AT_LEAVES = memory.data(GROUP * <i32>ITEM + 4, 4);
 const FETCHED = memory.data(4, 4);
 
 /** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
-export function runCasts(count: i32, mode: i32, moving: bool, isOneBody: bool): i32 {
-  flightRules(mode, moving);
+export function runCasts(count: i32, mode: i32, side: i32, moving: bool, isOneBody: bool): i32 {
+  flightRules(mode, side, moving, load<f64>(MEMORY.run + RUN.spineReach));
   let outcomes = 0;
   for (let first = 0; first < count; first += GROUP) {
     const size = min(GROUP, count - first);

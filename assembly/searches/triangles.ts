@@ -27,12 +27,20 @@ export function startBox(copy: usize): bool {
   return sweepProbe.aimBox(loadVector(DESK.origin), loadVector(DESK.travel), loadVector(DESK.half), copy);
 }
 
-export function startSphere(copy: usize): bool {
+export function startCapsule(copy: usize): bool {
   shape = SWEEP;
   meshWalk.start(copy);
   const origin = loadVector(DESK.origin);
   const reach = load<f64>(DESK.reach);
-  return sweepProbe.aimSphere(origin, loadVector(DESK.travel), loadVector(DESK.half), reach, DESK.weight, copy);
+  return sweepProbe.aimCapsule(
+    origin,
+    loadVector(DESK.travel),
+    loadVector(DESK.spine),
+    loadVector(DESK.half),
+    reach,
+    DESK.weight,
+    copy,
+  );
 }
 
 export function startPoint(copy: usize): bool {

@@ -21,7 +21,7 @@ const MOST_LEAVES = 2 ** 28 - 1;
 export class TriangleSearch {
   /** The greatest fraction or distance that is still of interest. It may fall between calls of `next`. */
   limit = 0.5;
-  /** A sphere's radius, in the world. */
+  /** A shape's radius, in the world. */
   reach = 0.5;
   private readonly sweep = new SweepProbe();
   /** The shape in the mesh's stored space, laid out as a sweep probe's. Each start says which parts it reads. */
@@ -30,6 +30,8 @@ export class TriangleSearch {
   private readonly sweepWalk = new Walk(this.sweep);
   private readonly gapWalk = new Walk(this.gap);
   private readonly line = new LineFilter();
+  /** Half of a core's box. For a capsule it has signs, and leads from the middle to the second point. */
+  private readonly spine = new Float64Array(3);
   private isInWasm = false;
   private isLine = false;
   private isPoint = false;
@@ -60,24 +62,24 @@ export class TriangleSearch {
     if (!this.isInWasm) this.startSweep(mesh);
   }
 
-  /** Reads the origin, the travel and `reach`. */
-  startSphere(mesh: MeshData, pose: Pose): void {
-    for (let axis = 0; axis < 3; axis++) this.shape[HALF + axis] = this.reach * pose[SPAN + axis];
-    const wasm = this.filter();
-    const copy = this.layOut(wasm, mesh, pose);
-    this.isInWasm = copy !== NO_COPY && wasm?.exports.startSphere(copy) === 1;
-    if (!this.isInWasm) this.startSweep(mesh);
-  }
-
   /** Reads the origin, which it moves, the travel and `reach`, by which the core is grown. */
   startCore(mesh: MeshData, pose: Pose, core: Core): void {
-    const { shape } = this;
+    const { shape, spine } = this;
+    const isRound = core.count <= 2;
     for (let axis = 0; axis < 3; axis++) {
       core.project(pose, INVERSE + 3 * axis);
       shape[ORIGIN + axis] += (core.low + core.high) / 2;
-      shape[HALF + axis] = (core.high - core.low) / 2 + this.reach * pose[SPAN + axis];
+      shape[HALF + axis] = this.reach * pose[SPAN + axis];
+      spine[axis] = ((core.isFirstLowest ? 1 : -1) * (core.high - core.low)) / 2;
     }
-    this.startBox(mesh);
+    const wasm = isRound ? this.filter() : undefined;
+    const copy = this.layOut(wasm, mesh, pose);
+    if (wasm) copyDoubles(spine, 0, wasm.heap.doubles, DESK.spine, 3);
+    this.isInWasm = copy !== NO_COPY && wasm?.exports.startCapsule(copy) === 1;
+    if (this.isInWasm) return;
+    for (let axis = 0; axis < 3; axis++) shape[HALF + axis] += Math.abs(spine[axis]);
+    if (isRound) this.startSweep(mesh);
+    else this.startBox(mesh);
   }
 
   /** The same for a core that rests with its origin at a world point. */

@@ -120,6 +120,21 @@ describe.each(Object.entries(SETTINGS))('both filters give the same answers: %s'
     compare('castSegments', { start, end, moving: true, radius: many(() => unit * random.pick([0, 0.05])) });
     compare('castSegments', { start, end, radius: many(() => unit * random.pick([1e-7, 0.01, 0.5])) });
     compare('findContainers', { points: start });
+    compare('castSegments', { start, end, side: random.pick(['front', 'back']) });
+
+    // Hulls, and then each just before and at its first touch.
+    for (const corners of [2, 5]) {
+      const points = Array.from({ length: corners }, () => random.point(0.2 * unit)).flat();
+      const rotation = many(() => random.direction()).flatMap((axis) => [...axis.map((x) => 0.6 * x), 0.8]);
+      const hull = { shape: { points, radius: unit * random.pick([0, 0.03]) }, rotation };
+      const stops = [...end];
+      for (const { query, fraction } of compare('castSegments', { start, end, ...hull })) {
+        const stop = mix(starts[query], end.slice(3 * query, 3 * query + 3), fraction * random.pick([1, 1 - 1e-9]));
+        stops.splice(3 * query, 3, ...stop);
+      }
+      compare('castSegments', { start, end: stops, ...hull, mode: 'all' });
+      compare('findOverlaps', { points: stops, ...hull });
+    }
 
     // Spheres that only just touch: at rest, and in passing.
     const nearest = compare('findClosestPoints', { points: start });

@@ -23,6 +23,7 @@ export class Core {
   /** Its least and greatest height, from its origin, as `project` left them. */
   low = 0.5;
   high = 0.5;
+  isFirstLowest = true;
 
   get isPoint(): boolean {
     return this.hull === POINT;
@@ -67,6 +68,7 @@ export class Core {
       if (height < low) low = height;
       if (height > high) high = height;
     }
+    this.isFirstLowest = low === x * points[0] + y * points[1] + z * points[2];
     this.low = low;
     this.high = high;
   }

@@ -16,6 +16,7 @@ import type { CastHit, CastHits } from './types.js';
 const GEOMETRY = ['point', 'localPoint', 'normal', 'backFace', 'faceNormal', 'barycentric'] as const;
 type HitGeometry = Pick<CastHits, (typeof GEOMETRY)[number]>;
 
+const withGeometry = lazyColumns<HitGeometry>(GEOMETRY);
 const cast = /* @__PURE__ */ new Cast();
 const test = /* @__PURE__ */ new CastTest(cast);
 const contact = /* @__PURE__ */ new CastContact(test);
@@ -27,7 +28,7 @@ const weights = /* @__PURE__ */ new Float64Array(3);
 export function publishCastHits(hits: HitList, batch: CastBatch, bodies: Bodies, rechecked: number): CastHits {
   const columns = { ...hits.publish(bodies), fraction: hits.value.slice(0, hits.count) };
   const bodiesHit = bodies.extract(hits.body.subarray(0, hits.count));
-  const result = lazyColumns({ ...columns, rechecked, [Symbol.iterator]: eachHit }, GEOMETRY, () =>
+  const result = withGeometry({ ...columns, rechecked, [Symbol.iterator]: eachHit }, () =>
     describeAll(hits, batch, bodiesHit),
   );
   return result;

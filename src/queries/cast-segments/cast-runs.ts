@@ -1,6 +1,8 @@
 // Nearly every cast is a clear miss or a sure crossing. WebAssembly answers those a run at a time, with no call for each.
 
 import { MAX_RESULTS } from '../../base/limits.js';
+import { RESTING_TOUCH } from '../../geometry/advance.js';
+import { Core, POINT } from '../../geometry/convex/core.js';
 import type { SceneView } from '../../scene/scene.js';
 import { MEMORY, OUTCOMES, RUN, RUN_LENGTH, UNDECIDED } from '../../search/wasm/layout.js';
 import type { WasmFilter } from '../../search/wasm/wasm-filter.js';
@@ -9,8 +11,8 @@ import type { HitList } from '../items/hit-list.js';
 import type { PerQuery } from '../items/read.js';
 import { searchItem } from '../items/settle.js';
 import type { ItemSolver } from '../items/solver.js';
-import { MODES } from '../kernel-layout.js';
-import { isPicky, type CastBatch } from './read.js';
+import { MODES, SIDES } from '../kernel-layout.js';
+import type { CastBatch } from './read.js';
 
 type Column = Float32Array | Float64Array | Uint32Array;
 
@@ -20,6 +22,8 @@ const BODIES = 2 * (MEMORY.outcomes + OUTCOMES.bodies);
 const TRIANGLES = 2 * (MEMORY.outcomes + OUTCOMES.triangles);
 /** Up to this many numbers are copied faster by a loop than by a call. */
 const FEW = 48;
+
+const core = /* @__PURE__ */ new Core();
 
 /** Answers up to a run of casts from `from`, and returns the first that is left. `solver` gets those that need it. */
 export function searchRun(
@@ -34,13 +38,13 @@ export function searchRun(
   const count = Math.min(RUN_LENGTH, to - from);
   writeCasts(batch, from, count, wasm.heap.doubles);
   wasm.show(scene);
-  const outcomes = wasm.exports.runCasts(count, MODES[batch.mode], batch.moving, isOneBody(scene));
+  const outcomes = wasm.exports.runCasts(count, MODES[batch.mode], SIDES[batch.side], batch.moving, isOneBody(scene));
   wasm.hide();
   // The rest of the batch will likely hit about as often.
   if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
   else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
   for (let i = 0; i < outcomes; i++) {
-    if (!isPicky(batch)) i = takeHits(wasm.heap, i, outcomes, from, hits);
+    if (!batch.blocking) i = takeHits(wasm.heap, i, outcomes, from, hits);
     if (i < outcomes) searchItem(solver, from + wasm.heap.words[CASTS + i]);
   }
   return from + count;
@@ -69,13 +73,32 @@ function writeCasts(batch: CastBatch, from: number, count: number, doubles: Floa
   writeColumn(batch.start, 3 * from, 3 * count, doubles, MEMORY.run + RUN.starts);
   writeColumn(batch.end, 3 * from, 3 * count, doubles, MEMORY.run + RUN.ends);
   writeOption(batch.radius, 0, from, count, doubles);
-  // The module sweeps the sphere round a hull.
-  const { reach } = batch.hull;
-  for (let i = 0; reach > 0 && i < Math.max(1, count * batch.radius.step); i++)
-    doubles[MEMORY.run + RUN.radii + i] += reach;
+  doubles[MEMORY.run + RUN.spineReach] = 0;
+  if (batch.hull !== POINT) writeHulls(batch, from, count, doubles);
   writeOption(batch.mask, 1, from, count, doubles);
   writeOption(batch.ignore, 2, from, count, doubles);
   writeOption(batch.marginMask, 3, from, count, doubles);
+}
+
+/** The module sweeps a capsule as it is, and the sphere round any other hull. */
+function writeHulls({ hull, rotation, radius }: CastBatch, from: number, count: number, doubles: Float64Array): void {
+  const isCapsule = hull.points.length === 6;
+  // A radius of 0 would make it a plain segment.
+  const girth = isCapsule ? RESTING_TOUCH * hull.reach : hull.reach;
+  for (let i = 0; i < Math.max(1, count * radius.step); i++) doubles[MEMORY.run + RUN.radii + i] += girth;
+  if (!isCapsule) return;
+  const { points } = core;
+  doubles[MEMORY.run + RUN.spineStep] = rotation.step;
+  doubles[MEMORY.run + RUN.spineReach] = hull.reach;
+  for (let i = 0; i < count; i++) {
+    if (i === 0 || rotation.step > 0) core.load(hull, rotation.values, 4 * (from + i) * rotation.step);
+    for (let axis = 0, at = MEMORY.run + 3 * i; axis < 3; axis++, at++) {
+      const middle = (points[axis] + points[3 + axis]) / 2;
+      doubles[at + RUN.starts] += middle;
+      doubles[at + RUN.ends] += middle;
+      doubles[at + RUN.spines] = points[axis] - middle;
+    }
+  }
 }
 
 function writeOption(

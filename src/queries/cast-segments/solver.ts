@@ -1,4 +1,5 @@
 import { MAX_TRIANGLES } from '../../base/limits.js';
+import { POINT } from '../../geometry/convex/core.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { LEAST_DISTANCE } from '../kernel-layout.js';
 import { isPicky, type CastBatch } from './read.js';
@@ -82,8 +83,11 @@ export class CastSolver implements ItemSolver {
   }
 
   searchRun(from: number, to: number): number | undefined {
+    const { batch } = this;
+    // The module answers a shape only if it misses, and a lone one mostly doesn't.
+    if (batch.count === 1 && (batch.hasRadius || batch.hull !== POINT)) return undefined;
     const wasm = wasmFilter();
-    return wasm && searchRun(wasm, this, this.batch, this.scene, from, to);
+    return wasm && searchRun(wasm, this, batch, this.scene, from, to);
   }
 
   search(): void {
@@ -192,7 +196,6 @@ export class CastSolver implements ItemSolver {
     }
     triangles.reach = test.reach;
     if (test.kind === SEGMENT) triangles.startLine(mesh);
-    else if (core.isPoint) triangles.startSphere(mesh, body.pose);
     else triangles.startCore(mesh, body.pose, core);
     while ((triangles.limit = test.limit) >= 0) {
       if (test.kind !== SEGMENT && this.best.key < 0 && core.isPoint) return this.searchStart(body);

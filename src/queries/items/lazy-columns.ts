@@ -1,18 +1,24 @@
+const COLUMNS = /* @__PURE__ */ Symbol('columns');
+
 /**
- * Gives a result the named columns, all of which are worked out when one is first read. They are own properties, so
- * that postMessage and spreading see them.
+ * Returns a function that gives a result the named columns, all of which are worked out when one is first read. They
+ * are own properties, so that postMessage and spreading see them. Results share the getters, and so a hidden class.
  */
-export function lazyColumns<Result extends object, Columns>(
-  result: Result,
+/* @__NO_SIDE_EFFECTS__ */
+export function lazyColumns<Columns>(
   names: readonly (keyof Columns)[],
-  workOut: () => Columns,
-): Result & Columns {
-  let known: Columns | undefined;
-  for (const name of names)
-    Object.defineProperty(result, name, {
-      enumerable: true,
-      configurable: true,
-      get: () => (known ??= workOut())[name],
-    });
-  return result as Result & Columns;
+): <Result extends object>(result: Result, workOut: () => Columns) => Result & Columns {
+  const getters = names.map((name) => ({
+    enumerable: true,
+    configurable: true,
+    get(this: { [COLUMNS]: () => Columns }) {
+      return this[COLUMNS]()[name];
+    },
+  }));
+  return <Result extends object>(result: Result, workOut: () => Columns) => {
+    let known: Columns | undefined;
+    Object.defineProperty(result, COLUMNS, { value: () => (known ??= workOut()) });
+    names.forEach((name, i) => Object.defineProperty(result, name, getters[i]));
+    return result as Result & Columns;
+  };
 }

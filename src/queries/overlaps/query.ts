@@ -12,6 +12,7 @@ import { OverlapSolver } from './solver.js';
 import type { OverlapQuery, Overlaps } from './types.js';
 
 const search = defineKernel('findOverlaps', code, 'searchPoints');
+const withDepths = lazyColumns<ReturnType<typeof findDepths>>(DEPTHS);
 /** Kept between calls, since it costs more to make than a character's query does. */
 const solver = /* @__PURE__ */ new OverlapSolver();
 
@@ -36,8 +37,10 @@ export const findOverlaps: Query<OverlapQuery, OverlapBatch, Overlaps> = {
     try {
       const rechecked = solveItems(solver.open(batch, scene, hits), batch.count, 'all', findings);
       const { count, query, body } = hits.publish(scene.bodies);
+      // The usual answer to a trigger or a character, which is not worth putting off.
+      if (count === 0) return { result: { count, query, body, ...findDepths(hits, batch, scene.bodies) }, rechecked };
       const found = scene.bodies.extract(hits.body.subarray(0, count));
-      return { result: lazyColumns({ count, query, body }, DEPTHS, () => findDepths(hits, batch, found)), rechecked };
+      return { result: withDepths({ count, query, body }, () => findDepths(hits, batch, found)), rechecked };
     } finally {
       solver.close();
     }

@@ -18,6 +18,8 @@ export const DESK = defineRecord({
   /** A sphere's radius in the world, and the gap weights of the body that it is put to. */
   reach: 1,
   weight: 3,
+  /** From a capsule's middle to the centre of a cap. */
+  spine: 3,
   ontoA: LENS.size,
   ontoB: LENS.size,
   /** For the nearest pair: both bodies' linear parts, the way from A's translation to B's, and the pair to beat. */
@@ -42,6 +44,11 @@ export const RUN = defineRecord({
   ignores: RUN_LENGTH,
   marginMasks: RUN_LENGTH,
   steps: 4,
+  /** For capsules, whose middles the starts and ends are: the way to a cap's centre. `spineStep` is as for an option. */
+  spines: 3 * RUN_LENGTH,
+  spineStep: 1,
+  /** Their length, or 0 for any other cast. */
+  spineReach: 1,
 });
 /** What came of the casts that are no clear misses, by column: a hit, or UNDECIDED for a body. All but the fractions are words. */
 export const OUTCOMES = defineRecord({

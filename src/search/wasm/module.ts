@@ -10,7 +10,7 @@ export interface Exports {
   nextBody(): number;
   startLine(copy: number): number;
   startBox(copy: number): number;
-  startSphere(copy: number): number;
+  startCapsule(copy: number): number;
   startPoint(copy: number): number;
   nextTriangle(): number;
   startRestingPair(copyA: number, copyB: number): number;
@@ -18,7 +18,7 @@ export interface Exports {
   nextNearerPair(): number;
   startMovingPair(copyA: number, copyB: number): number;
   nextMovingPair(): number;
-  runCasts(count: number, mode: number, moving: boolean, isOneBody: boolean): number;
+  runCasts(count: number, mode: number, side: number, moving: boolean, isOneBody: boolean): number;
 }
 
 export interface Imports {
