@@ -19,6 +19,7 @@ const LAYERS = {
 const ADD_ONS = {
   swarm: ['world'],
   combat: ['base', 'swarm'],
+  character: ['base'],
   three: ['binding'],
   gltf: ['binding'],
   binding: ['base'],

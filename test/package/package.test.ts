@@ -91,6 +91,7 @@ describe.each([
 it('has sub-path entries that run in Node', async () => {
   expect(JSON.parse(await run(packed, [process.execPath, 'sub-paths.js']))).toEqual({
     contacts: 1,
+    character: [1, 0, 0],
     combat: 'function',
     sceneShader: 'function',
     swarm: 0,
@@ -109,7 +110,14 @@ it('passes attw', async () => {
 });
 
 it('has types that compile without skipLibCheck', async () => {
-  const core = ['octohit', 'octohit/combat', 'octohit/geometry', 'octohit/visibility', 'octohit/wgsl'];
+  const core = [
+    'octohit',
+    'octohit/character',
+    'octohit/combat',
+    'octohit/geometry',
+    'octohit/visibility',
+    'octohit/wgsl',
+  ];
   expect(await typeErrors(cloned, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
   // glTF-Transform's own types name Float16Array, which is newer than ES2022.
   const all = [...core, 'octohit/three', 'octohit/gltf'];

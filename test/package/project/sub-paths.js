@@ -1,5 +1,6 @@
 import { Document } from '@gltf-transform/core';
 import { createWorld } from 'octohit';
+import { Character } from 'octohit/character';
 import { Combat } from 'octohit/combat';
 import { pointHitsBox } from 'octohit/geometry';
 import { addDocument } from 'octohit/gltf';
@@ -23,6 +24,7 @@ addObject(world, new Mesh(new BoxGeometry()));
 console.log(
   JSON.stringify({
     contacts: (await world.findContacts()).length,
+    character: new Character(world, { radius: 1, height: 2, position: [0, 9, 0] }).move([1, 0, 0]).travel,
     combat: typeof Combat,
     sceneShader: typeof createSceneShader,
     swarm: (await createSwarm(world).step(1)).count,

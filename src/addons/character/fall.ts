@@ -1,0 +1,52 @@
+import type { CastHit, Vec3 } from '../../index.js';
+import type { Capsule } from './capsule.js';
+import { findFooting, isWalkable, type Footing } from './footing.js';
+import { slideAmong } from './planes.js';
+import type { Settings } from './settings.js';
+import { across, addScaled, dot, lengthOf, scaled, unit } from './vectors.js';
+
+const MOST_SLIDES = 6;
+
+/** Where a capsule has come down, and the part of its travel that is left. */
+export interface Landing {
+  readonly footing: Footing;
+  readonly rest: Vec3;
+}
+
+/** Moves through the air, up or down, until it lands. `from` is the ground that it has just left by walking. */
+export function fall(capsule: Capsule, travel: Vec3, from?: Footing): Landing | undefined {
+  const { senses } = capsule;
+  const { settings } = senses;
+  const surfaces: Vec3[] = [];
+  let rest = travel;
+  let way = travel;
+  for (let i = 0; i < MOST_SLIDES; i++) {
+    const hit = capsule.sweep(way);
+    if (!hit) break;
+    capsule.hits.push(hit);
+    surfaces.push(hit.normal);
+    rest = scaled(rest, 1 - capsule.share);
+    const isDescending = dot(travel, settings.up) < 0;
+    const footing = findFooting(senses, hit, from) ?? (isDescending ? findWedge(settings, hit, surfaces) : undefined);
+    if (footing) return { footing, rest };
+    way = slideAmong(withoutClimbing(settings, rest, surfaces), surfaces);
+  }
+  return undefined;
+}
+
+/** Takes out what pushes sideways into steep ground, which sliding would turn into height. */
+function withoutClimbing({ up }: Settings, travel: Vec3, surfaces: readonly Vec3[]): Vec3 {
+  const walls = surfaces.filter((normal) => dot(normal, up) > 0).map((normal) => unit(across(normal, up)));
+  return addScaled(slideAmong(across(travel, up), walls), up, dot(travel, up));
+}
+
+/** Steep surfaces that hold the capsule between them are ground, or it could never jump out. */
+function findWedge(settings: Settings, hit: CastHit, surfaces: readonly Vec3[]): Footing | undefined {
+  const { up, leastUpright } = settings;
+  const steep = surfaces.filter((normal) => !isWalkable(settings, normal));
+  if (steep.length < 2) return undefined;
+  const support = addScaled(up, slideAmong(scaled(up, -1), steep), 1);
+  if (lengthOf(support) < leastUpright) return undefined;
+  const normal = unit(support);
+  return { body: hit.body, triangle: hit.triangle, normal, point: hit.point, slope: normal, isFlat: false };
+}

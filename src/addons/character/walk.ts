@@ -1,0 +1,88 @@
+import type { Vec3 } from '../../index.js';
+import type { Capsule } from './capsule.js';
+import { fall } from './fall.js';
+import { findFooting, findTread, isOverFloor, type Footing } from './footing.js';
+import { slideAmong } from './planes.js';
+import { addScaled, dot, heightOver, lengthOf, scaled, unit } from './vectors.js';
+
+/** Each wall, step and change of slope takes one. */
+const MOST_LEGS = 16;
+/** As a share of the heading: what a wall leaves of one that runs straight into it. */
+const STOPPED = 1e-9;
+
+/**
+ * Walks along the ground by a level `heading`, and gives the ground that it ends on. If there is none, it falls by `drop`.
+ * Where it has climbed and finds nothing to stand on, it goes back and takes the steps for walls.
+ */
+export function walk(capsule: Capsule, from: Footing, heading: Vec3, drop: number, climbs = true): Footing | undefined {
+  const { senses, hits, feet: start } = capsule;
+  const { up, skin, snapDistance } = senses.settings;
+  const hitCount = hits.length;
+  const walls: Vec3[] = [];
+  let footing = from;
+  let rest = heading;
+  let lifted = 0;
+  for (let leg = 0; leg < MOST_LEGS; leg++) {
+    const { slope, isFlat } = footing;
+    const level = walls.length > 0 ? slideAmong(rest, asMetFrom(slope, up, walls)) : rest;
+    const isStopped = leg > 0 && lengthOf(level) <= STOPPED * lengthOf(heading);
+    if (isStopped && !isFlat) break;
+    const way = isStopped ? scaled(level, 0) : alongSlope(slope, up, level);
+    const hit = isFlat ? capsule.skim(way, slope) : capsule.sweep(way);
+    if (!hit) break;
+    const ground = findFooting(senses, hit, footing);
+    if (capsule.share === 1 && ground) return ground;
+    rest = scaled(rest, 1 - capsule.share);
+    const tread = !ground && climbs ? findTread(senses, hit, footing) : undefined;
+    const lift = tread ? liftOver(capsule, tread) : 0;
+    lifted += lift;
+    if (ground) footing = ground;
+    else if (tread && lift > 0) footing = tread;
+    else {
+      walls.push(hit.normal);
+      hits.push(hit);
+    }
+  }
+
+  const { feet: above } = capsule;
+  const below = capsule.lower(lifted + Math.max(snapDistance, drop));
+  if (below) {
+    const ground = findFooting(senses, below, footing);
+    if (ground) return ground;
+    const tread = findTread(senses, below, footing);
+    if (tread && (lifted > 0 || isOverFloor(senses, capsule.feet))) return tread;
+  }
+  if (lifted > 0 && below) {
+    capsule.feet = start;
+    hits.length = hitCount;
+    return walk(capsule, from, heading, drop, false);
+  }
+  // What is steep and right below may be one side of a wedge, or stand beside the floor. A short slide finds out.
+  const isPropped = below !== null && heightOver(above, capsule.feet, up) < skin;
+  capsule.feet = above;
+  return fall(capsule, scaled(up, -Math.max(drop, isPropped ? skin : 0)), footing)?.footing;
+}
+
+/** Keeps the heading's bearing and its length, so a slope neither turns a character nor speeds it up. */
+function alongSlope(slope: Vec3, up: Vec3, heading: Vec3): Vec3 {
+  const rise = -dot(heading, slope) / dot(up, slope);
+  if (rise === 0) return heading;
+  const way = addScaled(heading, up, rise);
+  return scaled(way, lengthOf(heading) / (lengthOf(way) || 1));
+}
+
+/** The level normals of the lines in which walls cut a slope. */
+function asMetFrom(slope: Vec3, up: Vec3, walls: readonly Vec3[]): Vec3[] {
+  return walls.map((wall) => unit(addScaled(wall, slope, -dot(wall, up) / dot(slope, up))));
+}
+
+/** Raises the capsule to where it would stand on a tread, or to the ceiling. Gives 0 if that gains nothing. */
+function liftOver(capsule: Capsule, { point, normal }: Footing): number {
+  const { senses, feet } = capsule;
+  const { up, radius, skin, play } = senses.settings;
+  const onPlane = (radius + skin - heightOver(addScaled(feet, up, radius), point, normal)) / dot(normal, up);
+  if (onPlane <= 0) return 0;
+  capsule.sweep(scaled(up, onPlane), senses.head);
+  const lift = onPlane * capsule.share;
+  return capsule.share === 1 || lift > play ? lift : 0;
+}
