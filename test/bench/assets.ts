@@ -33,10 +33,11 @@ export function nodeAssets(size: number): Assets {
     return { ...generatedAssets(size), description, dragon: dragonOrKnot };
   }
   return {
-    description: `those in OCTOHIT_DATA and ${dragonName}; generated meshes for triangles, twins and the slow cases`,
+    description: `those in OCTOHIT_DATA and ${dragonName}; generated meshes for overlap, triangles, twins and the slow cases`,
     level: () => loadMesh('level-zdm2'),
     town: () => loadMesh('level-truck-town'),
     dragon: dragonOrKnot,
+    grounds: async () => ({ dungeon: await loadSharedMesh('level-dungeon.obj'), level: await loadMesh('level-zdm2') }),
     ships: () => (ships ??= Promise.all(SHIPS.map((ship) => loadMesh(`ship-${ship}`)))),
     assembly: loadAssembly,
     wrist: loadWrist,

@@ -2,8 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Vector3 } from 'three';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { compareAnswers } from '../../demo/bench/suite/compare.js';
+import { STEP_TIME, walking } from '../../demo/bench/suite/contenders/walking.js';
 import { leadOf } from '../../demo/bench/suite/format.js';
 import { checkTargets } from '../../demo/bench/suite/targets.js';
 import { MISS } from '../../demo/bench/suite/types.js';
@@ -33,9 +35,25 @@ function report(...args) {
   return { ...JSON.parse(readFileSync(json, 'utf8')), stdout, stderr };
 }
 
+/** A run that tests share, since each process loads the peers and compiles the kernels anew. */
+function shared(...args) {
+  let run;
+  return () => (run ??= report(...args));
+}
+
 /** Counting sets each GPU contender up twice more, so only the workloads whose counts are checked have it. */
-let counted;
-const countedRun = () => (counted ??= report('--workloads=crowd,pending-burst,plates', '--contenders=octohit'));
+const COUNTED = ['crowd', 'pending-burst', 'plates'];
+const UNCOUNTED = [...WORKLOAD_GROUPS.overhead, 'projectiles'].filter((name) => !COUNTED.includes(name));
+const countedRun = shared(`--workloads=${COUNTED}`, '--contenders=octohit');
+const uncountedRun = shared(`--workloads=${UNCOUNTED}`, '--contenders=octohit', '--times-only');
+const enginesRun = shared(
+  '--workloads=fleet,spheres,capsules,walk',
+  '--contenders=octohit-cpu,rapier,jolt',
+  '--times-only',
+);
+const releaseRun = shared('--workloads=overlap,slow', '--contenders=octohit,release', '--size=0.002', '--times-only');
+
+const named = ({ workloads }, pattern) => workloads.filter(({ workload }) => pattern.test(workload));
 
 /** The targets whose names match, each with a figure from whichever run has one. */
 function figuresOf(runs, isWanted) {
@@ -62,18 +80,39 @@ describe('npm run bench', () => {
     expect(build.contenders[0].bytesPerTriangle).toBeGreaterThan(0);
   });
 
-  it("holds Jolt's rays and spheres among moving bodies to octohit's answers", () => {
-    const { workloads } = report('--workloads=fleet,spheres', '--contenders=octohit-cpu,jolt', '--times-only');
-    for (const { contenders } of workloads) {
-      expect(contenders[1].found).toBeGreaterThan(0);
-      expect(contenders[1].comparison).toMatchObject({ missing: 0, extra: 0, different: 0 });
+  it("holds Rapier's and Jolt's rays, spheres and capsules among moving bodies to octohit's answers", () => {
+    const peers = named(enginesRun(), /fleet|spheres|capsules/).flatMap(({ contenders }) => contenders.slice(1));
+    expect(peers).toHaveLength(6);
+    for (const { found, comparison } of peers) {
+      expect(found).toBeGreaterThan(0);
+      expect(comparison).toMatchObject({ missing: 0, extra: 0, different: 0 });
     }
   });
 
+  it('walks every controller through both levels, mostly on the ground and now and then into something', () => {
+    const walkers = named(enginesRun(), /walk/).flatMap(({ contenders }) => contenders);
+    expect(walkers).toHaveLength(6);
+    for (const { walked } of walkers) {
+      expect(walked.escaped).toBe(0);
+      expect(walked.grounded).toBeGreaterThan(0.7);
+      expect(walked.covered).toBeGreaterThan(0.7);
+      expect(walked.covered).toBeLessThan(0.99);
+    }
+    expect(enginesRun().stdout).toContain('On the ground %');
+    const figures = figuresOf([enginesRun()], (target) => /^(CPU capsules|Walk)/.test(target));
+    expect(figures).toEqual(Array(3).fill(expect.any(Number)));
+  });
+
+  it('finds the same 22 bodies with an overlap as the release does with clearances', () => {
+    const [{ contenders }] = named(releaseRun(), /overlap/);
+    expect(contenders.map(({ found }) => found)).toEqual(Array(hasRelease ? 4 : 2).fill(22));
+    const figures = figuresOf([releaseRun()], (target) => target.startsWith('CPU overlap'));
+    expect(figures).toEqual([hasRelease ? expect.any(Number) : undefined]);
+  });
+
   it('runs the overhead workloads, whose casts hit and whose burst outgrows its buffer', () => {
-    const others = WORKLOAD_GROUPS.overhead.filter((name) => !['crowd', 'pending-burst'].includes(name));
-    const runs = [countedRun(), report(`--workloads=${others}`, '--contenders=octohit', '--times-only')];
-    const workloads = runs.flatMap((run) => run.workloads);
+    const runs = [countedRun(), uncountedRun()];
+    const workloads = runs.flatMap((run) => named(run, /^(?!plates|swarm|combat|lull)/));
     const gpu = Object.fromEntries(workloads.map(({ workload, contenders }) => [workload, contenders.at(-1)]));
     for (const [workload, { found }] of Object.entries(gpu)) expect(found, workload).toBeGreaterThan(0);
     // Fifty casts through forty sheets.
@@ -84,15 +123,17 @@ describe('npm run bench', () => {
   });
 
   it('runs the projectiles through a swarm and through combat, which find the same hits', () => {
-    const { workloads } = report('--workloads=projectiles', '--contenders=octohit', '--times-only');
+    const workloads = named(uncountedRun(), /swarm|combat|lull/);
     const [swarm, combat, ...lulls] = workloads.map(({ contenders }) => contenders.at(-1));
     expect(swarm.found).toBeGreaterThan(0);
     expect([combat.found, ...lulls.map(({ found }) => found)]).toEqual([swarm.found, 0, 0]);
   });
 
   it('runs the slow cases, on which both backends agree and every target gets a figure', () => {
-    const run = report('--workloads=slow', '--contenders=octohit,release', '--size=0.002', '--times-only');
-    const finding = run.workloads.filter(({ contenders }) => contenders[0].found > 0).map(({ workload }) => workload);
+    const run = releaseRun();
+    const finding = named(run, /^(?!overlap)/)
+      .filter(({ contenders }) => contenders[0].found > 0)
+      .map(({ workload }) => workload);
     // The shaft and the balls only just stay clear.
     expect(finding).toEqual(['table', 'shells x1', 'shells x10', 'pieces', 'plates', 'pipe', 'boulders']);
     const slow = figuresOf(
@@ -128,6 +169,44 @@ describe("the benchmark's comparison of answers", () => {
     const [expected, actual] = [casts([0], [0.5], [7]), casts([0], [0.5], [8])];
     expect(compareAnswers(job, expected, actual, true).counts).toBe(false);
     expect(compareAnswers(job, expected, actual, false).counts).toBe(true);
+  });
+});
+
+describe("the benchmark's comparison of walks", () => {
+  const filled = (usual, first) => Array.from({ length: 100 }, (_, i) => first[i] ?? usual);
+  const walk = ({ pace = 0.9, covered = [], escaped = [] }) => ({
+    kind: 'walk',
+    covered: filled(pace, covered),
+    grounded: filled(0.9, []),
+    escaped: filled(0, escaped),
+  });
+  const against = (changes) => compareAnswers({ kind: 'walk' }, walk({}), walk(changes), false);
+
+  it('lets a few characters go another way, but not all of them lag', () => {
+    expect(against({ covered: [0.1, 0.2] })).toMatchObject({ different: 2, counts: true });
+    expect(against({ pace: 0.7 })).toMatchObject({ different: 0, counts: false });
+  });
+
+  it('gives no time to a controller that loses characters', () => {
+    expect(against({ escaped: [1, 1] })).toMatchObject({ missing: 2, counts: false });
+  });
+
+  it('sees a character that falls through the floor', async () => {
+    const floor = { positions: Float32Array.of(-9, 0, 9, 9, 0, 9, 0, 0, -9), indices: Uint32Array.of(0, 1, 2) };
+    const input = Array(60).fill(Float32Array.of(1, 0, 1, 0));
+    const job = { scene: { shapes: [floor] }, gait: { height: 1.8 }, start: new Float32Array(6), input };
+    const places = [new Vector3(), new Vector3()];
+    const runner = walking(job, {
+      restart() {},
+      move(character, velocity, feet) {
+        if (character === 0) velocity.y = 0;
+        feet.copy(places[character].addScaledVector(velocity, STEP_TIME));
+        return character === 0;
+      },
+    });
+    await runner.run(0);
+    const { covered, grounded, escaped } = runner.answer();
+    expect([...covered, ...grounded, ...escaped]).toEqual([expect.closeTo(1), expect.closeTo(1), 1, 0, 0, 1]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { compareWalks } from './compare-walks.js';
 import { disagreements, type Comparison } from './results.js';
 import { castsSegments } from './shapes.js';
 import { MISS, type Answer, type CastAnswer, type Job, type PairAnswer } from './types.js';
@@ -41,6 +42,7 @@ export function countFound(answer: Answer): number {
 
 /** `bothOurs` holds octohit's backends and versions to its promise: the same bodies and triangles wherever it is exact. */
 export function compareAnswers(job: Job, expected: Answer, actual: Answer, bothOurs: boolean): Comparison {
+  if (expected.kind === 'walk' && actual.kind === 'walk') return compareWalks(expected, actual);
   const isBounded =
     job.kind === 'cast'
       ? !castsSegments(job) || job.exact === false

@@ -31,6 +31,9 @@ function inWords(job: Job): string {
   if (job.kind === 'clearance') return `all pairs within ${job.within} ${pairsOf(job)}`;
   if (job.kind === 'contact') return `all contacts ${pairsOf(job)}`;
   if (job.kind === 'impact') return `all impacts ${pairsOf(job)}`;
+  if (job.kind === 'walk') {
+    return `${counted(job.input.length, 'step')} of ${counted(job.start.length / 3, 'character')} on ${scene}`;
+  }
   if (job.kind === 'swarm') {
     const [flying, launched] = [job.flying, job.volleys[0]].map(({ lifetime }) => lifetime.length);
     return `a step of ${counted(flying, 'projectile')} and ${counted(launched, 'new one')} among ${scene}`;

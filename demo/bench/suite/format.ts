@@ -25,9 +25,9 @@ function table(rows: Record<string, string>[]): string {
   return (columns[0] ?? []).map((_, line) => `| ${columns.map((column) => column[line]).join(' | ')} |`).join('\n');
 }
 
-export function describeAnswers({ error, comparison, found }: ContenderResult): string {
+export function describeAnswers({ error, comparison, found, walked }: ContenderResult): string {
   if (error !== undefined) return `failed: ${error}`;
-  if (!comparison) return found === undefined ? '' : 'reference';
+  if (!comparison) return (found ?? walked) === undefined ? '' : 'reference';
   if (disagreements(comparison) === 0) return 'agree';
   const kinds = (['missing', 'extra', 'different'] as const).filter((kind) => comparison[kind] > 0);
   const list = kinds.map((kind) => `${figure(comparison[kind])} ${kind}`).join(', ');
@@ -83,6 +83,13 @@ const timeColumns: Columns = (result, workload) => {
     Answers: describeAnswers(result),
   };
 };
+
+const walkColumns: Columns = ({ walked }) =>
+  walked && {
+    'Distance covered %': figure(100 * walked.covered),
+    'On the ground %': figure(100 * walked.grounded),
+    'Through a surface': figure(walked.escaped),
+  };
 
 const releaseColumns: Columns = ({ contender }, workload) => {
   const { total, mainThread } = speedOverRelease(contender, workload);
@@ -151,6 +158,7 @@ export function formatReport(report: Report): string {
   const sections = {
     'octohit benchmark': facts.map((fact) => `- ${fact}`).join('\n'),
     Times: contenderTable(workloads, timeColumns),
+    Walks: contenderTable(workloads, walkColumns),
     "Speed over the release: its time over octohit's": contenderTable(workloads, releaseColumns),
     'One call on the GPU, in the steady state': contenderTable(workloads, callColumns),
     'Work done': contenderTable(workloads, queryColumns),

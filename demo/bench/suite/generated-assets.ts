@@ -4,10 +4,12 @@ import {
   CapsuleGeometry,
   CylinderGeometry,
   Matrix4,
+  PlaneGeometry,
   SphereGeometry,
   TorusGeometry,
   TorusKnotGeometry,
 } from 'three';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { between, seed } from './random.js';
 import { mergeParts } from './shapes.js';
 import type { Assets, Scene, Shape } from './types.js';
@@ -52,6 +54,22 @@ function town(size: number): Shape {
   ]);
 }
 
+/** An open floor with walls, pillars, ramps and flights of stairs. `detail` divides the floor and the pillars. */
+function yard(detail: number): Shape {
+  seed(13);
+  const place = (geometry: BufferGeometry): BufferGeometry =>
+    geometry.rotateY(between(0, 2 * Math.PI)).translate(between(-30, 30), 0, between(-30, 30));
+  const stairs = (): BufferGeometry =>
+    mergeGeometries(times(6, (i) => new BoxGeometry(3, 0.25 * (i + 1), 0.5).translate(0, 0.125 * (i + 1), 0.5 * i)));
+  return merge([
+    new PlaneGeometry(70, 70, detail, detail).rotateX(-Math.PI / 2),
+    ...times(40, () => place(new BoxGeometry(between(4, 10), 3, 0.4).translate(0, 1.5, 0))),
+    ...times(60, () => place(new CylinderGeometry(0.25, 0.25, 3, 3 + Math.ceil(detail / 4)).translate(0, 1.5, 0))),
+    ...times(20, () => place(new BoxGeometry(3, 0.2, 8).rotateX(between(0.1, 0.6)))),
+    ...times(20, () => place(stairs())),
+  ]);
+}
+
 /** A hull with thin wings, two engines and a ring: concave, and about ten units long. */
 function ship(length: number, span: number, segments: number): Shape {
   const lengthwise = (geometry: BufferGeometry): BufferGeometry => geometry.rotateX(Math.PI / 2);
@@ -92,6 +110,11 @@ export function generatedAssets(size: number): Assets {
     level: () => Promise.resolve(level(size)),
     town: () => Promise.resolve(town(size)),
     dragon: () => Promise.resolve(knot(870_000 * size)),
+    grounds: () =>
+      Promise.resolve({
+        dungeon: yard(Math.ceil(50 * Math.sqrt(size))),
+        level: yard(Math.ceil(150 * Math.sqrt(size))),
+      }),
     ships: () => Promise.resolve(ships),
     assembly: () => Promise.resolve(chain(size)),
     wrist: () => Promise.resolve(wrist(size)),

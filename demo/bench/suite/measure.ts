@@ -1,3 +1,4 @@
+import { summarizeWalk } from './compare-walks.js';
 import { compareAnswers, countFound } from './compare.js';
 import { describeJob } from './describe-job.js';
 import { DeviceProbe } from './device-probe.js';
@@ -67,7 +68,8 @@ async function prepareAndCheck(entry: Entry, device: GPUDevice | undefined, refe
     if (answer.bytes && job.kind === 'build') result.bytesPerTriangle = answer.bytes / triangleCount(job.shape);
     return;
   }
-  result.found = countFound(answer);
+  if (answer.kind === 'walk') result.walked = summarizeWalk(answer);
+  else result.found = countFound(answer);
   if (answer.kind === 'cast' && answer.rechecked !== undefined) result.rechecked = answer.rechecked;
 
   const ours = !isPeer(contender.name);

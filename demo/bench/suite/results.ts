@@ -33,6 +33,13 @@ export interface WorkCounts {
   bodies: number;
 }
 
+/** How a controller's characters fared. The first two are means, of shares. */
+export interface WalkSummary {
+  covered: number;
+  grounded: number;
+  escaped: number;
+}
+
 export interface Timing {
   /** Milliseconds a call, one for each round. */
   samples: number[];
@@ -46,6 +53,7 @@ export interface ContenderResult {
   error?: string;
   /** Hits, or pairs. */
   found?: number;
+  walked?: WalkSummary;
   comparison?: Comparison;
   timing?: Timing;
   rechecked?: number;

@@ -93,6 +93,8 @@ function shapeTargets(figures: Figures): TargetResult[] {
   return [
     overEngines('CPU capsules', 'capsules', 4),
     target("CPU overlap against the release's findClearances", overlap, 'at least', 100),
+    overEngines('Walk in the dungeon', 'walk dungeon', 3),
+    overEngines('Walk in the level', 'walk level', 3),
   ];
 }
 

@@ -22,6 +22,8 @@ export interface Assets {
   level(): Promise<Shape>;
   town(): Promise<Shape>;
   dragon(): Promise<Shape>;
+  /** Levels to walk in, by name: y is up, and floors face upward. */
+  grounds(): Promise<Record<'dungeon' | 'level', Shape>>;
   ships(): Promise<Shape[]>;
   assembly(): Promise<Scene>;
   /** One finely divided part of the assembly, some 8 cm across, about its own origin. */
@@ -122,8 +124,26 @@ export interface SwarmJob {
   /** Through `Combat`, as it always is for a version without swarms. */
   inCombat: boolean;
 }
+/** What every character controller is set to. Angles are in radians. */
+export interface Gait extends Capsule {
+  stepHeight: number;
+  snapDistance: number;
+  maxSlope: number;
+  skin: number;
+}
+/** Characters walk in the scene's one body, and pass through each other. Every call repeats the same walk. */
+export interface WalkJob {
+  kind: 'walk';
+  scene: Scene;
+  gait: Gait;
+  /** Three numbers for each character's feet. */
+  start: Float32Array;
+  /** For each step, the velocity along x and z that each character asks for. */
+  input: Float32Array[];
+}
 type PairJob = ClashJob | ClearanceJob | ContactJob | ImpactJob;
-export type Job = SwarmJob | CastJob | OverlapJob | PairJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob;
+export type Job =
+  SwarmJob | CastJob | OverlapJob | PairJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob | WalkJob;
 
 /** Jobs whose times are compared with each other, and so are run in turn. */
 export interface Workload {
@@ -159,7 +179,17 @@ export interface BuildAnswer {
   /** Tree and triangles together, where the library tells. */
   bytes?: number;
 }
-export type Answer = CastAnswer | PairAnswer | BuildAnswer;
+/** One entry a character. */
+export interface WalkAnswer {
+  kind: 'walk';
+  /** The level distance that it covered, as a share of what it asked for. */
+  covered: Float64Array;
+  /** The share of steps that it ended on the ground. */
+  grounded: Float64Array;
+  /** 1 if its centre passed through a surface. */
+  escaped: Uint8Array;
+}
+export type Answer = CastAnswer | PairAnswer | BuildAnswer | WalkAnswer;
 
 /** Names two bodies, the lower first, and for a clash their two triangles; or a cast, a body and a triangle; or one body. */
 export const pairKey = (...numbers: number[]): string => numbers.join(' ');

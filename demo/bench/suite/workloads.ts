@@ -7,6 +7,7 @@ import { FLEET_BODIES, fleetBox, fleetScene, MESH_CASTS, meshCasts, PERSON, scal
 import { SLOW_WORKLOADS } from './slow-workloads.js';
 import { SWARM_WORKLOADS } from './swarm-workloads.js';
 import type { Assets, CastJob, ClashJob, Shape, Workload } from './types.js';
+import { walkIn } from './walk-scene.js';
 
 const FLEET_CASTS = 100_000;
 const LONGEST_STEP = 5;
@@ -61,6 +62,12 @@ const SHAPE_WORKLOADS: Record<string, Workload> = {
     jobs: async (assets, size) => ({ capsules: { ...(await standardFleet(assets, size, 0)), capsule: PERSON } }),
   },
   overlap: { roundsFactor: 30, patience: 3000, jobs: (_, size) => Promise.resolve({ overlap: blast(size) }) },
+  walk: {
+    async jobs(assets, size) {
+      const { dungeon, level } = await assets.grounds();
+      return { 'walk dungeon': walkIn(dungeon, size), 'walk level': walkIn(level, size) };
+    },
+  },
 };
 
 const SCALING_WORKLOADS: Record<string, Workload> = {

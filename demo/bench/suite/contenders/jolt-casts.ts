@@ -21,7 +21,7 @@ export interface Range {
 export type CastOne = (cast: number) => void;
 
 /** Jolt keeps a copy of z in a vector's fourth word. */
-function setVector(heap: Float32Array, word: number, x: number, y: number, z: number): void {
+export function setVector(heap: Float32Array, word: number, x: number, y: number, z: number): void {
   heap[word] = x;
   heap[word + 1] = y;
   heap[word + 2] = heap[word + 3] = z;
@@ -40,7 +40,7 @@ function reusedRay({ jolt, owner, job: { start, end } }: Range): { ray: Jolt.RRa
 
 type Filters = [Jolt.BroadPhaseLayerFilter, Jolt.ObjectLayerFilter, Jolt.BodyFilter, Jolt.ShapeFilter];
 
-const openFilters = ({ jolt, owner }: Range): Filters => [
+export const openFilters = ({ jolt, owner }: Pick<Range, 'jolt' | 'owner'>): Filters => [
   owner.own(new jolt.BroadPhaseLayerFilter()),
   owner.own(new jolt.ObjectLayerFilter()),
   owner.own(new jolt.BodyFilter()),

@@ -50,12 +50,12 @@ function create(jolt: JoltModule, settings: Jolt.ShapeSettings): Jolt.Shape {
   return shape;
 }
 
-function buildPart(jolt: JoltModule, part: Shape): Jolt.Shape {
+function buildPart(jolt: JoltModule, part: Shape, findInnerEdges: boolean): Jolt.Shape {
   const { positions, indices } = part;
   const settings = new jolt.MeshShapeSettings();
   settings.mBuildQuality = jolt.MeshShapeSettings_EBuildQuality_FavorRuntimePerformance;
-  // Skips the search for inner edges, which only a simulation needs.
-  settings.mActiveEdgeCosThresholdAngle = -1;
+  // A cast has no use for that search. It keeps a character from catching on seams.
+  if (!findInnerEdges) settings.mActiveEdgeCosThresholdAngle = -1;
 
   // Straight into its memory: the bindings would take a call for each vertex and triangle.
   const count = triangleCount(part);
@@ -75,8 +75,8 @@ function buildPart(jolt: JoltModule, part: Shape): Jolt.Shape {
 }
 
 /** A mesh, or a compound of them. The caller must release it. */
-export function buildShape(jolt: JoltModule, parts: Shape[]): Jolt.Shape {
-  const meshes = parts.map((part) => buildPart(jolt, part));
+export function buildShape(jolt: JoltModule, parts: Shape[], { findInnerEdges = false } = {}): Jolt.Shape {
+  const meshes = parts.map((part) => buildPart(jolt, part, findInnerEdges));
   if (meshes.length === 1) return meshes[0];
   const owner = new Owner(jolt);
   const [origin, unturned] = [owner.own(new jolt.Vec3(0, 0, 0)), owner.own(new jolt.Quat(0, 0, 0, 1))];

@@ -4,6 +4,7 @@ import type { BuildJob, CastJob, CpuContender, Poses, Runner, Scene } from '../t
 import { raysAtOnlyBody, raysAtWorld, shapesAtWorld, type CastOne, type Range } from './jolt-casts.js';
 import { buildShape, partsOf } from './jolt-meshes.js';
 import { createSystem, LAYER, loadJolt, Owner, type JoltModule } from './jolt-module.js';
+import { walk } from './jolt-walk.js';
 
 let loading: Promise<JoltModule> | undefined;
 
@@ -74,9 +75,10 @@ function build(jolt: JoltModule, { shape }: BuildJob): Runner {
 export const jolt: CpuContender = {
   name: 'jolt',
   runsOn: 'cpu',
-  supports: (job) => job.kind === 'cast' || job.kind === 'build',
+  supports: (job) => ['cast', 'build', 'walk'].includes(job.kind),
   async prepare(job) {
     const module = await (loading ??= loadJolt());
+    if (job.kind === 'walk') return walk(module, job);
     return job.kind === 'build' ? build(module, job) : casts(module, job as CastJob);
   },
 };

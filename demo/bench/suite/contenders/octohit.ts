@@ -9,6 +9,7 @@ import { overlaps, overlapsByClearance } from './octohit-overlaps.js';
 import { clash, clearance, contacts, impacts } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
 import { fighting, swarming } from './octohit-swarm.js';
+import { walk } from './octohit-walk.js';
 
 /** What the benchmark needs of a version of the package. */
 export interface Engine {
@@ -54,6 +55,8 @@ function runnerOn(stage: Stage, job: WorldJob, engine: Engine): Promise<Runner> 
       return engine.createSwarm && !job.inCombat
         ? swarming(stage, job, engine.createSwarm)
         : fighting(stage, job, engine.Combat);
+    case 'walk':
+      return walk(stage, job);
     case 'swap':
       return swapping(stage, job);
   }
@@ -75,7 +78,7 @@ function anewForEachRun(create: () => Promise<Runner>): Runner {
   };
 }
 
-const isInRelease = (job: Job): boolean => !(job.kind === 'cast' && job.capsule);
+const isInRelease = (job: Job): boolean => job.kind !== 'walk' && !(job.kind === 'cast' && job.capsule);
 
 /** The two backends of one version. Versions share nothing, not even meshes. */
 export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
@@ -114,7 +117,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
     {
       name: `${version}-gpu`,
       runsOn: 'gpu',
-      supports: (job) => knows(job) && job.kind !== 'build' && job.kind !== 'single',
+      supports: (job) => knows(job) && !['build', 'single', 'walk'].includes(job.kind),
       prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
     },
   ];

@@ -2,6 +2,7 @@ import RAPIER from '@dimforge/rapier3d-simd-compat';
 import { Vector3 } from 'three';
 import { castsSegments, halfAxisOf, placements } from '../shapes.js';
 import { MISS, type BuildJob, type CastJob, type CpuContender, type Runner, type Shape } from '../types.js';
+import { walk } from './rapier-walk.js';
 
 const NO_GRAVITY = { x: 0, y: 0, z: 0 };
 const NO_ROTATION = { x: 0, y: 0, z: 0, w: 1 };
@@ -95,9 +96,10 @@ function build({ shape }: BuildJob): Runner {
 export const rapier: CpuContender = {
   name: 'rapier',
   runsOn: 'cpu',
-  supports: (job) => job.kind === 'cast' || job.kind === 'build',
+  supports: (job) => ['cast', 'build', 'walk'].includes(job.kind),
   async prepare(job) {
     await (loading ??= RAPIER.init());
+    if (job.kind === 'walk') return walk(job);
     return job.kind === 'build' ? build(job) : casts(job as CastJob);
   },
 };
