@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Vector3 } from 'three';
@@ -10,7 +10,8 @@ import { leadOf } from '../../demo/bench/suite/format.js';
 import { checkTargets } from '../../demo/bench/suite/targets.js';
 import { MISS } from '../../demo/bench/suite/types.js';
 import { WORKLOAD_GROUPS } from '../../demo/bench/suite/workloads.js';
-import { BUNDLE_VARIABLE } from '../bench/flags.js';
+import { BUNDLE_VARIABLE, RELEASE_VARIABLE } from '../bench/flags.js';
+import { findRelease } from '../bench/release.js';
 import { fromRoot } from '../tools/paths.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
 
@@ -18,12 +19,19 @@ mkdirSync(fromRoot('.cache'), { recursive: true });
 /** Bundling takes longer than a tiny run, so only the first run does it. */
 const bundle = mkdtempSync(fromRoot('.cache/bench-'));
 afterAll(() => rmSync(bundle, { recursive: true }));
+const env = {
+  ...process.env,
+  ...vulkanEnvironment(),
+  OCTOHIT_DATA: '',
+  [BUNDLE_VARIABLE]: bundle,
+  [RELEASE_VARIABLE]: (await findRelease()) ?? '',
+};
 
-const bench = (...args) =>
-  spawnSync(process.execPath, [fromRoot('test/bench/run.js'), ...args], {
-    encoding: 'utf8',
-    env: { ...process.env, ...vulkanEnvironment(), OCTOHIT_DATA: '', [BUNDLE_VARIABLE]: bundle },
-  });
+/** Through the launcher until there is a bundle, and then without it, since it too takes a second to start. */
+function bench(...args) {
+  const script = [join(bundle, 'main.js'), fromRoot('test/bench/run.js')].find((path) => existsSync(path));
+  return spawnSync(process.execPath, [script, ...args], { encoding: 'utf8', env });
+}
 
 /** What a tiny run wrote and printed. It must succeed. */
 function report(...args) {
@@ -46,8 +54,9 @@ const COUNTED = ['crowd', 'pending-burst', 'plates'];
 const UNCOUNTED = [...WORKLOAD_GROUPS.overhead, 'projectiles'].filter((name) => !COUNTED.includes(name));
 const countedRun = shared(`--workloads=${COUNTED}`, '--contenders=octohit');
 const uncountedRun = shared(`--workloads=${UNCOUNTED}`, '--contenders=octohit', '--times-only');
+/** Jolt starts sixteen threads as it loads, so only this run has it. */
 const enginesRun = shared(
-  '--workloads=fleet,spheres,capsules,walk',
+  '--workloads=level,build,fleet,spheres,capsules,walk',
   '--contenders=octohit-cpu,rapier,jolt',
   '--times-only',
 );
@@ -66,12 +75,18 @@ const hasRelease = spawnSync('git', ['cat-file', '-e', '68cf98a'], { cwd: fromRo
 
 describe('npm run bench', () => {
   it('compares, times and counts every contender, and names its meshes', () => {
-    const { workloads, stdout, stderr } = report('--workloads=level,build', '--rounds=2');
+    const { workloads, stdout, stderr } = report(
+      '--workloads=level,build',
+      '--contenders=octohit,bvh-cpu,bvh-gpu,release',
+      '--rounds=2',
+    );
     expect(stdout).toContain('OCTOHIT_DATA is not set');
 
     const [level, build] = workloads;
     const [, ours, , peer] = level.contenders;
-    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual(Array(hasRelease ? 8 : 6).fill(2));
+    expect(level.contenders.map(({ timing }) => timing.samples.length)).toEqual(Array(hasRelease ? 6 : 4).fill(2));
+    const engines = named(enginesRun(), /^(level|build)/).flatMap(({ contenders }) => contenders.slice(1));
+    expect(engines.map(({ timing }) => timing.samples.length)).toEqual(Array(4).fill(1));
     expect(stdout + stderr).toContain(hasRelease ? 'Speed over the release' : 'goes on without it');
     expect(ours.comparison).toMatchObject({ compared: 655, missing: 0, extra: 0, different: 0 });
     expect(ours.work.triangles).toBeGreaterThanOrEqual(ours.found);
