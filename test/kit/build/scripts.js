@@ -1,6 +1,6 @@
 // The kit's JavaScript, with every package but Dawn and Jolt bundled in.
 import { spawnSync } from 'node:child_process';
-import { cpSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { findRelease } from '../../bench/release.js';
@@ -38,6 +38,8 @@ function describeCommit() {
 export async function addScripts(folder) {
   const suites = listSuites();
   renameSync(await bundleSuites(suites), join(folder, 'suites'));
+  // The suites were bundled from it, and hold their own copy.
+  rmSync(join(folder, 'suites/package'), { recursive: true });
 
   const release = await findRelease();
   const programs = {
