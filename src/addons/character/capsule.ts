@@ -74,13 +74,12 @@ export class Capsule {
     const hit = this.cast(this.senses.foot, scaled(up, -length));
     if (!hit) return null;
     const upright = dot(hit.normal, up);
+    const isGround = upright >= leastUpright;
     // The foot curves away from an edge, so a shorter way back from the touch restores the gap.
     const above = (radius + skin - play) * upright;
-    const back = isOnFace(hit)
-      ? play / upright
-      : Math.sqrt(above * above + play * (2 * (radius + skin) - play)) - above;
-    const rise = back - hit.fraction * length;
-    if (rise < 0 || upright >= leastUpright) this.settle(rise);
+    const offEdge = Math.sqrt(above * above + play * (2 * (radius + skin) - play)) - above;
+    const rise = (isGround && isOnFace(hit) ? play / upright : offEdge) - hit.fraction * length;
+    if (rise < 0 || isGround) this.settle(rise);
     return hit;
   }
 

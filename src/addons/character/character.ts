@@ -8,7 +8,7 @@ import { Senses } from './senses.js';
 import { readPoint, readSettings } from './settings.js';
 import { leaveSolids } from './step-out.js';
 import type { CharacterMove, CharacterOptions, Ground } from './types.js';
-import { across, addScaled, dot, lengthOf } from './vectors.js';
+import { across, addScaled, dot, lengthOf, ZERO } from './vectors.js';
 import { walk } from './walk.js';
 
 /** A travel that rises by less than this share of its length is level but for rounding, and no jump. */
@@ -67,6 +67,8 @@ export class Character {
 
 /** For a capsule that may have been put on the ground, or whose ground has gone. */
 function feelForGround(capsule: Capsule): Footing | undefined {
+  // The foot alone would not notice a floor that is across the waist.
+  capsule.sweep(ZERO);
   const below = capsule.lower(0);
   return below ? findFooting(capsule.senses, below, undefined) : undefined;
 }
