@@ -1,6 +1,6 @@
 import type { CastHit, Vec3 } from '../../index.js';
 import type { Capsule } from './capsule.js';
-import { findFooting, isWalkable, type Footing } from './footing.js';
+import { findFooting, isWalkable, perchAt, type Footing } from './footing.js';
 import { slideAmong } from './planes.js';
 import type { Settings } from './settings.js';
 import { across, addScaled, dot, lengthOf, scaled, unit } from './vectors.js';
@@ -46,7 +46,5 @@ function findWedge(settings: Settings, hit: CastHit, surfaces: readonly Vec3[]):
   const steep = surfaces.filter((normal) => !isWalkable(settings, normal));
   if (steep.length < 2) return undefined;
   const support = addScaled(up, slideAmong(scaled(up, -1), steep), 1);
-  if (lengthOf(support) < leastUpright) return undefined;
-  const normal = unit(support);
-  return { body: hit.body, triangle: hit.triangle, normal, point: hit.point, slope: normal, isFlat: false };
+  return lengthOf(support) < leastUpright ? undefined : perchAt(hit, unit(support));
 }

@@ -9,6 +9,7 @@ import { across, addScaled, dot, heightOver, scaled, unit } from './vectors.js';
 /** The ground, and how the capsule is on it. Steps are measured from the plane through `point` along `normal`. */
 export interface Footing extends Ground {
   readonly point: Vec3;
+  readonly localPoint: Vec3;
   /** The normal of the plane in which it walks on. */
   readonly slope: Vec3;
   /** It rests on a face, so the same plane is likely to be under it after the next move. */
@@ -23,14 +24,13 @@ const STEP_ROUNDING = 1 / 8;
 /** For a touch that is no steeper than the limit. Coming from other ground, an edge must also be low enough. */
 export function findFooting(senses: Senses, hit: CastHit, from: Footing | undefined): Footing | undefined {
   const { settings } = senses;
-  const { body, triangle, point, normal } = hit;
+  const { body, triangle, point, localPoint, normal } = hit;
   if (!isWalkable(settings, normal)) return undefined;
-  if (isOnFace(hit)) return { body, triangle, normal, point, slope: normal, isFlat: true };
+  if (isOnFace(hit)) return { body, triangle, normal, point, localPoint, slope: normal, isFlat: true };
   // The round foot meets a low edge at a gentle angle, and would roll over it.
   if (from && headroom(settings, from, point) < 0 && !isTopOfSlope(senses, hit)) return undefined;
   const face = nearFace(hit);
-  const surface = isWalkable(settings, face) ? face : scaled(settings.up, 1);
-  return { body, triangle, normal: surface, point, slope: normal, isFlat: false };
+  return perchAt(hit, isWalkable(settings, face) ? face : settings.up, normal);
 }
 
 /** For a steep touch: the top of the step that it belongs to, if that is within `stepHeight` of the ground. */
@@ -41,13 +41,13 @@ export function findTread(senses: Senses, hit: CastHit, from: Footing): Footing 
   const upright = dot(hit.normal, up);
   if (room < 0 || upright < ALIKE - 1) return undefined;
   const face = nearFace(hit);
-  if (isWalkable(settings, face)) return treadAt(hit, face);
+  if (isWalkable(settings, face)) return perchAt(hit, face);
 
   const inward = unit(across(scaled(hit.normal, -1), up));
   const highest = Math.min(room, stepHeight + STEP_ROUNDING * play);
   const treadBeyond = (distance: number): Footing | undefined => {
     const top = senses.plumb(addScaled(hit.point, inward, distance), highest + STEP_ROUNDING * play, -2 * play);
-    return top && isWalkable(settings, top.normal) ? treadAt(top, top.normal) : undefined;
+    return top && isWalkable(settings, top.normal) ? perchAt(top, top.normal) : undefined;
   };
   if (upright < 1 - ALIKE) return treadBeyond(play);
   // A riser may lean or be rounded. If it is a step, it has levelled off where it would get too high.
@@ -66,8 +66,9 @@ export function isWalkable({ up, leastUpright }: Settings, normal: Vec3): boolea
   return dot(normal, up) >= leastUpright;
 }
 
-function treadAt({ body, triangle, point }: CastHit, normal: Vec3): Footing {
-  return { body, triangle, normal, point, slope: normal, isFlat: false };
+/** A footing on something other than a walkable face. */
+export function perchAt({ body, triangle, point, localPoint }: CastHit, normal: Vec3, slope = normal): Footing {
+  return { body, triangle, normal, point, localPoint, slope, isFlat: false };
 }
 
 export function isOnFace({ normal, faceNormal }: CastHit): boolean {

@@ -7,6 +7,15 @@ import { addScaled, scaled, unit } from './vectors.js';
 
 const MOST_SLIDES = 4;
 
+/** Whether a transform puts the touched point where it was found, within `tolerance`. */
+export function explains(transform: Float64Array, { point, localPoint }: Footing, tolerance: number): boolean {
+  for (let i = 0; i < 3; i++) {
+    const turned = transform[i] * localPoint[0] + transform[4 + i] * localPoint[1] + transform[8 + i] * localPoint[2];
+    if (Math.abs(turned + transform[12 + i] - point[i]) > tolerance) return false;
+  }
+  return true;
+}
+
 export function isSameTransform(a: Float64Array, b: Float64Array): boolean {
   for (let i = 0; i < 16; i++) if (a[i] !== b[i]) return false;
   return true;
