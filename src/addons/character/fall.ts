@@ -5,7 +5,9 @@ import { slideAmong } from './planes.js';
 import type { Settings } from './settings.js';
 import { across, addScaled, dot, lengthOf, scaled, unit } from './vectors.js';
 
-const MOST_SLIDES = 6;
+const MOST_SLIDES = 8;
+/** A surface with less of `up` in its normal is a ceiling, and no wall. */
+const CEILING = -Math.SQRT1_2;
 
 /** Where a capsule has come down, and the part of its travel that is left. */
 export interface Landing {
@@ -36,7 +38,7 @@ export function fall(capsule: Capsule, travel: Vec3, from?: Footing): Landing | 
 
 /** Takes out what pushes sideways into steep ground, which sliding would turn into height. */
 function withoutClimbing({ up }: Settings, travel: Vec3, surfaces: readonly Vec3[]): Vec3 {
-  const walls = surfaces.filter((normal) => dot(normal, up) > 0).map((normal) => unit(across(normal, up)));
+  const walls = surfaces.filter((normal) => dot(normal, up) > CEILING).map((normal) => unit(across(normal, up)));
   return addScaled(slideAmong(across(travel, up), walls), up, dot(travel, up));
 }
 

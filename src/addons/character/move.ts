@@ -74,5 +74,5 @@ function go(capsule: Capsule, footing: Footing | undefined, travel: Vec3): Footi
   const rise = dot(travel, up);
   if (footing && rise <= LEVEL * lengthOf(travel)) return walk(capsule, footing, across(travel, up), -rise);
   const landing = fall(capsule, travel);
-  return landing && walk(capsule, landing.footing, across(landing.rest, up), 0);
+  return landing && walk(capsule, landing.footing, across(landing.rest, up), -dot(landing.rest, up));
 }

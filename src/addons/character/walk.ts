@@ -3,12 +3,14 @@ import type { Capsule } from './capsule.js';
 import { fall } from './fall.js';
 import { findFooting, findTread, isOverFloor, type Footing } from './footing.js';
 import { slideAmong } from './planes.js';
-import { addScaled, dot, heightOver, lengthOf, scaled, unit } from './vectors.js';
+import { addScaled, dot, heightOver, lengthOf, scaled, unit, ZERO } from './vectors.js';
 
 /** Each wall, step and change of slope takes one. */
 const MOST_LEGS = 16;
-/** As a share of the heading: what a wall leaves of one that runs straight into it. */
-const STOPPED = 1e-9;
+/** As a share of a leg: what a wall leaves of one that runs straight into it. */
+const STOPPED = 1e-12;
+/** The sine of the angle within which a wall is square to the ground. */
+const UPRIGHT = 1e-3;
 
 /**
  * Walks along the ground by a level `heading`, and gives the ground that it ends on. If there is none, it falls by `drop`.
@@ -21,17 +23,23 @@ export function walk(capsule: Capsule, from: Footing, heading: Vec3, drop: numbe
   const walls: Vec3[] = [];
   let footing = from;
   let rest = heading;
+  let bearing = heading;
   let lifted = 0;
   for (let leg = 0; leg < MOST_LEGS; leg++) {
     const { slope, isFlat } = footing;
     const level = walls.length > 0 ? slideAmong(rest, asMetFrom(slope, up, walls)) : rest;
-    const isStopped = leg > 0 && lengthOf(level) <= STOPPED * lengthOf(heading);
-    if (isStopped && !isFlat) break;
-    const way = isStopped ? scaled(level, 0) : alongSlope(slope, up, level);
-    const hit = isFlat ? capsule.skim(way, slope) : capsule.sweep(way);
+    // Where a wall crosses a valley, each side would send it back to the other.
+    const isStopped = leg > 0 && dot(level, bearing) <= STOPPED * dot(bearing, bearing);
+    // Under an overhang, the dip of a skim would hide a touch.
+    const skims = isFlat && walls.every((wall) => dot(wall, slope) > -UPRIGHT);
+    if (isStopped && !skims) break;
+    bearing = level;
+    const way = isStopped ? ZERO : alongSlope(slope, up, level);
+    const hit = skims ? capsule.skim(way, slope) : capsule.sweep(way);
     if (!hit) break;
     const ground = findFooting(senses, hit, footing);
     if (capsule.share === 1 && ground) return ground;
+    if (isStopped) break;
     rest = scaled(rest, 1 - capsule.share);
     const tread = !ground && climbs ? findTread(senses, hit, footing) : undefined;
     const lift = tread ? liftOver(capsule, tread) : 0;
@@ -45,7 +53,7 @@ export function walk(capsule: Capsule, from: Footing, heading: Vec3, drop: numbe
   }
 
   const { feet: above } = capsule;
-  const below = capsule.lower(lifted + Math.max(snapDistance, drop));
+  const below = capsule.lower(lifted + Math.max(snapDistance, drop, footing.isFlat ? 0 : skin));
   if (below) {
     const ground = findFooting(senses, below, footing);
     if (ground) return ground;
