@@ -1,11 +1,13 @@
 import type { CastHit, Vec3 } from '../../index.js';
 import type { Capsule } from './capsule.js';
-import { findFooting, isWalkable, type Footing } from './footing.js';
+import { findFooting, isWalkable, perchAt, type Footing } from './footing.js';
 import { slideAmong } from './planes.js';
 import type { Settings } from './settings.js';
 import { across, addScaled, dot, lengthOf, scaled, unit } from './vectors.js';
 
-const MOST_SLIDES = 6;
+const MOST_SLIDES = 8;
+/** A surface with less of `up` in its normal is a ceiling, and no wall. */
+const CEILING = -Math.SQRT1_2;
 
 /** Where a capsule has come down, and the part of its travel that is left. */
 export interface Landing {
@@ -36,7 +38,7 @@ export function fall(capsule: Capsule, travel: Vec3, from?: Footing): Landing | 
 
 /** Takes out what pushes sideways into steep ground, which sliding would turn into height. */
 function withoutClimbing({ up }: Settings, travel: Vec3, surfaces: readonly Vec3[]): Vec3 {
-  const walls = surfaces.filter((normal) => dot(normal, up) > 0).map((normal) => unit(across(normal, up)));
+  const walls = surfaces.filter((normal) => dot(normal, up) > CEILING).map((normal) => unit(across(normal, up)));
   return addScaled(slideAmong(across(travel, up), walls), up, dot(travel, up));
 }
 
@@ -46,7 +48,5 @@ function findWedge(settings: Settings, hit: CastHit, surfaces: readonly Vec3[]):
   const steep = surfaces.filter((normal) => !isWalkable(settings, normal));
   if (steep.length < 2) return undefined;
   const support = addScaled(up, slideAmong(scaled(up, -1), steep), 1);
-  if (lengthOf(support) < leastUpright) return undefined;
-  const normal = unit(support);
-  return { body: hit.body, triangle: hit.triangle, normal, point: hit.point, slope: normal, isFlat: false };
+  return lengthOf(support) < leastUpright ? undefined : perchAt(hit, unit(support));
 }
