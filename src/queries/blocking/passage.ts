@@ -78,8 +78,9 @@ export class Passage {
     // A needle that meets a seam head-on also glides past both its triangles.
     if (!isOnFace && dot3(contact, travel) >= (isApart ? -allowance : allowance)) this.offer(contact, radius - width);
     if (this.sink > depth + tolerance) {
-      if (isOnFace && isApart) return false;
-      this.findGlide(it, depth, isApart);
+      // The common hit, spared the footholds. A sharp core that is sunk meets buried faces head-on too.
+      if (isOnFace && isApart && separation.core.count < 3 && width > tie) return false;
+      this.findGlide(it, isApart);
     }
     if (this.sink > depth + tolerance && !this.passesBeneath(it)) return false;
     const clear = Math.max(this.sink, 0) + 2 * (tolerance + allowance);
@@ -109,7 +110,7 @@ export class Passage {
   }
 
   /** Planes along the travel that graze an edge or a corner. */
-  private findGlide(it: Encounter, depth: number, isApart: boolean): void {
+  private findGlide(it: Encounter, isApart: boolean): void {
     const { contact, scratch } = this;
     const { separation, travel } = it;
     const along = dot3(contact, travel) / dot3(travel, travel);
@@ -120,8 +121,8 @@ export class Passage {
     if (length > 0) separation.tryAxis(scratch);
     if (!isApart) separation.tryAxes();
     const sink = it.radius - separation.width;
-    // A shape that is no thicker than the tolerance would slip through every seam.
-    if (sink - depth + it.tie < it.thicknessAlong(separation.direction) / 4) this.offer(separation.direction, sink);
+    // Of the triangles round a seam that it meets head-on, one is crossed by a third of its thickness or more.
+    if (sink + it.tie < it.thicknessAlong(separation.direction) / 4) this.offer(separation.direction, sink);
   }
 
   private passesBeneath(it: Encounter): boolean {
@@ -130,7 +131,7 @@ export class Passage {
     const { scratch } = this;
     for (const { up, sink, isFace, leeway } of it.footholds()) {
       const rise = dot3(up, travel);
-      const left = Math.max(sink - time * rise, 0);
+      const left = Math.max(sink - time * Math.max(rise, 0), 0);
       // The plane is less sure the farther it is carried from the start.
       let drift = 0;
       for (let at = 0; at < 9; at += 3) {
