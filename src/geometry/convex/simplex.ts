@@ -24,6 +24,7 @@ export class Simplex {
   /** For a triangle of slots: its normal, and twice the areas that the origin's foot cuts it into, times its own. */
   private readonly normal = new Float64Array(3);
   private readonly areas = new Float64Array(3);
+  private readonly volumes = new Float64Array(3);
 
   /** `p` has the triangle, then the hull's origin. Returns false if they meet; the points are then one that they share. */
   findNearest(p: Float64Array, points: Float64Array, count: number, nearest: Nearest): boolean {
@@ -104,7 +105,11 @@ export class Simplex {
 
   /** The nearest point lies on a face of the new tetrahedron that the origin is outside of, or else is the origin. */
   private growTriangle(): void {
-    const { w, way, weights, normal } = this;
+    const { w, way, weights, normal, volumes } = this;
+    let size = 0;
+    for (let i = 0; i < 12; i++) size += w[i] * w[i];
+    // A flat tetrahedron's weights are noise, and the nearest point so far is then as good as common to both.
+    const isNear = this.squared < Number.EPSILON * size;
     let turn = 0;
     for (let i = 0, j = 1, k = 2; i < 3; j = k, k = i++)
       turn += way[i] * ((w[3 + j] - w[j]) * (w[6 + k] - w[k]) - (w[3 + k] - w[k]) * (w[6 + j] - w[j]));
@@ -115,14 +120,15 @@ export class Simplex {
     for (let a = 0, b = 1, opposite = 2; a < 3; b = opposite, opposite = a++) {
       const isOver = this.measureFace(a, b);
       const volume = -Math.sign(turn) * (normal[0] * w[9] + normal[1] * w[10] + normal[2] * w[11]);
-      total += weights[opposite] = volume;
+      total += volumes[opposite] = volume;
       if (volume >= 0) continue;
       if (isOver) return this.takeFace(a, b);
       edges |= (1 << a) | (1 << b);
     }
     this.squared = edges === 0 ? 0 : Infinity;
+    if (edges === 0 && isNear) return;
     for (let slot = 0; slot < 3; slot++) {
-      if (edges === 0) weights[slot] = (1 - newShare) * (total > 0 ? weights[slot] / total : 1 / 3);
+      if (edges === 0) weights[slot] = (1 - newShare) * (total > 0 ? volumes[slot] / total : 1 / 3);
       else if (edges & (1 << slot)) this.tryEdge(slot);
     }
     if (edges === 0) weights[NEW] = newShare;
