@@ -28,7 +28,7 @@ export class Separation {
   /** Only directions that go at least this far along `way` count. */
   way: Float64Array = ANY_WAY;
   least = 0.5;
-  private readonly axis = new Float64Array(6);
+  private readonly axis = new Float64Array(3);
 
   constructor(readonly core: Core) {}
 
@@ -52,7 +52,7 @@ export class Separation {
 
   /** The faces of both, and the directions across an edge of each. If the two meet, the widest gap is along one of them. */
   tryAxes(): void {
-    const { p, axis, core } = this;
+    const { axis, core } = this;
     const { normals, edges } = core.hull.axes;
     this.tryAxis(this.face);
     for (let at = 0; at < normals.length; at += 3) {
@@ -62,18 +62,27 @@ export class Separation {
     }
     for (let at = 0; at < edges.length; at += 3) {
       copyDoubles(edges, at, axis, 0, 3);
-      multiply(core.turn, 0, axis, 0, 3);
-      for (let from = 6, to = 0; to < 9; from = to, to += 3) {
-        const x = p[to] - p[from],
-          y = p[to + 1] - p[from + 1],
-          z = p[to + 2] - p[from + 2];
-        axis[0] = y * axis[5] - z * axis[4];
-        axis[1] = z * axis[3] - x * axis[5];
-        axis[2] = x * axis[4] - y * axis[3];
-        const length = Math.sqrt(dot3(axis, axis));
-        for (let i = 0; i < 3; i++) axis[i] /= length;
-        if (length > 0) this.tryAxis(axis);
-      }
+      multiply(core.turn, 0, axis, 0, 0);
+      this.tryAcross(axis);
+    }
+  }
+
+  /** The directions that are square to this one and to an edge of the triangle. */
+  tryAcross(way: Float64Array): void {
+    const { p, axis } = this;
+    const u = way[0],
+      v = way[1],
+      w = way[2];
+    for (let from = 6, to = 0; to < 9; from = to, to += 3) {
+      const x = p[to] - p[from],
+        y = p[to + 1] - p[from + 1],
+        z = p[to + 2] - p[from + 2];
+      axis[0] = y * w - z * v;
+      axis[1] = z * u - x * w;
+      axis[2] = x * v - y * u;
+      const length = Math.sqrt(dot3(axis, axis));
+      for (let i = 0; i < 3; i++) axis[i] /= length;
+      if (length > 0) this.tryAxis(axis);
     }
   }
 

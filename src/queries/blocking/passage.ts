@@ -13,9 +13,33 @@ export interface Foothold {
   /** Toward the shape, at the time of the touch that is being judged. */
   readonly up: Float64Array;
   readonly sink: number;
+  readonly tolerance: number;
   /** An edge or a corner speaks only for what is flush with it, as the next stretch of a rail is. */
   readonly isFace: boolean;
   readonly leeway: Leeway;
+  /** The triangle, from the shape's origin at the start. */
+  readonly corners: Float64Array;
+}
+
+/** A shape that is sunk into a face by more than this share of its thickness doesn't stand on it. */
+export const DEEPEST = 1 / 16;
+
+export function cornersOf({ p }: Separation): Float64Array {
+  return p.slice(0, 9).map((value, i) => value - p[CENTRE + (i % 3)]);
+}
+
+function topOf({ corners }: Foothold, up: Float64Array): number {
+  return Math.max(...[0, 3, 6].map((at) => dot3(up, corners.subarray(at))));
+}
+
+/** Leaves out the faces that lie beneath a shallower one, as the side of a block does in a floor of blocks. */
+export function unburied(holds: Foothold[]): Foothold[] {
+  const faces = holds.filter((hold) => hold.isFace);
+  if (faces.length < 2) return holds;
+  const top = faces.reduce((a, b) => (b.sink < a.sink ? b : a));
+  const tolerance = 2 * top.tolerance;
+  const level = topOf(top, top.up) + tolerance;
+  return holds.filter((hold) => hold.sink <= top.sink + tolerance || topOf(hold, top.up) > level);
 }
 
 /** A touch that is to be judged. */
@@ -41,8 +65,8 @@ export const MOST_PASSES = 16;
 export class Passage {
   /** After a pass: a move that takes the shape clear of the triangle. */
   readonly shift = new Float64Array(3);
-  /** After a block: whether an edge was touched that is sunk in what the shape stands on, and so counts as its face. */
-  isCovered = false;
+  /** After a block: the normal of a face, if what was touched lies in what the shape stands on, and so counts as that. */
+  cover: Float64Array | undefined;
   private isOnFace = false;
   private readonly contact = new Float64Array(3);
   private readonly nearSide = new Float64Array(3);
@@ -57,17 +81,17 @@ export class Passage {
 
   /** After a block: the direction, from the triangle to the shape, in which it stands in the way. */
   get normal(): Float64Array {
-    return this.isOnFace || this.isCovered ? this.nearSide : this.contact;
+    return this.cover ?? (this.isOnFace ? this.nearSide : this.contact);
   }
 
-  /** It leaves the separation's widest gap changed. */
-  passes(it: Encounter): boolean {
+  /** It leaves the separation's widest gap changed. `isBack` is for a triangle that was passed before. */
+  passes(it: Encounter, isBack: boolean): boolean {
     const { contact, nearSide } = this;
     const { separation, travel, radius, tie } = it;
     const { isApart, width } = separation;
     const depth = Math.max(radius - width, 0);
     copyDoubles(separation.direction, 0, contact, 0, 3);
-    this.isCovered = false;
+    this.cover = undefined;
     this.findNearSide(it);
     const isOnFace = (this.isOnFace = this.faceSink <= radius - width + tie);
     this.findTolerances(it, isOnFace);
@@ -82,7 +106,9 @@ export class Passage {
       if (isOnFace && isApart && separation.core.count < 3 && width > tie) return false;
       this.findGlide(it, isApart);
     }
-    if (this.sink > depth + tolerance && !this.passesBeneath(it)) return false;
+    // On a floor that spins, a plane across a seam holds only for a moment, and the floor's own for good.
+    const glides = this.sink <= depth + tolerance;
+    if ((!glides || isBack) && !this.passesBeneath(it) && !glides) return false;
     const clear = Math.max(this.sink, 0) + 2 * (tolerance + allowance);
     for (let i = 0; i < 3; i++) this.shift[i] = clear * this.way[i];
     return true;
@@ -119,17 +145,21 @@ export class Passage {
     for (let i = 0; i < 3; i++) scratch[i] /= length;
     separation.restart(travel, -this.allowance);
     if (length > 0) separation.tryAxis(scratch);
+    separation.tryAcross(travel);
     if (!isApart) separation.tryAxes();
     const sink = it.radius - separation.width;
     // Of the triangles round a seam that it meets head-on, one is crossed by a third of its thickness or more.
-    if (sink + it.tie < it.thicknessAlong(separation.direction) / 4) this.offer(separation.direction, sink);
+    if (sink + this.tolerance + this.allowance < it.thicknessAlong(separation.direction) / 4)
+      this.offer(separation.direction, sink);
   }
 
   private passesBeneath(it: Encounter): boolean {
     const { separation, travel, radius, time } = it;
     const { p, nearest, core } = separation;
-    const { scratch } = this;
-    for (const { up, sink, isFace, leeway } of it.footholds()) {
+    const { scratch, nearSide } = this;
+    let passes = false;
+    for (const hold of it.footholds()) {
+      const { up, sink, isFace, leeway } = hold;
       const rise = dot3(up, travel);
       const left = Math.max(sink - time * Math.max(rise, 0), 0);
       // The plane is less sure the farther it is carried from the start.
@@ -149,10 +179,13 @@ export class Passage {
       }
       for (let i = 0; i < 3; i++) scratch[i] = p[CENTRE + i] - nearest.onFirst[i];
       if (!isFace || radius - core.low - dot3(up, scratch) > left + tolerance) continue;
-      if (this.sink <= left + tolerance) return true;
-      this.isCovered ||= this.faceSink <= left + tolerance && dot3(this.nearSide, travel) < 0;
+      passes ||= this.sink <= left + tolerance;
+      const isBuried =
+        crossing <= left + tolerance && topOf(hold, nearSide) > dot3(nearSide, cornersOf(separation)) + tolerance;
+      if (isBuried) this.cover = up;
+      else if (this.faceSink <= left + tolerance && dot3(nearSide, travel) < 0) this.cover ??= nearSide.slice();
     }
-    return false;
+    return passes;
   }
 
   private offer(normal: Float64Array, sink: number): void {

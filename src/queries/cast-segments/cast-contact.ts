@@ -86,12 +86,11 @@ export class CastContact {
     else this.findHullNormal();
   }
 
-  /** After `place`: the face's normal, on the side that the cast is on. */
-  takeNearSide(): void {
-    const { separation } = this;
-    separation.measureAlong(separation.face);
-    const { ahead, behind } = separation;
-    this.takeFace(Math.abs(ahead - behind) <= this.noise ? this.comesFromBehind() : behind > ahead);
+  /** After `place`. */
+  takeNormal(direction: Float64Array): void {
+    for (let i = 0; i < 3; i++) this.normal[i] = direction[i];
+    const facing = dot3(this.separation.face, direction);
+    this.isBack = Math.abs(facing) <= MOVING_TOUCH ? this.comesFromBehind() : facing < 0;
   }
 
   private findSphereNormal(body: Body, exact: boolean): void {
@@ -112,12 +111,11 @@ export class CastContact {
   private findHullNormal(): void {
     const { separation } = this;
     const { width, direction, face, core } = separation;
-    this.takeNearSide();
-    const onFace = Math.max(separation.ahead, separation.behind);
-    if (width - onFace <= Math.min(this.tie, FLAT_ENOUGH * (Math.abs(width) + core.hull.reach))) return;
-    for (let i = 0; i < 3; i++) this.normal[i] = direction[i];
-    const facing = dot3(face, direction);
-    this.isBack = Math.abs(facing) <= MOVING_TOUCH ? this.comesFromBehind() : facing < 0;
+    separation.measureAlong(face);
+    const { ahead, behind } = separation;
+    const tie = Math.min(this.tie, FLAT_ENOUGH * (Math.abs(width) + core.hull.reach));
+    if (width - Math.max(ahead, behind) > tie) this.takeNormal(direction);
+    else this.takeFace(Math.abs(ahead - behind) <= this.noise ? this.comesFromBehind() : behind > ahead);
   }
 
   private comesFromBehind(): boolean {

@@ -99,7 +99,8 @@ function describe(hits: HitList, i: number, batch: CastBatch, bodies: Bodies): v
     contact.describeCrossing(body, triangle, fraction);
   } else {
     contact.place(body, triangle, fraction, timeInWindow(body, triangle, fraction, batch.exact));
-    if (hits.onFace?.has(i)) contact.takeNearSide();
+    const cover = hits.covers?.get(i);
+    if (cover) contact.takeNormal(cover);
     else contact.findNormal(body, batch.exact);
   }
   body.mesh.corners(triangle, own, 0);

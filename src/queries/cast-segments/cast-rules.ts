@@ -22,8 +22,8 @@ export class CastRules implements Encounter {
   time = 0.5;
   tie = 0.5;
   slack = 0.5;
-  /** After a hit: whether its normal is to be its face's. */
-  isOnFace = false;
+  /** After a hit: the normal that it is to have, if that isn't the touch's own. */
+  cover: Float64Array | undefined;
   private readonly passage = new Passage();
   private readonly footing: Footing;
 
@@ -47,13 +47,13 @@ export class CastRules implements Encounter {
     const { test, contact } = this;
     const { batch, body } = this.at;
     const isLine = test.cast.boundAt(body) === 0;
-    this.isOnFace = false;
+    this.cover = undefined;
     if (batch.blocking && !(isLine ? this.blocksLine(triangle) : this.blocksShape(triangle))) return false;
     if (batch.side === 'both') return true;
     if (test.kind === SEGMENT) contact.describeCrossing(body, triangle, test.touch.fraction);
     else {
       contact.place(body, triangle, test.touch.fraction, test.inWindow.fraction);
-      if (this.isOnFace) contact.takeNearSide();
+      if (this.cover) contact.takeNormal(this.cover);
       else contact.findNormal(body, true);
     }
     return contact.isBack === (batch.side === 'back');
@@ -93,11 +93,11 @@ export class CastRules implements Encounter {
       contact.place(body, triangle, (this.time = test.touch.fraction), test.inWindow.fraction);
       this.tie = Math.max(contact.tie, test.reach - this.radius);
       this.leeways[0].load(body.mesh, triangle, contact.pose);
-      if (!passage.passes(this)) break;
+      if (!passage.passes(this, passes > 0)) break;
       const mayReturn = test.kind === MOVING && !body.motion.isStraight;
       if (!mayReturn || !test.touchesAgain(body, triangle, passage.shift)) return false;
     }
-    this.isOnFace = passage.isCovered;
+    this.cover = passage.cover;
     return true;
   }
 }

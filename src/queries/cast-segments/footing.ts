@@ -9,7 +9,7 @@ import { TriangleSearch } from '../../search/triangle-search.js';
 import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
 import { DONE } from '../../tree/walk.js';
 import { Leeway } from '../blocking/leeway.js';
-import type { Foothold } from '../blocking/passage.js';
+import { cornersOf, DEEPEST, unburied, type Foothold } from '../blocking/passage.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import type { Cast } from './cast.js';
 
@@ -20,7 +20,8 @@ const RESTING = -1;
 
 /** What a cast's shape starts out on. It is asked for in the middle of a search, so its own searches are nested ones. */
 export class Footing {
-  private holds: (Foothold & { owner: number })[] | undefined;
+  /** By their owner: a moving body's index, or RESTING. */
+  private holds: Map<number, Foothold[]> | undefined;
   private readonly body = new Body();
   private readonly startPose = new Float64Array(POSE_SIZE);
   private readonly nearBodies = new BodySearch({ isNested: true });
@@ -37,31 +38,35 @@ export class Footing {
 
   /** Those that speak for a triangle of this body, at a fraction of the cast. */
   holdsAt(scene: SceneView, body: Body, fraction: number): Foothold[] {
-    if (!this.holds) this.gather(scene);
     const owner = this.cast.seesMove(body) ? body.index : RESTING;
-    const holds = this.holds?.filter((hold) => hold.owner === owner) ?? [];
+    const holds = (this.holds ?? this.gather(scene)).get(owner) ?? [];
     return owner === RESTING ? holds : holds.map((hold) => ({ ...hold, up: body.motion.turned(hold.up, fraction) }));
   }
 
-  private gather(scene: SceneView): void {
+  private gather(scene: SceneView): Map<number, Foothold[]> {
     const { cast, nearBodies } = this;
-    this.holds = [];
+    const holds = new Map<number, Foothold[]>();
     nearBodies.shape.set(cast.ends.subarray(0, 3), ORIGIN);
     nearBodies.shape.fill(cast.bound, HALF, HALF + 3);
     // Enough to find a floor that rounding has put just out of reach.
     nearBodies.limit = cast.bound + ROUNDED * Math.hypot(...cast.ends.subarray(0, 3));
     nearBodies.startResting(scene, cast.mask);
     for (let index = nearBodies.next(scene); index !== DONE; index = nearBodies.next(scene))
-      if (cast.mayHit(this.body.load(scene.bodies, index))) this.gatherOn(scene, this.body);
+      if (cast.mayHit(this.body.load(scene.bodies, index))) this.gatherOn(scene, this.body, holds);
     this.body.clear();
+    for (const [owner, own] of holds) holds.set(owner, unburied(own));
+    return (this.holds = holds);
   }
 
-  private gatherOn({ bodies }: SceneView, body: Body): void {
+  private gatherOn({ bodies }: SceneView, body: Body, holds: Map<number, Foothold[]>): void {
     const { cast, triangles, separation } = this;
     const { mesh } = body;
     const moves = cast.seesMove(body);
     if (moves) bodies.writeStart(body.index, this.startPose);
     const pose = moves ? this.startPose : body.pose;
+    const owner = moves ? body.index : RESTING;
+    const own = holds.get(owner) ?? [];
+    holds.set(owner, own);
     const radius = cast.radiusAt(body);
     const tie = 4 * ((moves ? SLIDING_TOUCH : RESTING_TOUCH) * (body.sphere[3] + cast.boundAt(body)) + body.slack);
     for (let i = 0; i < 3; i++) separation.p[CENTRE + i] = cast.ends[i] - pose[TRANSLATION + i];
@@ -77,9 +82,11 @@ export class Footing {
       const contact = separation.direction.slice();
       separation.restart();
       separation.tryAxis(separation.face);
-      const isFace = separation.width >= width - tolerance;
+      // A tip that pokes through a seam has a shorter way out sideways.
+      const isShallow = width < -tie && -separation.width < DEEPEST * (cast.core.high - cast.core.low);
+      const isFace = isShallow || separation.width >= width - tolerance;
       const [up, sink] = isFace ? [separation.direction.slice(), radius - separation.width] : [contact, radius - width];
-      this.holds?.push({ up, sink, isFace, leeway, owner: moves ? body.index : RESTING });
+      own.push({ up, sink, isFace, leeway, tolerance, corners: cornersOf(separation) });
     }
   }
 }

@@ -68,7 +68,7 @@ export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
 export function castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions, scene: SceneView): CastHit | null {
   const batch = readCast(start, end, options);
   singleHit.count = 0;
-  singleHit.onFace?.clear();
+  singleHit.covers?.clear();
   solveCasts(singleHit, batch, scene);
   return singleHit.count > 0 ? publishCastHit(singleHit, batch, scene.bodies) : null;
 }

@@ -45,8 +45,8 @@ export class CastSolver implements ItemSolver {
   private readonly test = new CastTest(this.cast);
   private readonly rules = new CastRules(this.test, this);
   private isPicky = false;
-  /** The cast's hits, as a body and a triangle each, whose normals are to be their faces'. */
-  private readonly onFace = new Set<number>();
+  /** The cast's hits, as a body and a triangle each, whose normals the rules have set. */
+  private readonly covers = new Map<number, Float64Array>();
   private readonly nearBodies = new BodySearch();
   private readonly triangles = new TriangleSearch();
   private readonly lens = new MovingLens();
@@ -145,14 +145,16 @@ export class CastSolver implements ItemSolver {
       const at = hits.add(this.query, best.body, best.triangle);
       hits.value[at] = Math.max(best.key, 0);
     }
-    if (this.onFace.size > 0) this.markFaces();
+    if (this.covers.size > 0) this.keepCovers();
   }
 
-  private markFaces(): void {
-    const { hits, onFace } = this;
-    for (let i = this.firstHit; i < hits.count; i++)
-      if (onFace.has(hits.body[i] * MAX_TRIANGLES + hits.triangle[i])) (hits.onFace ??= new Set()).add(i);
-    onFace.clear();
+  private keepCovers(): void {
+    const { hits, covers } = this;
+    for (let i = this.firstHit; i < hits.count; i++) {
+      const cover = covers.get(hits.body[i] * MAX_TRIANGLES + hits.triangle[i]);
+      if (cover) (hits.covers ??= new Map()).set(i, cover);
+    }
+    covers.clear();
   }
 
   private searchBody(body: Body): void {
@@ -248,7 +250,7 @@ export class CastSolver implements ItemSolver {
     if (!this.test.touches(body, triangle)) return;
     if (this.isPicky) {
       if (!this.rules.admits(triangle)) return;
-      if (this.rules.isOnFace) this.onFace.add(body.index * MAX_TRIANGLES + triangle);
+      if (this.rules.cover) this.covers.set(body.index * MAX_TRIANGLES + triangle, this.rules.cover);
     }
     this.record(body, triangle);
   }

@@ -1,15 +1,9 @@
 import { vec3At } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
 import { MOST_PASSES, Passage } from '../blocking/passage.js';
-import { PairEncounter } from './pair-encounter.js';
+import { PairEncounter, type PairTouch } from './pair-encounter.js';
 import { ImpactSolver } from './solver.js';
 import type { Impact } from './types.js';
-
-interface PairTouch {
-  time: number;
-  triangleA: number;
-  triangleB: number;
-}
 
 /** Whether a touch blocks depends on what the pair starts out on. So it gathers all the touches, and judges them last. */
 export class BlockingImpactSolver extends ImpactSolver {
@@ -29,8 +23,7 @@ export class BlockingImpactSolver extends ImpactSolver {
   override finish(): Impact | undefined {
     const { found, encounter, passage } = this;
     found.sort((x, y) => x.time - y.time || x.triangleA - y.triangleA || x.triangleB - y.triangleB);
-    encounter.begin(this.a, this.b, 2 * this.advance.loosest);
-    for (const { time, triangleA, triangleB } of found) if (time === 0) encounter.addFoothold(triangleA, triangleB);
+    encounter.begin(this.a, this.b, 2 * this.advance.loosest, found);
     let normal: Float64Array | undefined;
     for (const { time, triangleA, triangleB } of found) {
       if (time >= this.key) break;
@@ -49,7 +42,7 @@ export class BlockingImpactSolver extends ImpactSolver {
     touch.fraction = first;
     for (let passes = 0; passes < MOST_PASSES; passes++) {
       encounter.place(touch.fraction, triangleA, triangleB);
-      if (!passage.passes(encounter)) break;
+      if (!passage.passes(encounter, passes > 0)) break;
       if (isStraight || !this.touchesAgain(triangleA, triangleB, encounter.fromAToB(passage.shift))) return false;
     }
     // Their places at that time, with no shift.

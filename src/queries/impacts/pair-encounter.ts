@@ -4,14 +4,18 @@ import { Separation } from '../../geometry/convex/separation.js';
 import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION } from '../../geometry/pose.js';
 import { dot3 } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
+import { meshContains } from '../../search/winding.js';
 import { CORNER_STEP, TRIANGLE } from '../../tree/octree.js';
 import { Leeway } from '../blocking/leeway.js';
-import type { Encounter, Foothold } from '../blocking/passage.js';
+import { cornersOf, DEEPEST, unburied, type Encounter, type Foothold } from '../blocking/passage.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import { UNTURNED } from '../shapes/read.js';
 
-/** A body that is sunk into a face by more than this share of its thickness doesn't stand on it. */
-const DEEPEST = 1 / 16;
+export interface PairTouch {
+  time: number;
+  triangleA: number;
+  triangleB: number;
+}
 
 /** Two triangles that touch, as `Passage` takes them: the larger body is the ground, and the other's triangle the shape. */
 export class PairEncounter implements Encounter {
@@ -25,17 +29,17 @@ export class PairEncounter implements Encounter {
   private ground!: Body;
   private rider!: Body;
   private isGroundA = true;
-  private holds: (Foothold & { level: number })[] = [];
+  private holds: Foothold[] = [];
   private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
   private readonly rate = new Float64Array(12);
   private readonly scratch = new Float64Array(3);
 
-  begin(a: Body, b: Body, tie: number): void {
+  begin(a: Body, b: Body, tie: number, touches: PairTouch[]): void {
     this.isGroundA = a.sphere[3] >= b.sphere[3];
     [this.ground, this.rider] = this.isGroundA ? [a, b] : [b, a];
     this.tie = tie;
     this.slack = a.slack + b.slack;
-    this.holds = [];
+    this.holds = this.findFootholds(touches);
   }
 
   /** For a vector from the ground to the rider. It never gives -0. */
@@ -70,30 +74,40 @@ export class PairEncounter implements Encounter {
     });
   }
 
-  /** For triangles that touch at the start. The ground's is a foothold if the whole rider lies on it, or a little in it. */
-  addFoothold(triangleA: number, triangleB: number): void {
+  /** A triangle of the ground that is touched at the start is a foothold if the whole rider lies on it, or a little in it. */
+  private findFootholds(touches: PairTouch[]): Foothold[] {
     const { separation } = this;
-    this.place(0, triangleA, triangleB);
-    const { face, width, p } = separation;
-    const tolerance = this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(face), this.tie);
-    separation.measureAlong(face);
-    if (Math.max(separation.ahead, separation.behind) < width - tolerance) return;
-    const level = dot3(face, p);
-    const isKnown = (hold: (typeof this.holds)[number]): boolean => {
-      const sign = dot3(hold.up, face);
-      return (
-        1 - Math.abs(sign) < this.tie ** 2 / this.rider.sphere[3] ** 2 &&
-        Math.abs(hold.level - sign * level) <= tolerance
-      );
-    };
-    if (this.holds.some(isKnown)) return;
-    const [low, high] = this.heightsOfRider(face);
-    const sign = high - level >= level - low - tolerance ? 1 : -1;
-    const sink = sign > 0 ? level - low : high - level;
-    // A rider that merely abuts the face's edge crosses its plane too.
-    if (sink > tolerance && (width > -this.tie || sink > DEEPEST * (high - low))) return;
-    const leeway = new Leeway().load(this.ground.mesh, this.isGroundA ? triangleA : triangleB, this.poses[0]);
-    this.holds.push({ up: face.map((value) => sign * value), sink, isFace: true, leeway, level: sign * level });
+    const { face, p } = separation;
+    const holds = new Map<number, Foothold>();
+    const heights = new Map<string, [number, number]>();
+    for (const { time, triangleA, triangleB } of touches) {
+      const triangle = this.isGroundA ? triangleA : triangleB;
+      if (time > 0 || holds.has(triangle)) continue;
+      this.place(0, triangleA, triangleB);
+      const tolerance = this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(face), this.tie);
+      const level = dot3(face, p);
+      const [low, high] = heights.get(face.join()) ?? this.heightsOfRider(face);
+      heights.set(face.join(), [low, high]);
+      const sign = high - level >= level - low - tolerance ? 1 : -1;
+      const sink = sign > 0 ? level - low : high - level;
+      const corners = cornersOf(separation);
+      // A rider that merely abuts the face's edge crosses its plane too.
+      if (
+        sink > tolerance &&
+        (sink > DEEPEST * (high - low) || (separation.width > -this.tie && !this.holdsCentre(corners)))
+      )
+        continue;
+      const leeway = new Leeway().load(this.ground.mesh, triangle, this.poses[0]);
+      const up = face.map((value) => 0 + sign * value);
+      holds.set(triangle, { up, sink, tolerance, isFace: true, leeway, corners });
+    }
+    return unburied([...holds.values()]);
+  }
+
+  private holdsCentre(corners: Float64Array): boolean {
+    const centre = this.scratch.map((_, i) => (corners[i] + corners[3 + i] + corners[6 + i]) / 3);
+    multiply(this.poses[1], INVERSE, centre, 0, 0);
+    return meshContains(this.rider.mesh, centre, 0);
   }
 
   footholds(): Foothold[] {

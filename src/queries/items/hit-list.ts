@@ -8,8 +8,8 @@ export class HitList {
   body: Uint32Array;
   triangle: Uint32Array;
   value: Float64Array;
-  /** The entries of a blocking cast that touch an edge which counts as its face. */
-  declare onFace?: Set<number> | undefined;
+  /** For blocking casts: the entries whose normals are those of the faces that cover them. */
+  declare covers?: Map<number, Float64Array> | undefined;
 
   constructor(capacity = 64) {
     this.query = new Uint32Array(capacity);
