@@ -44,12 +44,14 @@ export function findDepths(
     placement.load(batch, hits.query[i]);
     placement.enter(body);
     copyDoubles(placement.start, 0, separation.p, CENTRE, 3);
-    const touched = findDeepest(body);
+    const crossed = findDeepest(body);
+    const { isClosed } = enclosureOf(body.mesh);
+    if (isClosed && crossed.length > 1) chooseFace(body, crossed);
     triangle[i] = body.mesh.numbers[best.triangle];
     placeTriangle(separation, body.mesh, best.triangle, body.pose);
     for (let axis = 0; axis < 3; axis++)
       point[3 * i + axis] = separation.nearest.onFirst[axis] + body.pose[TRANSLATION + axis];
-    if (separation.isApart ? placement.isInside(body) : enclosureOf(body.mesh).isClosed) leadOutward(body, touched);
+    if (separation.isApart ? placement.isInside(body) : isClosed) leadOutward(body, crossed);
     copyDoubles(separation.direction, 0, normal, 3 * i, 3);
     depth[i] = Math.max(placement.radius - separation.width, 0);
   }
@@ -81,13 +83,35 @@ function findDeepest(body: Body): number[] {
   return crossed;
 }
 
+/** At a ledge the side is as deep as the top, and a thin slab has a far side too. It takes the nearest way out. */
+function chooseFace({ mesh, pose }: Body, crossed: number[]): void {
+  const slack = placement.triangles.reach - placement.radius;
+  const gapOutward = (triangle: number): number => {
+    placeTriangle(separation, mesh, triangle, pose);
+    findOutward(mesh, triangle);
+    separation.measureAlong(outward);
+    return separation.ahead;
+  };
+  let widest = gapOutward(best.triangle);
+  const first = outward.slice();
+  const level = dot3(first, separation.p);
+  for (const triangle of crossed.sort((a, b) => a - b)) {
+    const gap = gapOutward(triangle);
+    const isFarSide = dot3(outward, first) < -0.5 && dot3(first, separation.nearest.onFirst) < level;
+    if (gap <= widest + slack || (separation.width > best.key + slack && !isFarSide)) continue;
+    widest = gap;
+    best.triangle = triangle;
+  }
+}
+
 /** For a core that is in a closed body, in whole or in part. `separation` has the deepest triangle. */
 function leadOutward({ mesh, pose }: Body, crossed: number[]): void {
-  const sign = facesInward(mesh, best.triangle) ? -1 : 1;
-  for (let i = 0; i < 3; i++) outward[i] = sign * separation.face[i];
-  const { isApart } = separation;
+  findOutward(mesh, best.triangle);
+  const { isApart, direction } = separation;
+  // Beneath a sharp groove the core can be in front of the face's plane. The way out is then through the nearest point.
+  if (isApart && dot3(direction, outward) > 0) for (let i = 0; i < 3; i++) outward[i] = 0 - direction[i];
   separation.restart(outward, SLOPE);
-  if (isApart) return separation.tryAxis(separation.face);
+  if (isApart) return separation.tryAxis(outward);
   separation.tryAxes();
   if (isAlong(separation.direction, outward)) return;
   // A move over an edge leads nowhere if the face goes on beyond that edge.
@@ -109,7 +133,7 @@ function isAlong(a: Float64Array, b: Float64Array): boolean {
 }
 
 /** By what the mesh holds on each side, since a cavity and a mesh that is inside out are wound alike. */
-function facesInward(mesh: MeshData, triangle: number): boolean {
+function findOutward(mesh: MeshData, triangle: number): void {
   mesh.corners(triangle, own, 0);
   triangleNormal(own, 0, outward);
   const [inFront, behind] = [1, -1].map((side) => {
@@ -117,5 +141,6 @@ function facesInward(mesh: MeshData, triangle: number): boolean {
       own[9 + i] = (own[i] + own[3 + i] + own[6 + i]) / 3 + side * OFF_FACE * mesh.arm * outward[i];
     return meshContains(mesh, own, 9);
   });
-  return inFront === behind ? enclosureOf(mesh).facings[triangle] < 0 : inFront;
+  const facesInward = inFront === behind ? enclosureOf(mesh).facings[triangle] < 0 : inFront;
+  for (let i = 0; i < 3; i++) outward[i] = facesInward ? 0 - separation.face[i] : separation.face[i];
 }
