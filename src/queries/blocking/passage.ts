@@ -88,7 +88,9 @@ export class Passage {
   passes(it: Encounter, isBack: boolean): boolean {
     const { contact, nearSide } = this;
     const { separation, travel, radius, tie } = it;
-    const { isApart, width } = separation;
+    const { width } = separation;
+    // A touch in motion stops a little short.
+    const isApart = separation.isApart && width > tie;
     const depth = Math.max(radius - width, 0);
     copyDoubles(separation.direction, 0, contact, 0, 3);
     this.cover = undefined;
@@ -98,17 +100,23 @@ export class Passage {
     const { allowance, tolerance } = this;
 
     this.sink = Infinity;
-    if (dot3(nearSide, travel) >= -allowance) this.offer(nearSide, this.faceSink);
+    const closes = dot3(nearSide, travel) < -allowance;
+    if (!closes) this.offer(nearSide, this.faceSink);
     // A needle that meets a seam head-on also glides past both its triangles.
-    if (!isOnFace && dot3(contact, travel) >= (isApart ? -allowance : allowance)) this.offer(contact, radius - width);
+    if (!isOnFace && dot3(contact, travel) >= (isApart || !closes ? -allowance : allowance))
+      this.offer(contact, radius - width);
     if (this.sink > depth + tolerance) {
       // The common hit, spared the footholds. A sharp core that is sunk meets buried faces head-on too.
-      if (isOnFace && isApart && separation.core.count < 3 && width > tie) return false;
+      if (isOnFace && isApart && separation.core.count < 3) return false;
       this.findGlide(it, isApart);
     }
     // On a floor that spins, a plane across a seam holds only for a moment, and the floor's own for good.
     const glides = this.sink <= depth + tolerance;
-    if ((!glides || isBack) && !this.passesBeneath(it) && !glides) return false;
+    if ((!glides || isBack) && !this.passesBeneath(it) && !glides) {
+      // A normal that doesn't oppose the travel would leave the caller stuck.
+      if (closes && dot3(contact, travel) >= -allowance) this.cover ??= nearSide.slice();
+      return false;
+    }
     const clear = Math.max(this.sink, 0) + 2 * (tolerance + allowance);
     for (let i = 0; i < 3; i++) this.shift[i] = clear * this.way[i];
     return true;

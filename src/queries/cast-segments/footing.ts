@@ -86,6 +86,9 @@ export class Footing {
       const isShallow = width < -tie && -separation.width < DEEPEST * (cast.core.high - cast.core.low);
       const isFace = isShallow || separation.width >= width - tolerance;
       const [up, sink] = isFace ? [separation.direction.slice(), radius - separation.width] : [contact, radius - width];
+      // A rod in a seam would have one on either side, and glide down between them.
+      cast.core.project(up, 0);
+      if ((isFace ? 2 : 4) * (sink + tolerance) >= cast.core.high - cast.core.low + 2 * radius) continue;
       own.push({ up, sink, isFace, leeway, tolerance, corners: cornersOf(separation) });
     }
   }
