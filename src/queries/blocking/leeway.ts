@@ -7,6 +7,11 @@ const VERTEX_ERROR = 2 ** -23;
 /** A sliver's plane is anyone's guess. It is still taken to be within half a degree. */
 const STEEPEST = 2 ** -7;
 
+/** Bounds the coordinates that were rounded. Capped, or a mesh of whole numbers far from the origin would go soft. */
+export function roundedSize({ arm, reach }: MeshData): number {
+  return Math.min(arm, 2 ** 12 * reach);
+}
+
 /** How far rounding a triangle's vertices to float32 may have moved and tilted it. */
 export class Leeway {
   /** The triangle, in world axes. */
@@ -17,9 +22,14 @@ export class Leeway {
   load(mesh: MeshData, triangle: number, pose: Pose): this {
     const { p, errors } = this;
     mesh.corners(triangle, p, 0);
+    // Corners that float32 holds were rounded where they are, and others after the mesh's offset was taken out.
+    const isRoundedInPlace = mesh.arm > mesh.reach && p.every((value) => Math.fround(value) === value);
     for (let axis = 0; axis < 3; axis++) {
-      const offset = mesh.offset[axis];
-      const size = Math.max(Math.abs(p[axis] - offset), Math.abs(p[3 + axis] - offset), Math.abs(p[6 + axis] - offset));
+      const offset = isRoundedInPlace ? 0 : mesh.offset[axis];
+      const size = Math.min(
+        Math.max(Math.abs(p[axis] - offset), Math.abs(p[3 + axis] - offset), Math.abs(p[6 + axis] - offset)),
+        roundedSize(mesh),
+      );
       for (let row = 0; row < 3; row++) errors[3 * axis + row] = VERTEX_ERROR * size * pose[LINEAR + 3 * row + axis];
     }
     for (let at = 0; at < 9; at += 3) multiply(pose, LINEAR, p, at, at);

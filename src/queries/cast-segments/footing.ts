@@ -8,12 +8,12 @@ import { BodySearch } from '../../search/body-search.js';
 import { TriangleSearch } from '../../search/triangle-search.js';
 import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
 import { DONE } from '../../tree/walk.js';
-import { Leeway } from '../blocking/leeway.js';
+import { Leeway, roundedSize } from '../blocking/leeway.js';
 import { cornersOf, DEEPEST, unburied, type Foothold } from '../blocking/passage.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import type { Cast } from './cast.js';
 
-/** As a share of a mesh's reach: more than the leeway of any of its triangles. */
+/** As a share of a mesh's rounded size: more than the leeway of any of its triangles. */
 const ROUNDED = 2 ** -21;
 /** Stands for all the bodies that a cast takes to be at rest. A floor may be made of many. */
 const RESTING = -1;
@@ -70,7 +70,7 @@ export class Footing {
     const radius = cast.radiusAt(body);
     const tie = 4 * ((moves ? SLIDING_TOUCH : RESTING_TOUCH) * (body.sphere[3] + cast.boundAt(body)) + body.slack);
     for (let i = 0; i < 3; i++) separation.p[CENTRE + i] = cast.ends[i] - pose[TRANSLATION + i];
-    triangles.reach = radius + tie + ROUNDED * mesh.reach * pose[STRETCH];
+    triangles.reach = radius + tie + ROUNDED * roundedSize(mesh) * pose[STRETCH];
     triangles.startAround(mesh, pose, cast.core, cast.ends);
     for (let triangle = triangles.next(mesh); triangle !== DONE; triangle = triangles.next(mesh)) {
       placeTriangle(separation, mesh, triangle, pose);
