@@ -102,10 +102,12 @@ export class Passage {
     this.sink = Infinity;
     const closes = dot3(nearSide, travel) < -allowance;
     if (!closes) this.offer(nearSide, this.faceSink);
+    // A tip that is sunk beside a seam has a short way out sideways, but that only leads into the next triangle.
+    const pokes = closes && width < -tolerance && this.faceSink < DEEPEST * it.thicknessAlong(nearSide);
     // A needle that meets a seam head-on also glides past both its triangles.
-    if (!isOnFace && dot3(contact, travel) >= (isApart || !closes ? -allowance : allowance))
+    if (!isOnFace && !pokes && dot3(contact, travel) >= (isApart || !closes ? -allowance : allowance))
       this.offer(contact, radius - width);
-    if (this.sink > depth + tolerance) {
+    if (this.sink > depth + tolerance && !pokes) {
       // The common hit, spared the footholds. A sharp core that is sunk meets buried faces head-on too.
       if (isOnFace && isApart && separation.core.count < 3) return false;
       this.findGlide(it, isApart);
