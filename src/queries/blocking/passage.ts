@@ -13,9 +13,33 @@ export interface Foothold {
   /** Toward the shape, at the time of the touch that is being judged. */
   readonly up: Float64Array;
   readonly sink: number;
+  readonly tolerance: number;
   /** An edge or a corner speaks only for what is flush with it, as the next stretch of a rail is. */
   readonly isFace: boolean;
   readonly leeway: Leeway;
+  /** The triangle, from the shape's origin at the start. */
+  readonly corners: Float64Array;
+}
+
+/** A shape that is sunk into a face by more than this share of its thickness doesn't stand on it. */
+export const DEEPEST = 1 / 16;
+
+export function cornersOf({ p }: Separation): Float64Array {
+  return p.slice(0, 9).map((value, i) => value - p[CENTRE + (i % 3)]);
+}
+
+function topOf({ corners }: Foothold, up: Float64Array): number {
+  return Math.max(...[0, 3, 6].map((at) => dot3(up, corners.subarray(at))));
+}
+
+/** Leaves out the faces that lie beneath a shallower one, as the side of a block does in a floor of blocks. */
+export function unburied(holds: Foothold[]): Foothold[] {
+  const faces = holds.filter((hold) => hold.isFace);
+  if (faces.length < 2) return holds;
+  const top = faces.reduce((a, b) => (b.sink < a.sink ? b : a));
+  const tolerance = 2 * top.tolerance;
+  const level = topOf(top, top.up) + tolerance;
+  return holds.filter((hold) => hold.sink <= top.sink + tolerance || topOf(hold, top.up) > level);
 }
 
 /** A touch that is to be judged. */
@@ -41,8 +65,8 @@ export const MOST_PASSES = 16;
 export class Passage {
   /** After a pass: a move that takes the shape clear of the triangle. */
   readonly shift = new Float64Array(3);
-  /** After a block: whether an edge was touched that is sunk in what the shape stands on, and so counts as its face. */
-  isCovered = false;
+  /** After a block: the normal of a face, if what was touched lies in what the shape stands on, and so counts as that. */
+  cover: Float64Array | undefined;
   private isOnFace = false;
   private readonly contact = new Float64Array(3);
   private readonly nearSide = new Float64Array(3);
@@ -57,31 +81,44 @@ export class Passage {
 
   /** After a block: the direction, from the triangle to the shape, in which it stands in the way. */
   get normal(): Float64Array {
-    return this.isOnFace || this.isCovered ? this.nearSide : this.contact;
+    return this.cover ?? (this.isOnFace ? this.nearSide : this.contact);
   }
 
-  /** It leaves the separation's widest gap changed. */
-  passes(it: Encounter): boolean {
+  /** It leaves the separation's widest gap changed. `isBack` is for a triangle that was passed before. */
+  passes(it: Encounter, isBack: boolean): boolean {
     const { contact, nearSide } = this;
     const { separation, travel, radius, tie } = it;
-    const { isApart, width } = separation;
+    const { width } = separation;
+    // A touch in motion stops a little short.
+    const isApart = separation.isApart && width > tie;
     const depth = Math.max(radius - width, 0);
     copyDoubles(separation.direction, 0, contact, 0, 3);
-    this.isCovered = false;
+    this.cover = undefined;
     this.findNearSide(it);
     const isOnFace = (this.isOnFace = this.faceSink <= radius - width + tie);
     this.findTolerances(it, isOnFace);
     const { allowance, tolerance } = this;
 
     this.sink = Infinity;
-    if (dot3(nearSide, travel) >= -allowance) this.offer(nearSide, this.faceSink);
+    const closes = dot3(nearSide, travel) < -allowance;
+    if (!closes) this.offer(nearSide, this.faceSink);
+    // A tip that is sunk beside a seam has a short way out sideways, but that only leads into the next triangle.
+    const pokes = closes && width < -tolerance && this.faceSink < DEEPEST * it.thicknessAlong(nearSide);
     // A needle that meets a seam head-on also glides past both its triangles.
-    if (!isOnFace && dot3(contact, travel) >= (isApart ? -allowance : allowance)) this.offer(contact, radius - width);
-    if (this.sink > depth + tolerance) {
-      if (isOnFace && isApart) return false;
-      this.findGlide(it, depth, isApart);
+    if (!isOnFace && !pokes && dot3(contact, travel) >= (isApart || !closes ? -allowance : allowance))
+      this.offer(contact, radius - width);
+    if (this.sink > depth + tolerance && !pokes) {
+      // The common hit, spared the footholds. A sharp core that is sunk meets buried faces head-on too.
+      if (isOnFace && isApart && separation.core.count < 3) return false;
+      this.findGlide(it, isApart);
     }
-    if (this.sink > depth + tolerance && !this.passesBeneath(it)) return false;
+    // On a floor that spins, a plane across a seam holds only for a moment, and the floor's own for good.
+    const glides = this.sink <= depth + tolerance;
+    if ((!glides || isBack) && !this.passesBeneath(it) && !glides) {
+      // A normal that doesn't oppose the travel would leave the caller stuck.
+      if (closes && dot3(contact, travel) >= -allowance) this.cover ??= nearSide.slice();
+      return false;
+    }
     const clear = Math.max(this.sink, 0) + 2 * (tolerance + allowance);
     for (let i = 0; i < 3; i++) this.shift[i] = clear * this.way[i];
     return true;
@@ -109,7 +146,7 @@ export class Passage {
   }
 
   /** Planes along the travel that graze an edge or a corner. */
-  private findGlide(it: Encounter, depth: number, isApart: boolean): void {
+  private findGlide(it: Encounter, isApart: boolean): void {
     const { contact, scratch } = this;
     const { separation, travel } = it;
     const along = dot3(contact, travel) / dot3(travel, travel);
@@ -118,19 +155,23 @@ export class Passage {
     for (let i = 0; i < 3; i++) scratch[i] /= length;
     separation.restart(travel, -this.allowance);
     if (length > 0) separation.tryAxis(scratch);
+    separation.tryAcross(travel);
     if (!isApart) separation.tryAxes();
     const sink = it.radius - separation.width;
-    // A shape that is no thicker than the tolerance would slip through every seam.
-    if (sink - depth + it.tie < it.thicknessAlong(separation.direction) / 4) this.offer(separation.direction, sink);
+    // Of the triangles round a seam that it meets head-on, one is crossed by a third of its thickness or more.
+    if (sink + this.tolerance + this.allowance < it.thicknessAlong(separation.direction) / 4)
+      this.offer(separation.direction, sink);
   }
 
   private passesBeneath(it: Encounter): boolean {
     const { separation, travel, radius, time } = it;
     const { p, nearest, core } = separation;
-    const { scratch } = this;
-    for (const { up, sink, isFace, leeway } of it.footholds()) {
+    const { scratch, nearSide } = this;
+    let passes = false;
+    for (const hold of it.footholds()) {
+      const { up, sink, isFace, leeway } = hold;
       const rise = dot3(up, travel);
-      const left = Math.max(sink - time * rise, 0);
+      const left = Math.max(sink - time * Math.max(rise, 0), 0);
       // The plane is less sure the farther it is carried from the start.
       let drift = 0;
       for (let at = 0; at < 9; at += 3) {
@@ -148,10 +189,13 @@ export class Passage {
       }
       for (let i = 0; i < 3; i++) scratch[i] = p[CENTRE + i] - nearest.onFirst[i];
       if (!isFace || radius - core.low - dot3(up, scratch) > left + tolerance) continue;
-      if (this.sink <= left + tolerance) return true;
-      this.isCovered ||= this.faceSink <= left + tolerance && dot3(this.nearSide, travel) < 0;
+      passes ||= this.sink <= left + tolerance;
+      const isBuried =
+        crossing <= left + tolerance && topOf(hold, nearSide) > dot3(nearSide, cornersOf(separation)) + tolerance;
+      if (isBuried) this.cover = up;
+      else if (this.faceSink <= left + tolerance && dot3(nearSide, travel) < 0) this.cover ??= nearSide.slice();
     }
-    return false;
+    return passes;
   }
 
   private offer(normal: Float64Array, sink: number): void {
