@@ -29,6 +29,7 @@ export class Separation {
   way: Float64Array = ANY_WAY;
   least = 0.5;
   private readonly axis = new Float64Array(3);
+  private readonly across = new Float64Array(3);
 
   constructor(readonly core: Core) {}
 
@@ -69,21 +70,19 @@ export class Separation {
 
   /** The directions that are square to this one and to an edge of the triangle. */
   tryAcross(way: Float64Array): void {
-    const { p, axis } = this;
-    const u = way[0],
-      v = way[1],
-      w = way[2];
-    for (let from = 6, to = 0; to < 9; from = to, to += 3) {
-      const x = p[to] - p[from],
-        y = p[to + 1] - p[from + 1],
-        z = p[to + 2] - p[from + 2];
-      axis[0] = y * w - z * v;
-      axis[1] = z * u - x * w;
-      axis[2] = x * v - y * u;
-      const length = Math.sqrt(dot3(axis, axis));
-      for (let i = 0; i < 3; i++) axis[i] /= length;
-      if (length > 0) this.tryAxis(axis);
-    }
+    const { p } = this;
+    for (let from = 6, to = 0; to < 9; from = to, to += 3)
+      this.trySquareTo(way, p[to] - p[from], p[to + 1] - p[from + 1], p[to + 2] - p[from + 2]);
+  }
+
+  trySquareTo(way: Float64Array, x: number, y: number, z: number): void {
+    const { across } = this;
+    across[0] = y * way[2] - z * way[1];
+    across[1] = z * way[0] - x * way[2];
+    across[2] = x * way[1] - y * way[0];
+    const length = Math.sqrt(dot3(across, across));
+    for (let i = 0; i < 3; i++) across[i] /= length;
+    if (length > 0) this.tryAxis(across);
   }
 
   /** Takes a unit vector, both ways. */

@@ -157,6 +157,10 @@ export class Passage {
     if (length > 0) separation.tryAxis(scratch);
     separation.tryAcross(travel);
     if (!isApart) separation.tryAxes();
+    const { count, points } = separation.core;
+    // A capsule's side against a corner.
+    if (count === 2)
+      separation.trySquareTo(travel, points[3] - points[0], points[4] - points[1], points[5] - points[2]);
     const sink = it.radius - separation.width;
     // Of the triangles round a seam that it meets head-on, one is crossed by a third of its thickness or more.
     if (sink + this.tolerance + this.allowance < it.thicknessAlong(separation.direction) / 4)
@@ -168,6 +172,7 @@ export class Passage {
     const { p, nearest, core } = separation;
     const { scratch, nearSide } = this;
     let passes = false;
+    let level = -Infinity;
     for (const hold of it.footholds()) {
       const { up, sink, isFace, leeway } = hold;
       const rise = dot3(up, travel);
@@ -192,7 +197,8 @@ export class Passage {
       passes ||= this.sink <= left + tolerance;
       const isBuried =
         crossing <= left + tolerance && topOf(hold, nearSide) > dot3(nearSide, cornersOf(separation)) + tolerance;
-      if (isBuried) this.cover = up;
+      // Where four blocks meet, one hidden side buries the other, and the floor both.
+      if (isBuried && topOf(hold, this.cover ?? up) > level) [this.cover, level] = [up, topOf(hold, up) + tolerance];
       else if (this.faceSink <= left + tolerance && dot3(nearSide, travel) < 0) this.cover ??= nearSide.slice();
     }
     return passes;
