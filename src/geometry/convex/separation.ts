@@ -36,13 +36,19 @@ export class Separation {
   /** Finds the widest gap of all, and a point on the triangle where it is. */
   measure(): void {
     const { p, nearest, core } = this;
-    this.restart();
-    if (core.findNearest(p, nearest)) this.tryAxis(nearest.direction);
-    this.isApart = this.width > BLURRED * (Math.abs(p[0]) + Math.abs(p[1]) + Math.abs(p[2]) + core.hull.reach);
+    this.isApart = core.findNearest(p, nearest) && this.isApartAlong(nearest.direction);
     if (this.isApart) return this.tryAxis(this.face);
     core.findCommonPoint(p, nearest);
     this.restart();
     this.tryAxes();
+  }
+
+  /** Makes the gap along a unit vector the widest so far, and tells whether that is clearly one. */
+  isApartAlong(axis: Float64Array): boolean {
+    const { p } = this;
+    this.restart();
+    this.tryAxis(axis);
+    return this.width > BLURRED * (Math.abs(p[0]) + Math.abs(p[1]) + Math.abs(p[2]) + this.core.hull.reach);
   }
 
   restart(way: Float64Array = ANY_WAY, least = 0): void {

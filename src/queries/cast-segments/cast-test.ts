@@ -1,4 +1,7 @@
+import { copyDoubles } from '../../base/arrays.js';
+import { Separation } from '../../geometry/convex/separation.js';
 import { Nearest } from '../../geometry/nearest.js';
+import { triangleNormal } from '../../geometry/normal.js';
 import { findCrossing, segmentTouchesTriangle, Touch } from '../../geometry/segment-triangle.js';
 import type { Body } from '../../scene/body.js';
 import { CHANGE, Motion, START } from '../../geometry/motion.js';
@@ -36,9 +39,11 @@ export class CastTest {
   readonly nearest = new Nearest();
   private readonly sweep: ShapeSweep;
   private readonly advance: Advance;
+  private readonly separation: Separation;
 
   constructor(readonly cast: Cast) {
     this.sweep = new ShapeSweep(this.inWindow, this.nearest, cast.core);
+    this.separation = new Separation(cast.core);
     this.advance = new Advance(this.inWindow, this.nearest, cast.core);
   }
 
@@ -76,6 +81,23 @@ export class CastTest {
   findCrossing(body: Body, triangle: number): void {
     body.mesh.corners(triangle, this.own, TRIANGLE);
     findCrossing(this.own, OWN_START, OWN_END, TRIANGLE, this.touch);
+  }
+
+  /**
+   * After a touch at the start, what it ranks by: a sphere's distance, or a hull's gap plus its reach, which is still
+   * positive where they cross.
+   */
+  findStartDistance(): number {
+    const { separation, nearest } = this;
+    const { core } = this.cast;
+    if (core.isPoint) return Math.sqrt(nearest.squaredDistance);
+    copyDoubles(this.kind === MOVING ? this.advance.placed : this.sweep.p, 0, separation.p, 0, 12);
+    if (!separation.isApartAlong(nearest.direction)) {
+      if (!triangleNormal(separation.p, 0, separation.face)) separation.face.set([1, 0, 0]);
+      separation.restart();
+      separation.tryAxes();
+    }
+    return separation.width + core.hull.reach;
   }
 
   /** After a touch of a moving triangle: whether the cast touches it again if it is moved off by `shift`. */

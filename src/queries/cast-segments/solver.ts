@@ -1,4 +1,5 @@
 import { MAX_TRIANGLES } from '../../base/limits.js';
+import { SLIDING_TOUCH } from '../../geometry/advance.js';
 import { POINT } from '../../geometry/convex/core.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { LEAST_DISTANCE } from '../kernel-layout.js';
@@ -187,24 +188,41 @@ export class CastSolver implements ItemSolver {
   }
 
   private searchResting(body: Body): void {
+    const { triangles, test, best } = this;
+    const { core } = this.cast;
+    this.enter(body);
+    triangles.reach = test.reach;
+    this.startSearch(body);
+    while ((triangles.limit = test.limit) >= 0) {
+      if (test.kind !== SEGMENT && best.key < 0) {
+        if (core.isPoint) return this.searchStart(body);
+        this.narrowSearch(body);
+      }
+      const triangle = triangles.next(body.mesh);
+      if (triangle === DONE) return;
+      this.tryTriangle(body, triangle);
+    }
+  }
+
+  private startSearch({ mesh, pose }: Body): void {
     const { triangles, test } = this;
     const { own: p } = test;
-    const { core } = this.cast;
-    const { mesh } = body;
-    this.enter(body);
     for (let axis = 0; axis < 3; axis++) {
       triangles.shape[ORIGIN + axis] = p[OWN_START + axis] - mesh.offset[axis];
       triangles.shape[TRAVEL + axis] = p[OWN_END + axis] - p[OWN_START + axis];
     }
-    triangles.reach = test.reach;
     if (test.kind === SEGMENT) triangles.startLine(mesh);
-    else triangles.startCore(mesh, body.pose, core);
-    while ((triangles.limit = test.limit) >= 0) {
-      if (test.kind !== SEGMENT && this.best.key < 0 && core.isPoint) return this.searchStart(body);
-      const triangle = triangles.next(mesh);
-      if (triangle === DONE) return;
-      this.tryTriangle(body, triangle);
-    }
+    else triangles.startCore(mesh, pose, this.cast.core);
+  }
+
+  /** For a hull that starts out touching something. It starts again once it can leave out much of the radius. */
+  private narrowSearch(body: Body): void {
+    const { triangles, test, cast } = this;
+    const gap = Math.max(-1 / this.best.key - cast.core.hull.reach, 0);
+    const reach = gap + SLIDING_TOUCH * (body.sphere[3] + cast.bound) + test.reach - cast.radiusAt(body);
+    if (2 * reach > triangles.reach) return;
+    triangles.reach = reach;
+    this.startSearch(body);
   }
 
   /** For a sphere that starts out touching something, only what is nearer still can rank first. */
@@ -255,15 +273,6 @@ export class CastSolver implements ItemSolver {
     this.record(body, triangle);
   }
 
-  /** For a hull, its gap to the triangle plus its reach, which is still positive where they cross. */
-  private startDistance(body: Body, triangle: number): number {
-    const { core } = this.cast;
-    if (core.isPoint) return Math.sqrt(this.test.nearest.squaredDistance);
-    const { contact } = this.rules;
-    contact.place(body, triangle, 0, 0);
-    return contact.separation.width + core.hull.reach;
-  }
-
   /** Takes the fraction from `touch`. */
   private record(body: Body, triangle: number): void {
     const fraction = this.test.touch.fraction;
@@ -274,7 +283,7 @@ export class CastSolver implements ItemSolver {
       return;
     }
     // Of the triangles that touch at the start, the nearest ranks first.
-    const distance = fraction > 0 || this.test.kind === SEGMENT ? 0 : this.startDistance(body, triangle);
+    const distance = fraction > 0 || this.test.kind === SEGMENT ? 0 : this.test.findStartDistance();
     if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
       this.test.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
     }
