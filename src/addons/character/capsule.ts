@@ -74,12 +74,13 @@ export class Capsule {
     const hit = this.cast(this.senses.foot, scaled(up, -length));
     if (!hit) return null;
     const upright = dot(hit.normal, up);
-    const isGround = upright >= leastUpright;
+    const isFloor = upright >= leastUpright && isOnFace(hit);
     // The foot curves away from an edge, so a shorter way back from the touch restores the gap.
     const above = (radius + skin - play) * upright;
     const offEdge = Math.sqrt(above * above + play * (2 * (radius + skin) - play)) - above;
-    const rise = (isGround && isOnFace(hit) ? play / upright : offEdge) - hit.fraction * length;
-    if (rise < 0 || isGround) this.settle(rise);
+    const rise = (isFloor ? play / upright : offEdge) - hit.fraction * length;
+    // Rising off anything else, move after move, would climb it.
+    if (rise < 0 || isFloor) this.settle(rise);
     return hit;
   }
 

@@ -1,9 +1,9 @@
-import type { CastHit, Vec3 } from '../../index.js';
+import type { Vec3 } from '../../index.js';
 import type { Capsule } from './capsule.js';
-import { findFooting, isWalkable, perchAt, type Footing } from './footing.js';
+import { findFooting, findWedge, type Footing } from './footing.js';
 import { slideAmong } from './planes.js';
 import type { Settings } from './settings.js';
-import { across, addScaled, dot, lengthOf, scaled, unit } from './vectors.js';
+import { across, addScaled, dot, scaled, unit } from './vectors.js';
 
 const MOST_SLIDES = 8;
 /** A surface with less of `up` in its normal is a ceiling, and no wall. */
@@ -40,13 +40,4 @@ export function fall(capsule: Capsule, travel: Vec3, from?: Footing): Landing | 
 function withoutClimbing({ up }: Settings, travel: Vec3, surfaces: readonly Vec3[]): Vec3 {
   const walls = surfaces.filter((normal) => dot(normal, up) > CEILING).map((normal) => unit(across(normal, up)));
   return addScaled(slideAmong(across(travel, up), walls), up, dot(travel, up));
-}
-
-/** Steep surfaces that hold the capsule between them are ground, or it could never jump out. */
-function findWedge(settings: Settings, hit: CastHit, surfaces: readonly Vec3[]): Footing | undefined {
-  const { up, leastUpright } = settings;
-  const steep = surfaces.filter((normal) => !isWalkable(settings, normal));
-  if (steep.length < 2) return undefined;
-  const support = addScaled(up, slideAmong(scaled(up, -1), steep), 1);
-  return lengthOf(support) < leastUpright ? undefined : perchAt(hit, unit(support));
 }

@@ -1,10 +1,11 @@
 // Which touches a character can stand on.
 
 import type { CastHit, Vec3 } from '../../index.js';
+import { slideAmong } from './planes.js';
 import type { Senses } from './senses.js';
 import type { Settings } from './settings.js';
 import type { Ground } from './types.js';
-import { across, addScaled, dot, heightOver, scaled, unit } from './vectors.js';
+import { across, addScaled, dot, heightOver, lengthOf, scaled, unit } from './vectors.js';
 
 /** The ground, and how the capsule is on it. Steps are measured from the plane through `point` along `normal`. */
 export interface Footing extends Ground {
@@ -12,8 +13,8 @@ export interface Footing extends Ground {
   readonly localPoint: Vec3;
   /** The normal of the plane in which it walks on. */
   readonly slope: Vec3;
-  /** It rests on a face, so the same plane is likely to be under it after the next move. */
-  readonly isFlat: boolean;
+  /** On a face, the same plane is likely to be under it after the next move. A wedge is between steep surfaces. */
+  readonly kind: 'face' | 'edge' | 'wedge';
 }
 
 /** Two unit vectors are one if their product is above this. */
@@ -26,7 +27,7 @@ export function findFooting(senses: Senses, hit: CastHit, from: Footing | undefi
   const { settings } = senses;
   const { body, triangle, point, localPoint, normal } = hit;
   if (!isWalkable(settings, normal)) return undefined;
-  if (isOnFace(hit)) return { body, triangle, normal, point, localPoint, slope: normal, isFlat: true };
+  if (isOnFace(hit)) return { body, triangle, normal, point, localPoint, slope: normal, kind: 'face' };
   // The round foot meets a low edge at a gentle angle, and would roll over it.
   if (from && headroom(settings, from, point) < 0 && !isTopOfSlope(senses, hit)) return undefined;
   const face = nearFace(hit);
@@ -55,6 +56,15 @@ export function findTread(senses: Senses, hit: CastHit, from: Footing): Footing 
   return (isOnFace(hit) ? undefined : treadBeyond(play)) ?? treadBeyond(run + play) ?? treadBeyond(run + radius / 2);
 }
 
+/** Steep surfaces that hold the capsule between them are ground, or it could never jump out. */
+export function findWedge(settings: Settings, hit: CastHit, surfaces: readonly Vec3[]): Footing | undefined {
+  const { up, leastUpright } = settings;
+  const steep = surfaces.filter((normal) => !isWalkable(settings, normal));
+  if (steep.length < 2) return undefined;
+  const support = addScaled(up, slideAmong(scaled(up, -1), steep), 1);
+  return lengthOf(support) < leastUpright ? undefined : { ...perchAt(hit, unit(support)), kind: 'wedge' };
+}
+
 /** Whether there is a floor a little below. Without one, the edge that the capsule hangs on is a cliff's. */
 export function isOverFloor(senses: Senses, feet: Vec3): boolean {
   const { radius, stepHeight } = senses.settings;
@@ -66,9 +76,8 @@ export function isWalkable({ up, leastUpright }: Settings, normal: Vec3): boolea
   return dot(normal, up) >= leastUpright;
 }
 
-/** A footing on something other than a walkable face. */
-export function perchAt({ body, triangle, point, localPoint }: CastHit, normal: Vec3, slope = normal): Footing {
-  return { body, triangle, normal, point, localPoint, slope, isFlat: false };
+function perchAt({ body, triangle, point, localPoint }: CastHit, normal: Vec3, slope = normal): Footing {
+  return { body, triangle, normal, point, localPoint, slope, kind: 'edge' };
 }
 
 export function isOnFace({ normal, faceNormal }: CastHit): boolean {

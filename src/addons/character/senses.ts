@@ -49,6 +49,13 @@ export class Senses {
     return [...hits].find((hit) => hit.body !== body) ?? null;
   }
 
+  /** A ray from the centre of the foot to just beyond its skin, toward a plane with this normal. */
+  feel(feet: Vec3, normal: Vec3): CastHit | null {
+    const { up, radius, skin } = this.settings;
+    const centre = addScaled(feet, up, radius);
+    return this.world.castSegment(centre, addScaled(centre, normal, -radius - 2 * skin), this.filter);
+  }
+
   /** A ray straight down, between two heights over a point. */
   plumb(point: Vec3, from: number, to: number): CastHit | null {
     const { up } = this.settings;

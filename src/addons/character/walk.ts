@@ -1,8 +1,9 @@
-import type { Vec3 } from '../../index.js';
+import type { CastHit, Vec3 } from '../../index.js';
 import type { Capsule } from './capsule.js';
 import { fall } from './fall.js';
-import { findFooting, findTread, isOverFloor, type Footing } from './footing.js';
+import { findFooting, findTread, findWedge, isOverFloor, type Footing } from './footing.js';
 import { slideAmong } from './planes.js';
+import type { Settings } from './settings.js';
 import { addScaled, dot, heightOver, lengthOf, scaled, unit, ZERO } from './vectors.js';
 
 /** Each wall, step and change of slope takes one. */
@@ -26,12 +27,12 @@ export function walk(capsule: Capsule, from: Footing, heading: Vec3, drop: numbe
   let bearing = heading;
   let lifted = 0;
   for (let leg = 0; leg < MOST_LEGS; leg++) {
-    const { slope, isFlat } = footing;
+    const { slope, kind } = footing;
     const level = walls.length > 0 ? slideAmong(rest, asMetFrom(slope, up, walls)) : rest;
     // Where a wall crosses a valley, each side would send it back to the other.
     const isStopped = leg > 0 && dot(level, bearing) <= STOPPED * dot(bearing, bearing);
     // Under an overhang, the dip of a skim would hide a touch.
-    const skims = isFlat && walls.every((wall) => dot(wall, slope) > -UPRIGHT);
+    const skims = kind === 'face' && walls.every((wall) => dot(wall, slope) > -UPRIGHT);
     if (isStopped && !skims) break;
     bearing = level;
     const way = isStopped ? ZERO : alongSlope(slope, up, level);
@@ -49,26 +50,50 @@ export function walk(capsule: Capsule, from: Footing, heading: Vec3, drop: numbe
     else {
       walls.push(hit.normal);
       hits.push(hit);
+      footing = findTrough(senses.settings, hit, walls, footing, rest) ?? footing;
     }
   }
 
   const { feet: above } = capsule;
-  const below = capsule.lower(lifted + Math.max(snapDistance, drop, footing.isFlat ? 0 : skin));
-  if (below) {
-    const ground = findFooting(senses, below, footing);
-    if (ground) return ground;
-    const tread = findTread(senses, below, footing);
-    if (tread && (lifted > 0 || isOverFloor(senses, capsule.feet))) return tread;
-  }
-  if (lifted > 0 && below) {
+  const below = capsule.lower(lifted + Math.max(snapDistance, drop, footing.kind === 'face' ? 0 : skin));
+  const ground = below && groundAt(capsule, below, footing, lifted > 0);
+  if (ground) return ground;
+  if (below && lifted > 0) {
     capsule.feet = start;
     hits.length = hitCount;
     return walk(capsule, from, heading, drop, false);
   }
-  // What is steep and right below may be one side of a wedge, or stand beside the floor. A short slide finds out.
+  // What is steep and right below may be one side of a wedge. A short slide finds out.
   const isPropped = below !== null && heightOver(above, capsule.feet, up) < skin;
   capsule.feet = above;
   return fall(capsule, scaled(up, -Math.max(drop, isPropped ? skin : 0)), footing)?.footing;
+}
+
+/** For a capsule that has been lowered until it touched. */
+function groundAt({ senses, feet }: Capsule, touch: CastHit, from: Footing, hasClimbed: boolean): Footing | undefined {
+  const ground = findFooting(senses, touch, from);
+  if (ground) return ground;
+  const tread = findTread(senses, touch, from);
+  if (tread && (hasClimbed || isOverFloor(senses, feet))) return tread;
+  // In a corner the sides may touch just before the floor does. Taken for a wedge, they could be climbed.
+  const floor = senses.feel(feet, from.slope);
+  return floor ? findFooting(senses, floor, from) : undefined;
+}
+
+/** Where steep slopes close in, the way leads on between them. From other ground it never leads up. */
+function findTrough(
+  settings: Settings,
+  hit: CastHit,
+  walls: Vec3[],
+  from: Footing,
+  heading: Vec3,
+): Footing | undefined {
+  const trough = findWedge(settings, hit, walls);
+  if (!trough) return undefined;
+  const isPinched =
+    lengthOf(slideAmong(heading, asMetFrom(from.slope, settings.up, walls))) <= STOPPED * lengthOf(heading);
+  const leadsUp = dot(trough.slope, heading) < -UPRIGHT * lengthOf(heading);
+  return isPinched && (from.kind === 'wedge' || !leadsUp) ? trough : undefined;
 }
 
 /** Keeps the heading's bearing and its length, so a slope neither turns a character nor speeds it up. */

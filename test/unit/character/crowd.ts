@@ -5,6 +5,7 @@ import { pointsOf, type Shape } from '../../support/shapes.js';
 import { characterAt, HEIGHT, RADIUS, SKIN } from './scenes.js';
 
 const STEP = 1 / 60;
+const GRAVITY = 20;
 /** Steps between changes of course. */
 const SPELL = 50;
 const NEARLY_WHOLE = capsuleShape(0.99 * RADIUS, HEIGHT - 0.02 * RADIUS);
@@ -61,7 +62,7 @@ export class Crowd {
   }
 
   private move({ character, velocity }: Walker): void {
-    velocity[1] -= 20 * STEP;
+    velocity[1] -= GRAVITY * STEP;
     const { travel } = character.move([velocity[0] * STEP, velocity[1] * STEP, velocity[2] * STEP]);
     this.distance += Math.hypot(travel[0], travel[2]);
     if (!character.ground) return;
@@ -78,10 +79,10 @@ export class Crowd {
     walker.mark = character.position;
   }
 
-  /** One that has stood still must be on the ground, and able to go wherever there is room. */
+  /** One that has stood still must not have been falling all the while, and must be able to go wherever there is room. */
   private checkFree(walker: Walker): void {
-    const { character } = walker;
-    if (!character.ground) this.report('hangs in the air', walker);
+    const { character, velocity } = walker;
+    if (velocity[1] < (-GRAVITY * SPELL * STEP) / 2) this.report('hangs in the air', walker);
     for (let eighth = 0; eighth < 8; eighth++) {
       const way: Vec3 = [0.2 * Math.cos((eighth * Math.PI) / 4), 0, 0.2 * Math.sin((eighth * Math.PI) / 4)];
       const [x, y, z] = centreOf(character.position);

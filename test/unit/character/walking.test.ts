@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { Random } from '../../support/random.js';
 import { mergeShapes, transformShape } from '../../support/shapes.js';
 import { compose, rotation, transformPoint, translation } from '../../support/transforms.js';
 import {
@@ -177,6 +178,25 @@ describe('on a slope', () => {
     expectNear(character.move([0, 1, 0]).travel, [0, 1, 0]);
   });
 
+  it('walks from a downhill path into a level trough, and on along it', async () => {
+    const path = profile([
+      [-9, 3],
+      [9, -3],
+    ]);
+    const trough = transformShape(
+      profile([
+        [-2, 3],
+        [0, -1],
+        [2, 3],
+      ]),
+      rotation([0, 1, 0], Math.PI / 2),
+    );
+    const character = standing(await worldOf(path, trough), [-3, 2, 0]);
+    expect(run(character, [3, 0], 3).every(({ isGrounded }) => isGrounded)).toBe(true);
+    expectNear(character.position.slice(1), [-1 + REACH * Math.sqrt(5) - RADIUS, 0], SKIN / 2);
+    expect(character.position[0]).toBeGreaterThan(5.5);
+  });
+
   it('keeps to rolling ground, even with no step height', async () => {
     const hills = floor(20, 160, (x, z) => 0.3 * Math.sin(1.5 * x) * Math.cos(z));
     const character = standing(await worldOf(hills), [-8, 1, -3], { stepHeight: 0 });
@@ -279,6 +299,30 @@ describe('on stairs', () => {
     run(character, [0, 0], 2);
     expect(character.position[1]).toBeCloseTo(SKIN, 6);
   });
+});
+
+it.each([
+  [
+    'steep slopes',
+    (side: number) =>
+      transformShape(
+        profile([
+          [0, 0],
+          [4, 6],
+        ]),
+        rotation([0, 1, 0], (-side * Math.PI) / 2),
+      ),
+  ],
+  ['ledges', (side: number) => block([-15, 0, Math.min(0, 9 * side)], [9, 0.11, Math.max(0, 9 * side)])],
+])('does not work its way up a corner between %s', async (_, sideOf) => {
+  const random = new Random(3);
+  for (let half = 0.2; half < 1.4; half += 0.1) {
+    const sides = [1, -1].map((side) => transformShape(sideOf(side), rotation([0, 1, 0], side * half)));
+    const character = standing(await worldOf(floor(), ...sides), [-4, 1, 0], { stepHeight: 0.1 });
+    const frames = run(character, [6, 0], 0.8);
+    for (let i = 0; i < 6; i++) frames.push(...run(character, [random.pick([0.3, 2, 6]), random.between(-1, 1)], 0.4));
+    expect(highest(frames)).toBeLessThan(1.2 * SKIN);
+  }
 });
 
 describe('under a low ceiling', () => {
