@@ -5,7 +5,10 @@ import { expect } from 'chai';
 export function plain(result) {
   if (result === null || typeof result !== 'object') return result;
   if (Symbol.iterator in result) return Array.from(result, plain);
-  const fields = 'count' in result ? ['count', 'query', 'body', 'triangle', 'distance', 'point'] : Object.keys(result);
+  const fields =
+    'count' in result
+      ? ['count', 'query', 'body', 'triangle', 'distance', 'point', 'normal', 'depth']
+      : Object.keys(result);
   return Object.fromEntries(fields.filter((field) => field in result).map((field) => [field, plain(result[field])]));
 }
 

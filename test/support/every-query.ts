@@ -1,5 +1,5 @@
 // One call of every batch query, for the tests that must hold for all of them.
-import type { World } from 'octohit';
+import { boxShape, capsuleShape, type World } from 'octohit';
 import { expectSameAnswer, plain } from './agreement.js';
 import { Random } from './random.js';
 import { once, ORIGIN, randomBodies } from './reference-body.js';
@@ -34,12 +34,18 @@ export const QUERIES: Record<string, Query> = {
   'all casts': casting({ marginMask: 0, mode: 'all' }),
   'sphere casts': { ask: (world, inputs) => world.castSegments({ ...inputs, radius: inputs.radii }) },
   'moving casts': casting({ moving: true }),
+  'hull casts': casting({ shape: boxShape([0.2, 0.1, 0.05]), rotation: [0.5, -0.5, 0.1, 0.7], marginMask: 0 }),
+  'blocking casts': casting({ radius: 0.05, blocking: true, marginMask: 0 }),
   contacts: { ask: (world) => world.findContacts(), fields: ['bodyA', 'bodyB'] },
   intersections: { ask: (world) => world.findIntersections(), fields: ['bodyA', 'bodyB', 'trianglePairs', 'segments'] },
   impacts: { ask: (world) => world.findImpacts(), fields: ['bodyA', 'bodyB', 'fraction'], tolerance: 1e-4 },
   clearances: { ask: (world) => world.findClearances({ within: 0.5 }), fields: ['bodyA', 'bodyB', 'kind', 'distance'] },
   'closest points': { ask: (world, { start, mask }) => world.findClosestPoints({ points: start, mask }) },
   containers: { ask: (world, { start, mask }) => world.findContainers({ points: start, mask }) },
+  overlaps: {
+    ask: (world, { start, mask, radii }) =>
+      world.findOverlaps({ points: start, mask, radius: radii, shape: capsuleShape(0.1, 0.6) }),
+  },
 };
 export const QUERY_NAMES = Object.keys(QUERIES);
 
