@@ -2,14 +2,15 @@
 // of outlines, so the two lips of a crack cancel whether or not they share vertices. On average a flat opening
 // shows half its area.
 
-import { vec3d } from 'wgpu-matrix';
+import type { Vec3 } from '../geometry/types.js';
+import { crossProduct, normalized } from '../geometry/vectors.js';
 
 const GOLDEN = (1 + Math.sqrt(5)) / 2;
 const MOST_SCANS = 24;
 const FEWEST_SCANS = 6;
 
 /** Two axes across each diagonal of an icosahedron. Together these views see every tilt alike, to within a tenth. */
-function views(): Float64Array[][] {
+function views(): Vec3[][] {
   return [1, -1]
     .flatMap((sign) => [
       [0, sign, GOLDEN],
@@ -17,16 +18,16 @@ function views(): Float64Array[][] {
       [GOLDEN, 0, sign],
     ])
     .map((diagonal) => {
-      const right = vec3d.normalize(vec3d.cross(diagonal, [3, 5, 7]));
-      return [right, vec3d.normalize(vec3d.cross(diagonal, right))];
+      const right = normalized(crossProduct(diagonal, [3, 5, 7]));
+      return [right, normalized(crossProduct(diagonal, right))];
     });
 }
 
-let knownViews: Float64Array[][] | undefined;
+let knownViews: Vec3[][] | undefined;
 
 /** An estimate. `ends` has two vertices for each edge of closed outlines, as places in `positions`. */
 export function openingArea(positions: Float32Array, ends: readonly number[]): number {
-  const along = (axis: Float64Array): number[] =>
+  const along = (axis: Vec3): number[] =>
     ends.map((at) => axis[0] * positions[at] + axis[1] * positions[at + 1] + axis[2] * positions[at + 2]);
   knownViews ??= views();
   return (2 * knownViews.reduce((sum, [right, up]) => sum + oddArea(along(right), along(up)), 0)) / knownViews.length;

@@ -1,10 +1,10 @@
 // Shares of the full solid angle, as seen from the own-space point at `points[at]`.
 
-import { vec3d } from 'wgpu-matrix';
+import { dot3, normalized, scaled } from '../geometry/vectors.js';
 import { TRIANGLE } from '../tree/octree.js';
 import type { MeshData } from './mesh-data.js';
 
-const [a, b, c, across] = /* @__PURE__ */ Array.from({ length: 4 }, () => new Float64Array(3));
+const [a, b, c] = /* @__PURE__ */ Array.from({ length: 3 }, () => new Float64Array(3));
 
 /** That of the whole surface: its generalised winding number. */
 export function surfaceShare(mesh: MeshData, facings: Int8Array, points: Float64Array, at: number): number {
@@ -29,7 +29,7 @@ export function rimShare(
   points: Float64Array,
   at: number,
 ): number {
-  const back = vec3d.normalize(vec3d.negate([...way]));
+  const back = Float64Array.from(scaled(normalized(way), -1));
   let halfAngles = 0;
   for (let i = 0; i < rim.length; i += 2) {
     aim(mesh, rim[i], points, at, a);
@@ -48,10 +48,13 @@ function aim(
   out: Float64Array,
 ): void {
   for (let axis = 0; axis < 3; axis++) out[axis] = triangles[corner + axis] + offset[axis] - points[at + axis];
-  vec3d.divScalar(out, vec3d.length(out), out);
+  const length = Math.sqrt(dot3(out, out));
+  for (let axis = 0; axis < 3; axis++) out[axis] /= length;
 }
 
 /** Half the signed solid angle between three unit vectors. */
 function halfAngleBetween(u: Float64Array, v: Float64Array, w: Float64Array): number {
-  return Math.atan2(vec3d.dot(vec3d.cross(u, v, across), w), 1 + vec3d.dot(u, v) + vec3d.dot(v, w) + vec3d.dot(u, w));
+  const volume =
+    (u[1] * v[2] - u[2] * v[1]) * w[0] + (u[2] * v[0] - u[0] * v[2]) * w[1] + (u[0] * v[1] - u[1] * v[0]) * w[2];
+  return Math.atan2(volume, 1 + dot3(u, v) + dot3(v, w) + dot3(u, w));
 }

@@ -1,6 +1,5 @@
-import { vec3n } from 'wgpu-matrix';
 import type { Vec3 } from '../types.js';
-import { vec3At } from '../vectors.js';
+import { crossProduct, dotProduct, lengthOf, minus, normalized, vec3At } from '../vectors.js';
 
 export const MOST_HULL_POINTS = 64;
 
@@ -35,22 +34,22 @@ export class Hull {
 /** It tries every three points. Unlike a hull that is built up point by point, that has no degenerate case. */
 function findAxes(coordinates: Float64Array): Axes {
   const points = Array.from({ length: coordinates.length / 3 }, (_, i) => vec3At(coordinates, 3 * i));
-  const spokes = points.map((point) => vec3n.subtract(point, points[0]));
-  const longest = spokes.reduce((a, b) => (vec3n.lengthSq(b) > vec3n.lengthSq(a) ? b : a));
-  const tolerance = ALIKE * vec3n.length(longest);
+  const spokes = points.map((point) => minus(point, points[0]));
+  const longest = spokes.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
+  const tolerance = ALIKE * lengthOf(longest);
   const [normals, edges]: number[][][] = [[], []];
   addDirection(edges, longest);
 
   function addFace(corners: Vec3[]): void {
-    const sides = corners.map((corner, i) => vec3n.subtract(corners[(i + 1) % 3], corner));
-    const normal = vec3n.cross(sides[0], sides[1]);
+    const sides = corners.map((corner, i) => minus(corners[(i + 1) % 3], corner));
+    const normal = crossProduct(sides[0], sides[1]);
     if (!isOnOneSide(points, corners[0], normal, tolerance)) return;
     addDirection(normals, normal);
-    const level = vec3n.dot(corners[0], normal);
-    const near = tolerance * vec3n.length(normal);
-    const inFace = points.filter((point) => Math.abs(vec3n.dot(point, normal) - level) <= near);
+    const level = dotProduct(corners[0], normal);
+    const near = tolerance * lengthOf(normal);
+    const inFace = points.filter((point) => Math.abs(dotProduct(point, normal) - level) <= near);
     sides.forEach((side, i) => {
-      if (isOnOneSide(inFace, corners[i], vec3n.cross(side, normal), tolerance)) addDirection(edges, side);
+      if (isOnOneSide(inFace, corners[i], crossProduct(side, normal), tolerance)) addDirection(edges, side);
     });
   }
 
@@ -60,18 +59,18 @@ function findAxes(coordinates: Float64Array): Axes {
 }
 
 function isOnOneSide(points: Vec3[], origin: Vec3, normal: number[], tolerance: number): boolean {
-  const level = vec3n.dot(origin, normal);
-  const near = tolerance * vec3n.length(normal);
+  const level = dotProduct(origin, normal);
+  const near = tolerance * lengthOf(normal);
   let sides = 0;
   for (let i = 0; i < points.length && sides !== 3; i++) {
-    const height = vec3n.dot(points[i], normal) - level;
+    const height = dotProduct(points[i], normal) - level;
     sides |= +(height > near) | (+(height < -near) << 1);
   }
   return near > 0 && sides !== 3;
 }
 
 function addDirection(directions: number[][], way: number[]): void {
-  const length = vec3n.length(way);
-  const unit = vec3n.divScalar(way, length);
-  if (length > 0 && directions.every((known) => vec3n.length(vec3n.cross(known, unit)) > ALIKE)) directions.push(unit);
+  const unit = normalized(way);
+  if (lengthOf(way) > 0 && directions.every((known) => lengthOf(crossProduct(known, unit)) > ALIKE))
+    directions.push(unit);
 }

@@ -1,4 +1,4 @@
-import { vec3n } from 'wgpu-matrix';
+import { dotProduct, minus } from '../vectors.js';
 import type { Triangle, Vec3, Vec3Like } from '../types.js';
 import { cross, difference, dot, liftVector, type RealVector } from '../real-vector.js';
 import { exactly, type Lift } from '../real.js';
@@ -20,11 +20,11 @@ function weightsOnOutline(point: Vec3, triangle: Triangle): Vec3 {
   let nearest = Infinity;
   for (let from = 0; from < 3; from++) {
     const to = (from + 1) % 3;
-    const edge = vec3n.subtract(triangle[to], triangle[from]);
-    const reach = vec3n.subtract(point, triangle[from]);
+    const edge = minus(triangle[to], triangle[from]);
+    const reach = minus(point, triangle[from]);
     const length = Math.hypot(...edge);
     const direction = edge.map((value) => value / length);
-    const along = length > 0 ? Math.max(0, Math.min(1, vec3n.dot(reach, direction) / length)) : 0;
+    const along = length > 0 ? Math.max(0, Math.min(1, dotProduct(reach, direction) / length)) : 0;
     const distance = Math.hypot(...reach.map((value, axis) => value - along * edge[axis]));
     if (distance >= nearest) continue;
     nearest = distance;

@@ -1,4 +1,4 @@
-import { vec3n } from 'wgpu-matrix';
+import { crossProduct, dotProduct, minus } from '../vectors.js';
 import type { Vec3 } from '../types.js';
 import { checkArray, checkInteger, notFinite } from '../../base/checks.js';
 import type { VertexLayout } from './types.js';
@@ -43,17 +43,17 @@ interface Ball {
 
 /** The smallest sphere with `apex` and one to three `others` on it, if its centre lies between them. */
 function ballThrough(apex: Vec3, others: Vec3[]): Ball | undefined {
-  const edges = others.map((other) => vec3n.subtract(other, apex));
+  const edges = others.map((other) => minus(other, apex));
   // The centre is a weighted sum of the edges that projects on the middle of each: three linear equations,
   // with those of absent edges saying that their weight is zero.
   const [first, second, third] = [0, 1, 2].map((i): Vec3 => {
     const entry = (j: number): number =>
-      i < edges.length && j < edges.length ? vec3n.dot(edges[i], edges[j]) : Number(i === j);
+      i < edges.length && j < edges.length ? dotProduct(edges[i], edges[j]) : Number(i === j);
     return [entry(0), entry(1), entry(2)];
   });
-  const middles = [0, 1, 2].map((i) => (i < edges.length ? vec3n.dot(edges[i], edges[i]) / 2 : 0));
-  const cofactors = [vec3n.cross(second, third), vec3n.cross(third, first), vec3n.cross(first, second)];
-  const weights = cofactors.map((row) => vec3n.dot(row, middles) / vec3n.dot(first, cofactors[0]));
+  const middles = [0, 1, 2].map((i) => (i < edges.length ? dotProduct(edges[i], edges[i]) / 2 : 0));
+  const cofactors = [crossProduct(second, third), crossProduct(third, first), crossProduct(first, second)];
+  const weights = cofactors.map((row) => dotProduct(row, middles) / dotProduct(first, cofactors[0]));
   const apexWeight = 1 - weights[0] - weights[1] - weights[2];
   if (!(Math.min(apexWeight, ...weights) >= 0)) return undefined;
 
@@ -62,8 +62,8 @@ function ballThrough(apex: Vec3, others: Vec3[]): Ball | undefined {
   const center: Vec3 = [along(0), along(1), along(2)];
   // The weighted mean is a lower bound of the answer even where nearly flat points spoil the weights.
   const radiusSquared = [apexWeight, ...weights.slice(0, edges.length)].reduce((sum, weight, i) => {
-    const spoke = vec3n.subtract(support[i], center);
-    return sum + weight * vec3n.dot(spoke, spoke);
+    const spoke = minus(support[i], center);
+    return sum + weight * dotProduct(spoke, spoke);
   }, 0);
   return { center, radiusSquared, support };
 }
@@ -88,7 +88,7 @@ export function boundingSphereOf(
 ): { center: Vec3; radius: number } {
   const { min, max } = boundingBoxOf(positions, layout);
   const [stride, offset] = checkedLayout(positions, layout);
-  const size = Math.max(...vec3n.subtract(max, min));
+  const size = Math.max(...minus(max, min));
   if (size === 0) return { center: min, radius: 0 };
 
   // In a unit box no square overflows or underflows.

@@ -1,4 +1,4 @@
-import { vec3n } from 'wgpu-matrix';
+import { dotProduct } from '../vectors.js';
 import type { Triangle, Vec3, Vec3Like } from '../types.js';
 import { hitAlong, pointAlong } from './along.js';
 import { checkSegment, checkTriangle } from './shape-checks.js';
@@ -22,7 +22,7 @@ export function trianglePlanes(triangle: Triangle): TrianglePlanes {
     return [...edges.map((edge) => unit(cross(edge, face))), unit(face)];
   });
   const [a, b, c] = triangle.map((corner): Vec3 => [corner[0], corner[1], corner[2]]);
-  const through = (corner: Vec3, normal: Vec3): Plane => ({ normal, offset: vec3n.dot(normal, corner) + 0 });
+  const through = (corner: Vec3, normal: Vec3): Plane => ({ normal, offset: dotProduct(normal, corner) + 0 });
   return {
     face: through(a, normals[3]),
     edges: [through(a, normals[0]), through(b, normals[1]), through(c, normals[2])],
@@ -35,7 +35,7 @@ function sizeOf(point: Vec3Like): number {
 }
 
 function heightOver(point: Vec3Like, plane: Plane): number {
-  return vec3n.dot(plane.normal, point) - plane.offset;
+  return dotProduct(plane.normal, point) - plane.offset;
 }
 
 /** The fraction of a sure hit, null for a sure miss, and undefined where rounding could change the answer. */

@@ -1,4 +1,3 @@
-import { vec3n } from 'wgpu-matrix';
 import { Nearest } from '../../geometry/nearest.js';
 import { Orbits } from '../../geometry/orbits.js';
 import { Touch } from '../../geometry/segment-triangle.js';
@@ -10,7 +9,7 @@ import type { Contact } from '../contacts/types.js';
 import type { Impact } from './types.js';
 import { Advance, wholeStep, type Stretch } from '../../geometry/advance.js';
 import { findPairTimes } from './pair-times.js';
-import { vec3At } from '../../geometry/vectors.js';
+import { dotProduct, scaled, vec3At } from '../../geometry/vectors.js';
 import { describeContact, type Side } from '../contacts/solver.js';
 import { MovingLens } from '../../search/js/lenses.js';
 import { PairSearch } from '../../search/pair-search.js';
@@ -139,17 +138,12 @@ function shortestPush(a: Side, b: Side, { normalA, normalB, localPointA, localPo
 /** How far the body's box goes beyond one of its own points, along a world direction. */
 function boxReach({ body: { mesh }, pose }: Side, from: Vec3, way: Vec3): number {
   return from.reduce((reach, coordinate, axis) => {
-    const rate = vec3n.dot(way, [pose[axis], pose[3 + axis], pose[6 + axis]]);
+    const rate = dotProduct(way, [pose[axis], pose[3 + axis], pose[6 + axis]]);
     return reach + rate * (mesh.box[rate > 0 ? 3 + axis : axis] + mesh.offset[axis] - coordinate);
   }, 0);
 }
 
 function snapToFace({ normalA, normalB }: Contact, direction: Vec3): Vec3 {
-  const face = [normalA, normalB].find((normal) => Math.abs(vec3n.dot(normal, direction)) > ALONG_FACE);
-  return face ? scaled(face, Math.sign(vec3n.dot(face, direction))) : direction;
-}
-
-/** Never gives -0. */
-function scaled([x, y, z]: Vec3, factor: number): Vec3 {
-  return [0 + factor * x, 0 + factor * y, 0 + factor * z];
+  const face = [normalA, normalB].find((normal) => Math.abs(dotProduct(normal, direction)) > ALONG_FACE);
+  return face ? scaled(face, Math.sign(dotProduct(face, direction))) : direction;
 }

@@ -108,7 +108,7 @@ function randomCase(make: (random: Random) => ConvexShape, seed: number) {
   const random = new Random(seed);
   const kinds = [rock(random, 1.2, 3), box(1, 0.9, 0.8), torus(0.9, 0.5, 5, 4), plate(1, 2, (x, y) => x * y)];
   const bodies = kinds.map((shape, i) => randomBodies(random, { count: 2, reach: 1, shapes: [shape] })[(seed + i) % 2]);
-  const placements = Array.from({ length: COUNT }, () => ({
+  const placements = Array.from({ length: 2 * COUNT }, () => ({
     point: random.point(1.8),
     rotation: randomTurn(random),
     radius: random.pick([0, 0, 0.2]),
