@@ -1,14 +1,28 @@
 // A move is one hot loop. wgpu-matrix's plain vectors are of a subclass of Array, which costs far more to make.
 
-import { dotProduct as dot } from '../../geometry/vectors.js';
 import type { Vec3 } from '../../index.js';
-
-export { dotProduct as dot, lengthOf, normalized as unit, scaled } from '../../geometry/vectors.js';
 
 export const ZERO: Vec3 = [0, 0, 0];
 
+export function dot(a: Vec3, b: Vec3): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+export function lengthOf(a: Vec3): number {
+  return Math.sqrt(dot(a, a));
+}
+
+export function scaled(a: Vec3, scale: number): Vec3 {
+  return [a[0] * scale, a[1] * scale, a[2] * scale];
+}
+
 export function addScaled(a: Vec3, b: Vec3, scale: number): Vec3 {
   return [a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale];
+}
+
+/** Zero stays zero. */
+export function unit(a: Vec3): Vec3 {
+  return scaled(a, 1 / (lengthOf(a) || 1));
 }
 
 /** The part of `a` that is square to a unit vector. */

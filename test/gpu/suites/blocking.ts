@@ -1,12 +1,12 @@
 // `blocking` passes over what a cast or a body rests on, slides along or leaves, and over nothing else.
-import { boxShape, capsuleShape, sphereShape, type CastQuery, type ConvexShape, type World } from 'octohit';
+import { boxShape, sphereShape, type CastQuery, type ConvexShape, type World } from 'octohit';
 import { pointToSurface } from '../../support/distances.js';
 import { Random, type Point } from '../../support/random.js';
 import { ORIGIN } from '../../support/reference-body.js';
 import { HULLS, LATTICE_HULLS, ReferenceHull } from '../../support/reference-hulls.js';
 import { latticeScene, randomScene, ShapeCastReference } from '../../support/reference-shape-casts.js';
 import { expectClose, place, queryOf, type Segment } from '../../support/scenes.js';
-import { box, mergeShapes, plate, pointsOf, rock, shapeOfTriangles, sphere } from '../../support/shapes.js';
+import { box, mergeShapes, plate, rock, shapeOfTriangles, sphere } from '../../support/shapes.js';
 import { transformShape, trianglesOf, type Shape } from '../../support/shapes.js';
 import { compose, identity, rotation, transformPoint, translation } from '../../support/transforms.js';
 import { add, dot, length, mix, subtract, times } from '../../support/vectors.js';
