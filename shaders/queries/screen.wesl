@@ -36,8 +36,10 @@ fn screenLine(verdict: Verdict, line: Line, t: Triangle, reach: f32) -> Verdict 
 fn screenShape(verdict: Verdict, shape: Shape, t: Triangle, start: vec3f, travel: vec3f) -> Verdict {
   let way = shape.toStored * travel;
   let height = dot(t.normal, shape.toStored * start + min(verdict.estimate, 1.0) * way - t.a);
-  let pushes = -sign(height) * dot(t.normal, way) > GRAZING * norm(way);
-  return doubted(verdict, isWrongSide(height < 0.0) || (params.blocking != 0u && !pushes));
+  let closing = -sign(height) * dot(t.normal, way);
+  // A shape that comes from afar may well meet an edge as it leaves the triangle's plane.
+  let blocks = select(closing, abs(closing), verdict.low > 0.0) > GRAZING * norm(way);
+  return doubted(verdict, isWrongSide(height < 0.0) || (params.blocking != 0u && !blocks));
 }
 
 fn screenMoving(verdict: Verdict) -> Verdict {

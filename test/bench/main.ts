@@ -12,7 +12,7 @@ import { WORKLOAD_GROUPS } from '../../demo/bench/suite/workloads.js';
 import { measureHeap } from '../support/heap.js';
 import { nodeAssets } from './assets.js';
 import { namesDriver, NO_ADAPTER, pick, readFlags, RELEASE_VARIABLE } from './flags.js';
-import { openDawn } from './node-host.js';
+import { openDawn, withYieldingThreads } from './node-host.js';
 
 const flags = readFlags();
 const names = [...CONTENDERS.map(({ name }) => name), 'release-cpu', 'release-gpu'];
@@ -40,7 +40,9 @@ function showStatus(text: string) {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
-const device = contenders.some(({ runsOn }) => runsOn === 'gpu') ? await openDevice(flags.adapter) : undefined;
+const device = contenders.some(({ runsOn }) => runsOn === 'gpu')
+  ? await withYieldingThreads(() => openDevice(flags.adapter))
+  : undefined;
 const report = await runSuite({
   assets: nodeAssets(flags.size),
   workloads,

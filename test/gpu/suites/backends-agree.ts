@@ -29,6 +29,8 @@ for (const [name, { ask }] of Object.entries(QUERIES)) {
     expectSameResult(name, await ask(gpu, inputs), expected);
     expect(gpu.stats.dispatches, 'dispatches').to.be.above(0);
     const isOfPairs = Array.isArray(expected);
-    expect(gpu.stats.rechecked, 'rechecked').to.be.at.most(isOfPairs ? 0.2 * found : 0.01 * COUNT);
+    // Only the CPU can tell which triangle a hull starts deepest in.
+    const sunk = name === 'hull casts' ? expected.fraction.filter((fraction) => fraction === 0).length : 0;
+    expect(gpu.stats.rechecked, 'rechecked').to.be.at.most(isOfPairs ? 0.2 * found : 0.01 * COUNT + sunk);
   });
 }

@@ -128,6 +128,8 @@ testBackends('the arrays and the iterator hold the same hits', async (world) => 
       point: pointAt(hits.point, i),
       localPoint: pointAt(hits.localPoint, i),
       normal: pointAt(hits.normal, i),
+      faceNormal: pointAt(hits.faceNormal, i),
+      barycentric: pointAt(hits.barycentric, i),
       backFace: hits.backFace[i] === 1,
     })),
   );

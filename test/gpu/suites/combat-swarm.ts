@@ -32,8 +32,10 @@ async function fight(world: World, swarm: boolean, lag: number) {
     compose(translation(...position.map((x, i) => x + velocity[i] * time)), rotation([1, body, 2], 0.1 * time));
   const hits = [];
   const take = async (late: number) => {
-    for (const { ship, weapon, triangle, normal, backFace, ...hit } of await combat.resolve(late)) {
-      hits.push({ ...hit, weapon: WEAPONS.indexOf(weapon), normal, backFace, hasTriangle: triangle < 12 });
+    for (const { ship, weapon, triangle, faceNormal, barycentric, ...hit } of await combat.resolve(late)) {
+      // At an edge, rounding picks the triangle, and with it the face and the weights.
+      const [normalLength, weight] = [Math.hypot(...faceNormal), barycentric[0] + barycentric[1] + barycentric[2]];
+      hits.push({ ...hit, weapon: WEAPONS.indexOf(weapon), hasTriangle: triangle < 12, normalLength, weight });
       if (hit.destroyed) world.removeBody(ship.body);
     }
   };

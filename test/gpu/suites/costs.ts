@@ -262,7 +262,7 @@ for (const backend of BACKENDS) {
     test(
       `memory comes back down after 100,000 bodies become the 10 added ${which} [${backend}]`,
       (t) => expectMemoryBack(t, backend, (world) => thinOutCrowd(world, range(10, first))),
-      { heavy: true, long: which === 'first' },
+      { long: true },
     );
   }
 }

@@ -138,6 +138,8 @@ testBackends('the shared cases that other libraries got wrong', async (world) =>
   await expectSegmentAnswers(world, segments);
 });
 
-testBackends('the shared lattice pairs', async (world) => {
-  await expectTriangleAnswers(world, await readSharedJson('cases/lattice.json'));
-});
+testBackends(
+  'the shared lattice pairs',
+  async (world) => expectTriangleAnswers(world, await readSharedJson('cases/lattice.json')),
+  { heavy: true },
+);

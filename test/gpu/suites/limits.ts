@@ -174,7 +174,7 @@ test(
     expect(counts.mostWorkgroupsInASubmission).to.be.at.most(counts.workgroups / 8);
     expect(counts.bytesHeld).to.be.at.most(64 * count);
   },
-  HEAVY,
+  LONG,
 );
 
 testBackends('queries and coordinates past the limits are refused before any work', async (world) => {

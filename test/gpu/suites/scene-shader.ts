@@ -218,7 +218,7 @@ test('the code declares only names that start with "octohit", and only read-only
     while (outline.includes('{')) outline = outline.replace(/\{[^{}]*\}/g, ';');
     const declarations = outline.split(';').filter((text) => text.trim());
     expect(declarations.length).to.be.above(6);
-    const OURS = /^\s*(@\w+\(\d+\)\s*)*(fn|struct|const|alias|var<(uniform|private|storage, read)>) octohit/i;
+    const OURS = /^\s*(@\w+\(\d+\)\s*)*((fn|struct|const|alias) |var<(uniform|private|storage, ?read)> ?)octohit/i;
     expect(declarations.filter((text) => !OURS.test(text))).to.eql([]);
     expect(code.match(/@group\(\d+\)/g)).to.eql(new Array(4).fill(`@group(${group})`));
     expect(code).not.to.match(/atomic|workgroup/i);

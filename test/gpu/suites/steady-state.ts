@@ -132,7 +132,7 @@ for (const backend of ['cpu', 'gpu']) {
       expect(spy?.bytesHeld, 'GPU bytes').to.equal(held);
       expect(world.backend).to.equal(backend);
     },
-    { heavy: true },
+    { long: true },
   );
 }
 
