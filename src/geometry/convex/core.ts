@@ -24,6 +24,7 @@ export class Core {
   low = 0.5;
   high = 0.5;
   isFirstLowest = true;
+  private isUnturned = false;
 
   get isPoint(): boolean {
     return this.hull === POINT;
@@ -31,7 +32,10 @@ export class Core {
 
   /** `rotations` has a unit quaternion at `at`. */
   load(hull: Hull, rotations: Float64Array, at: number): void {
-    if (hull !== POINT || !this.isPoint) this.place(hull, rotations, at);
+    const isUnturned = rotations[at] === 0 && rotations[at + 1] === 0 && rotations[at + 2] === 0;
+    if (hull === this.hull && (hull === POINT || (isUnturned && this.isUnturned))) return;
+    this.isUnturned = isUnturned;
+    this.place(hull, rotations, at);
   }
 
   private place(hull: Hull, rotations: Float64Array, at: number): void {

@@ -98,7 +98,12 @@ function writeHulls({ hull, rotation, radius }: CastBatch, from: number, count: 
       doubles[at + RUN.ends] += middle;
       doubles[at + RUN.spines] = points[axis] - middle;
     }
+    if (rotation.step === 0 && isCentred(points)) return;
   }
+}
+
+function isCentred(ends: Float64Array): boolean {
+  return ends[0] === -ends[3] && ends[1] === -ends[4] && ends[2] === -ends[5];
 }
 
 function writeOption(
