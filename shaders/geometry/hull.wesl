@@ -1,8 +1,9 @@
 // The shape of a cast or an overlap. Every test takes it for the sphere round it, whose radius comes with the item. In a
-// shader that is linked with HULLS, the gap to that sphere's centre is made to stand for the gap to the hull.
+// shader that is linked with HULLS, the gap to that sphere's centre is made to stand for the gap to the hull. With
+// CAPSULES as well, the hull has two points.
 
 import package::geometry::arithmetic::{EPSILON, largest, NEVER, norm, smallest, unit};
-import package::geometry::separation::{acrossEdge, Gap, gapToOrigin, rotated};
+import package::geometry::separation::{acrossEdge, Gap, gapToOrigin, gapToSegment, rotated};
 import package::geometry::triangle::{heights, Triangle};
 import package::queries::input::inputVector;
 import package::queries::job::{input, params};
@@ -25,6 +26,22 @@ fn loadHull(item: u32) -> f32 {
 fn turned(v: vec3f, axis: vec3f) -> vec3f {
   let twice = 2.0 * cross(axis, v);
   return v + hullTurn.w * twice + cross(axis, twice);
+}
+
+fn hullPoint(index: u32) -> vec3f {
+  return turned(inputVector(params.hullAt + 3u * index), hullTurn.xyz);
+}
+
+// The half sizes of a box about the origin that holds the mapped hull, but for rounding.
+fn hullExtent(map: mat3x3f) -> vec3f {
+  var extent = vec3f(0.0);
+  for (var i = 0u; i < UNREACHED; i++) {
+    if (i >= params.hullCount) {
+      break;
+    }
+    extent = max(extent, abs(map * hullPoint(i)));
+  }
+  return extent;
 }
 
 fn lowestPoint(up: vec3f) -> vec3f {
@@ -81,11 +98,22 @@ fn gapToShape(t: Triangle) -> Gap {
   return gapToOrigin(t, NEVER);
 }
 
-// The widest gap to the hull that the search finds, plus the hull's reach.
+// The gap to the hull, plus its reach. The CPU's direction may be off too, which costs its gap a share of the triangle's size.
 @if(HULLS)
 fn gapToShape(t: Triangle) -> Gap {
   let size = norm(max(abs(t.a), max(abs(t.b), abs(t.c))));
-  let error = 4.0 * EPSILON * (size + params.hullReach);
+  let gap = gapToHull(t, 4.0 * EPSILON * (size + params.hullReach));
+  return Gap(gap.width + params.hullReach - select(0.0, EPSILON * size, params.hullCount != 0u), gap.direction);
+}
+
+@if(CAPSULES)
+fn gapToHull(t: Triangle, error: f32) -> Gap {
+  return gapToSegment(t, hullPoint(0u), hullPoint(1u));
+}
+
+// The widest that the search finds.
+@if(!CAPSULES)
+fn gapToHull(t: Triangle, error: f32) -> Gap {
   var widest = Gap(-NEVER, vec3f(0.0));
   var bound = Gap(NEVER, gapToOrigin(t, NEVER).direction);
   var simplex = t;
@@ -106,8 +134,7 @@ fn gapToShape(t: Triangle) -> Gap {
     }
     bound = grow(&simplex, point, error);
   }
-  // The CPU's direction may be off too, which costs its gap a share of the triangle's size.
-  return Gap(widest.width + params.hullReach - select(0.0, EPSILON * size, params.hullCount != 0u), widest.direction);
+  return widest;
 }
 
 // How far each corner is below the shape, along a gap's direction.

@@ -51,6 +51,35 @@ fn gapToOrigin(triangle: Triangle, enough: f32) -> Gap {
   return gap;
 }
 
+fn widerToSegment(gap: Gap, t: Triangle, a: vec3f, b: vec3f, direction: vec3f) -> Gap {
+  return wider(gap, heights(t, direction), vec3f(dot(a, direction), vec2f(dot(b, direction))), direction);
+}
+
+// From a triangle to a segment. For each edge, the nearest points tell which of the directions could be the widest.
+fn gapToSegment(triangle: Triangle, a: vec3f, b: vec3f) -> Gap {
+  var t = triangle;
+  var gap = widerToSegment(Gap(-NEVER, vec3f(0.0)), t, a, b, t.normal);
+  let spine = unit(b - a);
+  let length = dot(b - a, spine);
+  for (var i = 0u; i < 3u; i++) {
+    let edge = unit(t.b - t.a);
+    let side = dot(t.b - t.a, edge);
+    let across = fixed(spine - dot(spine, edge) * edge);
+    let squared = max(dot(across, across), EPSILON * EPSILON);
+    let guess = clamp(dot(t.a - a, across), 0.0, length * squared) / squared;
+    let onEdge = clamp(dot(a + guess * spine - t.a, edge), 0.0, side);
+    let foot = t.a + onEdge * edge;
+    let onSpine = clamp(dot(foot - a, spine), 0.0, length);
+    let apart = a + onSpine * spine - foot;
+    let isBesideEdge = onEdge > 0.0 && onEdge < side;
+    let isBeside = isBesideEdge || (onSpine > 0.0 && onSpine < length);
+    gap = widerToSegment(gap, t, a, b, select(unit(apart), acrossEdge(select(spine, edge, isBesideEdge), apart), isBeside));
+    gap = widerToSegment(gap, t, a, b, unit(cross(edge, across)));
+    t = rotated(t);
+  }
+  return gap;
+}
+
 // Between two triangles; negative if they cross. It may stop at any gap that is wider than `enough`, or once it is
 // clear that they cross by more than `error`.
 fn gapBetween(first: Triangle, second: Triangle, enough: f32, error: f32) -> Gap {

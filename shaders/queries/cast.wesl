@@ -7,6 +7,8 @@ import package::geometry::motion::{countPieces, limitIn, movingError, overlapTim
 import package::geometry::segment_triangle::{carryLine, segmentTriangle};
 import package::geometry::verdict::Verdict;
 import package::queries::candidates::{Candidates, isFinished, noCandidates, offer};
+import package::geometry::hull::hullExtent;
+import package::queries::job::params;
 import package::queries::screen::{screenLine, screenMoving, screenShape};
 import package::scene::bindings::scene;
 import package::scene::body::{afresh, Body, loadBody, loadShape, loadTriangle, Shape, traitsOf};
@@ -169,14 +171,41 @@ fn castSegmentAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
   }
 }
 
+// `half` has the half sizes of the cast's shape, in stored space.
+fn sphereProbeFor(it: Approach, body: Body, shape: Shape, half: vec3f) -> SphereProbe {
+  let line = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, it.start, it.travel);
+  let padded = line.originError + line.travelError + half;
+  let box = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, padded, shape.reach);
+  let error = heightError(shape.toWorld, shape.reach) + HEIGHT_ERROR * (norm(it.start) + norm(it.travel) + it.radius) + 2.0 * body.slack;
+  return SphereProbe(box, shape.toWorld, it.start, it.travel, it.radius + error, fineCellFor(padded));
+}
+
+// The probe is made again after each triangle, so that the two never need registers at once.
+@if(HULLS)
+fn castSphereAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
+  let toStored = loadShape(body.index).toStored;
+  let girth = radiusAt(shot, body) * (1.0 + 32.0 * EPSILON) - params.hullReach + 2.0 * body.slack;
+  let half = hullExtent(toStored) + spanOf(toStored) * girth;
+  var walk = startOctree();
+  for (var i = 0u; i < UNREACHED; i++) {
+    var same = loadTarget(shot, afresh(body.index, i));
+    let it = restingApproach(shot, same);
+    let shape = loadShape(same.index);
+    let limit = min(latestIn(it.share, *found) + slackIn(it.share), 1.0);
+    let triangle = sphereToTriangle(&walk, shape, sphereProbeFor(it, same, shape, half), limit);
+    if (triangle == NONE || isFinished(*found)) {
+      break;
+    }
+    same = loadTarget(shot, afresh(body.index, triangle));
+    offerByDistance(found, restingApproach(shot, same), same, loadShape(same.index), triangle);
+  }
+}
+
+@if(!HULLS)
 fn castSphereAt(found: ptr<function, Candidates>, shot: Cast, body: Body) {
   let shape = loadShape(body.index);
   let it = restingApproach(shot, body);
-  let line = carryLine(shape.toStored, shape.roundings, body.slack, shape.reach, it.start, it.travel);
-  let half = line.originError + line.travelError + spanOf(shape.toStored) * (it.radius + 2.0 * body.slack);
-  let box = sweepProbe(Position(line.origin, vec3f(0.0)), line.travel, half, shape.reach);
-  let error = heightError(shape.toWorld, shape.reach) + HEIGHT_ERROR * (norm(it.start) + norm(it.travel) + it.radius) + 2.0 * body.slack;
-  let probe = SphereProbe(box, shape.toWorld, it.start, it.travel, it.radius + error, fineCellFor(half));
+  let probe = sphereProbeFor(it, body, shape, spanOf(shape.toStored) * (it.radius + 2.0 * body.slack));
   var walk = startOctree();
   for (var i = 0u; i < UNREACHED; i++) {
     let triangle = sphereToTriangle(&walk, shape, probe, min(latestIn(it.share, *found) + slackIn(it.share), 1.0));

@@ -1,6 +1,7 @@
 import code from '../../../shaders/queries/cast_segments.wesl?linked';
 import pickyCode from '../../../shaders/queries/cast_segments.wesl?PICKY&linked';
 import hullCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&linked';
+import capsuleCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&CAPSULES&linked';
 import { POINT } from '../../geometry/convex/core.js';
 import type { Vec3Like } from '../../geometry/types.js';
 import type { SceneView } from '../../scene/scene.js';
@@ -25,8 +26,8 @@ const searches = /* @__PURE__ */ Array.from({ length: 8 }, (_, needs) =>
     EXACT: Math.sign(needs & EXACT),
   }),
 );
-/** For a `side` or `blocking`, and for hulls with or without those: among bodies at rest, then in motion. */
-const [pickySearches, hullSearches] = /* @__PURE__ */ Object.entries({ picky: pickyCode, hull: hullCode }).map(
+/** For a `side` or `blocking`, and for capsules and other hulls with or without those: among bodies at rest, then in motion. */
+const [pickySearches, capsuleSearches, hullSearches] = /* @__PURE__ */ Object.entries({ picky: pickyCode, capsule: capsuleCode, hull: hullCode }).map(
   ([name, text]) => [0, 1].map((MOVING) => defineKernel(`${name} casts`, text, 'searchCasts', { MOVING })),
 );
 
@@ -45,11 +46,12 @@ export function solveCasts(hits: HitList, batch: CastBatch, scene: SceneView, fi
 
 export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
   read: readCasts,
-  kernels: [queue, ...searches, ...pickySearches, ...hullSearches],
+  kernels: [queue, ...searches, ...pickySearches, ...capsuleSearches, ...hullSearches],
   filter(batch, { marginCount, movingCount }, filters) {
     const spheres = batch.hasRadius || marginCount > 0 || filters.hasPrisms ? SPHERES : 0;
     const moving = batch.moving && movingCount > 0 ? MOVING : 0;
-    const special = batch.hull !== POINT ? hullSearches : isPicky(batch) ? pickySearches : undefined;
+    const shaped = batch.hull.points.length === 6 ? capsuleSearches : hullSearches;
+    const special = batch.hull !== POINT ? shaped : isPicky(batch) ? pickySearches : undefined;
     return filters.eachItem({
       name: `casts ${batch.mode} ${batch.hasRadius} ${!special}`,
       count: batch.count,
