@@ -27,9 +27,11 @@ const searches = /* @__PURE__ */ Array.from({ length: 8 }, (_, needs) =>
   }),
 );
 /** For a `side` or `blocking`, and for capsules and other hulls with or without those: among bodies at rest, then in motion. */
-const [pickySearches, capsuleSearches, hullSearches] = /* @__PURE__ */ Object.entries({ picky: pickyCode, capsule: capsuleCode, hull: hullCode }).map(
-  ([name, text]) => [0, 1].map((MOVING) => defineKernel(`${name} casts`, text, 'searchCasts', { MOVING })),
-);
+const [pickySearches, capsuleSearches, hullSearches] = /* @__PURE__ */ Object.entries({
+  picky: pickyCode,
+  capsule: capsuleCode,
+  hull: hullCode,
+}).map(([name, text]) => [0, 1].map((MOVING) => defineKernel(`${name} casts`, text, 'searchCasts', { MOVING })));
 
 /** Kept between calls, since they cost more to make than a single cast does. */
 const solver = /* @__PURE__ */ new CastSolver();
