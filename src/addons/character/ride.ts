@@ -3,7 +3,7 @@ import type { Vec3 } from '../../index.js';
 import type { Capsule } from './capsule.js';
 import { isWalkable, type Footing } from './footing.js';
 import { slideAmong } from './planes.js';
-import { addScaled, scaled, unit } from './vectors.js';
+import { addScaled, heightOver, scaled, unit } from './vectors.js';
 
 const MOST_SLIDES = 4;
 
@@ -28,10 +28,13 @@ export function ride(capsule: Capsule, footing: Footing, before: Float64Array, n
   const forNormals = mat4d.transpose(mat4d.inverse(change));
   const moved = (point: Vec3): Vec3 => vec3d.transformMat4<Vec3>(point, change, [0, 0, 0]);
   const turned = (normal: Vec3): Vec3 => unit(vec3d.transformMat4Upper3x3<Vec3>(normal, forNormals, [0, 0, 0]));
+  const [normal, slope] = [turned(footing.normal), turned(footing.slope)];
   // The capsule stays upright, so only the centre of its foot keeps its distance from a ground that tips.
   const anchor = addScaled(capsule.feet, settings.up, settings.radius);
-  carry(capsule, footing, addScaled(moved(anchor), anchor, -1));
-  const [normal, slope] = [turned(footing.normal), turned(footing.slope)];
+  // That distance must not grow or shrink with the ground's scale.
+  const distance = heightOver(anchor, footing.point, footing.normal);
+  const base = moved(addScaled(anchor, footing.normal, -distance));
+  carry(capsule, footing, addScaled(addScaled(base, normal, distance), anchor, -1));
   return isWalkable(settings, slope) ? { ...footing, point: moved(footing.point), normal, slope } : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { buildMesh, type Vec3 } from 'octohit';
 import { describe, expect, it } from 'vitest';
-import { pointsOf, shapeOf, sphere } from '../../support/shapes.js';
-import { compose, rotation, translation } from '../../support/transforms.js';
+import { mergeShapes, pointsOf, shapeOf, sphere } from '../../support/shapes.js';
+import { compose, rotation, scaling, translation } from '../../support/transforms.js';
 import { expectNear } from './expectations.js';
 import {
   block,
@@ -53,6 +53,22 @@ describe('on a platform', () => {
       character.move(GRAVITY);
       expect(character.ground !== undefined).toBe(degrees <= 45);
       if (degrees <= 45) expectNear(character.position, [2 * cos - REACH * sin, 2 * sin + REACH * cos - RADIUS, 0]);
+    }
+  });
+
+  it('stays on a piston that rises by being stretched', async () => {
+    const world = await worldOf(block([-4, 0, -4], [4, 1, 4]));
+    world.setTransform(PLATFORM, scaling(1, 0.01, 1));
+    const character = standing(world, [1, 1, 0]);
+    for (const [width, top] of [
+      [1, 0.1],
+      [2, 3],
+      [-1, 0.5],
+    ]) {
+      world.setTransform(PLATFORM, scaling(width, top, 1));
+      character.move(GRAVITY);
+      expectNear(character.position, [width, top + SKIN, 0]);
+      expect(character.ground.body).toBe(PLATFORM);
     }
   });
 
@@ -119,6 +135,48 @@ describe('in an overlap', () => {
         expect(character.ground.body).toBe(1);
       }
     }
+  });
+
+  const tiles = Array.from({ length: 36 }, (_, i) => {
+    const [x, z] = [(i % 6) - 3, Math.floor(i / 6) - 3];
+    return block([x, -4, z], [x + 1, 0, z + 1]);
+  });
+
+  it.each([
+    ['in one mesh', [mergeShapes(tiles)]],
+    ['that are a body each', tiles],
+  ])('comes up out of a floor of blocks %s, though a seam is nearer', async (_, shapes) => {
+    const world = await worldOf(...shapes);
+    for (const depth of [1, 1.5, 2.5]) {
+      for (const [x, z] of [
+        [0.1, 0.3],
+        [0.5, 0.5],
+        [0, 0],
+      ]) {
+        const character = characterAt(world, [x, -depth, z]);
+        character.move([0, 0, 0]);
+        expectNear(character.position, [x, SKIN, z]);
+      }
+    }
+  });
+
+  it('stays in either of two rooms of one mesh that share a wall', async () => {
+    const rooms = [block([-6, 0, -3], [0, 4, 3]), block([0, 0, -3], [6, 4, 3])];
+    const world = await worldOf(insideOut(mergeShapes(rooms)));
+    for (const x of [-0.5, 0.5]) {
+      const character = characterAt(world, [x, SKIN, 1]);
+      expectNear(character.move([0, 0, 0]).travel, [0, 0, 0]);
+    }
+  });
+
+  it('is not shut inside a press that comes down on it', async () => {
+    const world = await worldOf(floor(), block([-3, 2, -3], [3, 4, 3]));
+    const character = standing(world, [0, 0.1, 0]);
+    for (let step = 1; step <= 30; step++) {
+      world.setTransform(2, translation(0, -0.05 * step, 0));
+      character.move(GRAVITY);
+    }
+    expectNear(character.position, [0, 2.5 + SKIN, 0]);
   });
 
   it('stays in a closed room whose faces look inward', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../support/random.js';
 import { mergeShapes, transformShape } from '../../support/shapes.js';
-import { compose, rotation, transformPoint, translation } from '../../support/transforms.js';
+import { compose, rotation, scaling, transformPoint, translation } from '../../support/transforms.js';
 import {
   block,
   characterAt,
@@ -71,6 +71,21 @@ describe('on a flat floor', () => {
     run(character, [0, 3], 2);
     expect(queriesFor(() => run(character, [3, 1], 1))).toBe(120);
   });
+});
+
+it('takes the casts that the manual lists for its first move and for a step', async () => {
+  const { world, counts } = counting(await worldOf(stairs(1, 0.3, 1)));
+  const character = characterAt(world, [-1, SKIN, 0]);
+  for (const [x, expected] of [
+    [0, { capsules: 2, spheres: 1, batches: 1 }],
+    [2, { capsules: 2, spheres: 2, batches: 0 }],
+    [-2, { capsules: 1, spheres: 1, batches: 0 }],
+  ] as const) {
+    Object.assign(counts, { capsules: 0, spheres: 0, rays: 0, batches: 0 });
+    character.move([x, -0.01, 0]);
+    expect(counts).toMatchObject(expected);
+    expect(counts.rays).toBeLessThanOrEqual(3);
+  }
 });
 
 describe('at a wall', () => {
@@ -156,6 +171,18 @@ describe('on a slope', () => {
     expect(frames.filter(({ position, isGrounded }) => isGrounded && position[1] > 2 * SKIN)).toEqual([]);
     expect(Math.max(...frames.map(({ travel }) => travel[1]))).toBeLessThan(SKIN / 4);
     expect(character.position[1]).toBeCloseTo(SKIN, 6);
+  });
+
+  it('cannot hop up what is too steep', async () => {
+    const character = standing(await worldOf(hillside(47)), [-1, 1, 0]);
+    let [rise, top] = [0, 0];
+    for (let i = 0; i < 150; i++) {
+      rise = character.ground ? 0.1 : rise - 0.005;
+      character.move([0.08, rise, 0]);
+      top = Math.max(top, character.position[1]);
+    }
+    // One jump: 0.1 + 0.095 + ... + 0.005.
+    expect(top).toBeCloseTo(SKIN + 1.05, 2);
   });
 
   it('stands between two steep slopes, walks along the trough and jumps out', async () => {
@@ -416,4 +443,14 @@ it.each([
   for (let i = 0; i < 200; i++) character.move(turned([0.05, i < 10 ? -0.05 : 0, 0.02]));
   expectNear(character.position, transformPoint(transform, [4 - REACH, 1 + SKIN, 1 - REACH]), SKIN / 4);
   expectNear(character.ground.normal, turned([0, 1, 0]));
+});
+
+it.each([1e-3, 40])('does the same from inside a floor, in a mirrored world scaled by %d', async (scale) => {
+  const world = await worldOf(stairs(4, 0.25, 0.3), block([-9, 0, 1], [9, 9, 2]), block([4, 0, -9], [5, 9, 9]));
+  const transform = scaling(-scale, scale, scale);
+  for (const body of [1, 2, 3]) world.setTransform(body, transform);
+  const size = { radius: RADIUS * scale, height: HEIGHT * scale };
+  const character = characterAt(world, transformPoint(transform, [-1, -0.5, 0]), size);
+  for (let i = 0; i < 120; i++) character.move(transformPoint(transform, [0.05, -0.003, 0.02]));
+  expectNear(character.position, transformPoint(transform, [4 - REACH, 1 + SKIN, 1 - REACH]), (scale * SKIN) / 4);
 });
