@@ -104,12 +104,14 @@ export class Advance {
   touches(first: Motion, second: Motion): boolean {
     const { placed, heights, speeds, swings, tolerance, limit, nearest, stretch, core } = this;
     const end = core ? 4 : 6;
-    for (let time = this.earliest, steps = 0; time <= limit; steps++) {
+    let isCareful = false;
+    advancing: for (let time = this.earliest, steps = 0; time <= limit; steps++) {
       this.touch.fraction = time;
       this.place(first, 0, 3);
       this.place(second, 3, end);
       if (!core) nearest.findBetween(placed, 0, 9);
-      if (!(core ? core.findNearest(placed, nearest) : nearest.findDirection()) || steps === MOST_STEPS) return true;
+      const isApart = core ? core.findNearest(placed, nearest, isCareful) : nearest.findDirection();
+      if (!isApart || steps >= MOST_STEPS) return true;
       this.project(first, end);
       if (core) heights[3] += core.low;
       // The direction can stay as it is, or turn with the first body, which suits two that turn together.
@@ -126,7 +128,11 @@ export class Advance {
       for (let i = 0; i < 3; i++) {
         for (let j = 3; j < end; j++) {
           const gap = heights[j] - heights[i] - this.radius;
-          if (gap <= nearEnough) return true;
+          if (gap <= nearEnough) {
+            if (!core || isCareful || Math.sqrt(nearest.squaredDistance) <= this.radius + 2 * nearEnough) return true;
+            isCareful = true;
+            continue advancing;
+          }
           // Stop short of the touch, where the direction is still well defined.
           const room = gap - tolerance / 2;
           const opening = speeds[j] - speeds[i];

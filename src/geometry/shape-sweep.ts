@@ -25,10 +25,11 @@ export class ShapeSweep {
   touches({ start, travel, span }: Stretch): boolean {
     const { p, nearest, core } = this;
     const { direction } = nearest;
+    let isCareful = false;
     for (let time = 0, steps = 0; time <= this.limit; steps++) {
       this.touch.fraction = time;
       for (let i = 0; i < 3; i++) p[CENTRE + i] = start[i] + time * travel[i];
-      if (!core.findNearest(p, nearest)) return true;
+      if (!core.findNearest(p, nearest, isCareful)) return true;
       const x = direction[0],
         y = direction[1],
         z = direction[2];
@@ -38,7 +39,12 @@ export class ShapeSweep {
         x * p[6] + y * p[7] + z * p[8],
       );
       const gap = x * p[CENTRE] + y * p[CENTRE + 1] + z * p[CENTRE + 2] - highest - this.radius + core.low;
-      if (gap <= this.tolerance || steps > MOST_STEPS) return true;
+      if (steps > MOST_STEPS) return true;
+      if (gap <= this.tolerance) {
+        if (isCareful || Math.sqrt(nearest.squaredDistance) <= this.radius + 2 * this.tolerance) return true;
+        isCareful = true;
+        continue;
+      }
       const closing = -(x * travel[0] + y * travel[1] + z * travel[2]);
       // A touch at the very end must not be lost to rounding.
       if (gap - closing * (span - time) > this.tolerance) return false;

@@ -80,15 +80,19 @@ export class Core {
   /**
    * Finds the nearest points and the direction from the triangle, and projects the core on that. Returns false if
    * there is none, since they meet. Where they do and it returns true, the gap along the direction is not positive.
+   *
+   * The fast ways for a point and a segment compare distances. Where two tie, the direction can lean enough to hide a gap
+   * of 10⁻⁶ of the triangle, so a touch that the distance doesn't bear out is looked at again with `isCareful`.
    */
-  findNearest(p: Float64Array, nearest: Nearest): boolean {
+  findNearest(p: Float64Array, nearest: Nearest, isCareful = false): boolean {
     const { points, count } = this;
-    if (this.isPoint) {
+    const isSegment = count === 2 && !isCareful;
+    if (this.isPoint && !isCareful) {
       nearest.findToPoint(p, 0, CENTRE);
       this.low = this.high = 0;
       return nearest.findDirection();
     }
-    if (count === 2) {
+    if (isSegment) {
       for (let i = 0; i < 9; i++) withSegment[i] = p[i];
       for (let i = 0; i < 3; i++) {
         withSegment[CENTRE + i] = p[CENTRE + i] + points[i];
@@ -96,7 +100,7 @@ export class Core {
       }
       nearest.findToSegment(withSegment, 0, CENTRE);
     }
-    if (!(count === 2 ? nearest.findDirection() : simplex.findNearest(p, points, count, nearest))) return false;
+    if (!(isSegment ? nearest.findDirection() : simplex.findNearest(p, points, count, nearest))) return false;
     this.project(nearest.direction, 0);
     return true;
   }

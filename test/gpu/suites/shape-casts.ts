@@ -1,11 +1,12 @@
-import { boxShape, capsuleShape, sphereShape, type CastQuery } from 'octohit';
+import { boxShape, capsuleShape, sphereShape, type CastQuery, type ConvexShape } from 'octohit';
 import { Random } from '../../support/random.js';
 import { once, ORIGIN, STAGES } from '../../support/reference-body.js';
 import { HULLS, LATTICE_HULLS, ReferenceHull } from '../../support/reference-hulls.js';
 import { latticeScene, randomScene, ShapeCastReference } from '../../support/reference-shape-casts.js';
 import { expectClose, place } from '../../support/scenes.js';
-import { box, plate } from '../../support/shapes.js';
-import { translation } from '../../support/transforms.js';
+import { box, plate, shapeOfTriangles } from '../../support/shapes.js';
+import { identity, translation } from '../../support/transforms.js';
+import { add, times } from '../../support/vectors.js';
 import { expect, expectRejection, test, testBackends } from '../harness/index.js';
 
 const HEAVY = { heavy: true };
@@ -77,6 +78,38 @@ testBackends(
     expect({ ...world.castSegment([0, 0, 0], [4, 0, 0], { shape }), query: 0 }).to.eql(hit);
   },
   HEAVY,
+);
+
+test(
+  'a gap is not taken for a touch where two features are all but equally near',
+  async (t) => {
+    const world = await t.world('cpu');
+    // `up` is square to the triangle, and `aslant` to its first edge, which is highest that way.
+    const corners = [
+      [0, 0, 0],
+      [2, -1, 0],
+      [-3, 0, 1],
+    ];
+    const [up, aslant] = [times([1, 2, 3], 14 ** -0.5), times([2, 4, 1], 21 ** -0.5)];
+    const shift = [0.25, 0.5, 0.75];
+    const body = place(world, { shape: shapeOfTriangles([corners.map((corner) => add(corner, shift))]) });
+    world.setTransform(body, identity(), translation(0, 0, -1e-12));
+    const random = new Random(SEED + 50);
+    for (const [shape, way, foot] of [
+      [{ points: [0, 0, 0, ...aslant] }, up, [0.6, -0.3, 0]],
+      [sphereShape(1e-7), aslant, [0, 0, 0]],
+    ] as [ConvexShape, number[], number[]][]) {
+      const above = add(add(foot, shift), times(way, 6e-7));
+      const points = Array.from({ length: 100 }, () => add(above, random.point(1e-11))).flat();
+      expect((await world.findOverlaps({ shape, points })).count, 'overlaps').to.equal(0);
+      for (const moving of [false, true])
+        expect(
+          (await world.castSegments({ shape, start: points, end: points, moving })).count,
+          `moving: ${moving}`,
+        ).to.equal(0);
+    }
+  },
+  { runtimes: ['cpu', 'dawn'] },
 );
 
 testBackends('the length of a cast adds nothing to its error', async (world) => {
