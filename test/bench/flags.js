@@ -16,6 +16,8 @@ export const USAGE = `Usage: npm run bench -- [options]
   --size NUMBER      scales the numbers of casts, bodies and generated triangles (default 1)
   --rounds NUMBER    timed calls of each contender (default 7)
   --json FILE        where to write the report as JSON (default .cache/bench.json)
+  --nice-adapter     on Linux, give a software adapter's threads the lowest priority, so that their work doesn't
+                     count as the main thread's. Needs an idle machine
   --times-only       leave out the untimed calls that count bytes, dispatches and work
 
 The release is built from the repository's history into .cache, once. Without that history it is left out.
@@ -45,6 +47,7 @@ export function readFlags(args = process.argv.slice(2)) {
     size: text('1'),
     rounds: text('7'),
     json: text('.cache/bench.json'),
+    'nice-adapter': { type: 'boolean' },
     'times-only': { type: 'boolean' },
     help: { type: 'boolean', short: 'h' },
   };

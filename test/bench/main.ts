@@ -40,9 +40,9 @@ function showStatus(text: string) {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
-const device = contenders.some(({ runsOn }) => runsOn === 'gpu')
-  ? await withYieldingThreads(() => openDevice(flags.adapter))
-  : undefined;
+const open = () =>
+  flags['nice-adapter'] ? withYieldingThreads(() => openDevice(flags.adapter)) : openDevice(flags.adapter);
+const device = contenders.some(({ runsOn }) => runsOn === 'gpu') ? await open() : undefined;
 const report = await runSuite({
   assets: nodeAssets(flags.size),
   workloads,

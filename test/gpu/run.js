@@ -22,6 +22,15 @@ const ENGINE_SUITES = [
   'world-model',
 ];
 
+/** These compile many kernels. Chromium and `compat` use Dawn's compiler, so the default run spares those two. */
+const COMPILING_SUITES = ['cast-buffers', 'devices', 'long-casts', 'moving-casts', 'refused-shaders', 'swarm'];
+const SPARED = {
+  chromium: [...ENGINE_SUITES, ...COMPILING_SUITES],
+  compat: [...ENGINE_SUITES, ...COMPILING_SUITES],
+  deno: ENGINE_SUITES,
+  firefox: ENGINE_SUITES,
+};
+
 const [choice, suitePattern = '', testPattern = ''] = process.argv.slice(2);
 const isBrief = !choice && !suitePattern && !testPattern;
 const namedRuntimes = choice === 'all' ? '' : choice;
@@ -52,8 +61,7 @@ if (lacksFirefox && namedRuntimes) throw new Error(`firefox was named, but ${NO_
 async function passes(runtime, folder) {
   const underPlaywright = runtime === 'chromium';
   const script = fromRoot(`test/gpu/harness/${runtime === 'firefox' ? 'firefox' : 'headless'}.js`);
-  const takesAll = !isBrief || ['dawn', 'no-wasm'].includes(runtime);
-  const own = suites.filter((suite) => takesAll || !ENGINE_SUITES.includes(suite));
+  const own = suites.filter((suite) => !(isBrief && SPARED[runtime]?.includes(suite)));
   const args = underPlaywright ? [] : [script, runtime, folder, testPattern, ...own];
   const env = underPlaywright
     ? { OCTOHIT_BUNDLE: folder, OCTOHIT_SUITE: `^(${own.join('|')})$`, OCTOHIT_TEST: testPattern }
