@@ -22,7 +22,7 @@ async function expectNoTimes(page: Page) {
 const pressAtOnce = (page: Page, keys: string[]) =>
   page.evaluate((keys) => keys.forEach((key) => dispatchEvent(new KeyboardEvent('keydown', { key }))), keys);
 
-test('a paused battle follows the controls', async ({ page }) => {
+test('a paused battle follows the controls', { tag: '@long' }, async ({ page }) => {
   await open(page, SMALL_BATTLE);
   await expect(stat(page, 'read-back-delay')).toHaveText(/ms$/);
   await press(page, 'Pause');
@@ -65,7 +65,7 @@ test('Space pauses after a click, and presses a button that was reached with Tab
   await expect(page.locator('#pause')).toHaveText('Resume');
 });
 
-test('the last backend chosen wins, and Verify needs casts on the GPU', async ({ page }) => {
+test('the last backend chosen wins, and Verify needs casts on the GPU', { tag: '@long' }, async ({ page }) => {
   await open(page, '?ships=2&projectiles=0');
   await press(page, 'Verify');
   await expect(page.getByRole('status')).toHaveText('Nothing to verify: no projectiles are in flight.');
@@ -83,7 +83,7 @@ test('the last backend chosen wins, and Verify needs casts on the GPU', async ({
   await expect(page).toHaveURL(/backend=cpu/);
 });
 
-test('after a lost GPU the battle goes on, and a reload is on the GPU again', async ({ page }) => {
+test('after a lost GPU the battle goes on, and a reload is on the GPU again', { tag: '@long' }, async ({ page }) => {
   await page.addInitScript(() => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (descriptor) {

@@ -91,26 +91,28 @@ test("projectiles are drawn from the swarm's own buffer, just as they are from a
   expect(changedPixels(blanked, await pixelsOf(page))).toBe(0);
 });
 
-test('a load of several batches arrives while paused, and every record is drawn without a white-out', async ({
-  page,
-}) => {
-  await page.addInitScript(() => {
-    // Nothing but the specks has so many vertices.
-    const { draw } = GPURenderPassEncoder.prototype;
-    GPURenderPassEncoder.prototype.draw = function (count, ...rest) {
-      if (count >= 100_000) window.speckCount = count;
-      if (count < 100_000 || !window.hideSpecks) draw.call(this, count, ...rest);
-    };
-  });
-  await openStill(page, 150_000);
-  const all = await pixelsOf(page);
-  expect(await page.evaluate(() => window.speckCount)).toBe(150_000);
-  await page.evaluate(() => (window.hideSpecks = true));
-  const boltsAlone = await pixelsOf(page);
-  expect(changedPixels(all, boltsAlone)).toBeGreaterThan(1000);
-  await blankSwarm(page, true);
-  expect(changedPixels(boltsAlone, await pixelsOf(page))).toBeGreaterThan(1000);
+test(
+  'a load of several batches arrives while paused, and every record is drawn without a white-out',
+  { tag: '@long' },
+  async ({ page }) => {
+    await page.addInitScript(() => {
+      // Nothing but the specks has so many vertices.
+      const { draw } = GPURenderPassEncoder.prototype;
+      GPURenderPassEncoder.prototype.draw = function (count, ...rest) {
+        if (count >= 100_000) window.speckCount = count;
+        if (count < 100_000 || !window.hideSpecks) draw.call(this, count, ...rest);
+      };
+    });
+    await openStill(page, 150_000);
+    const all = await pixelsOf(page);
+    expect(await page.evaluate(() => window.speckCount)).toBe(150_000);
+    await page.evaluate(() => (window.hideSpecks = true));
+    const boltsAlone = await pixelsOf(page);
+    expect(changedPixels(all, boltsAlone)).toBeGreaterThan(1000);
+    await blankSwarm(page, true);
+    expect(changedPixels(boltsAlone, await pixelsOf(page))).toBeGreaterThan(1000);
 
-  const white = all.filter((red, at) => at % 4 === 0 && Math.min(red, all[at + 1], all[at + 2]) > 240);
-  expect(white.length / (all.length / 4)).toBeLessThan(0.02);
-});
+    const white = all.filter((red, at) => at % 4 === 0 && Math.min(red, all[at + 1], all[at + 2]) > 240);
+    expect(white.length / (all.length / 4)).toBeLessThan(0.02);
+  },
+);

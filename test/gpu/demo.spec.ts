@@ -93,7 +93,7 @@ test('the battle runs on the GPU with the hits of the CPU, and switches between 
   }
 });
 
-test('the slider and the URL go up to four million', async ({ page }) => {
+test('the slider and the URL go up to four million', { tag: '@long' }, async ({ page }) => {
   await withoutWebGpu(page);
   await open(page, '?ships=2&projectiles=0');
   await press(page, 'Pause');
@@ -105,7 +105,7 @@ test('the slider and the URL go up to four million', async ({ page }) => {
   await expect(stat(page, 'projectiles')).toHaveText('0');
 });
 
-test('the keyboard pauses, steps and picks, and so does a click', async ({ page }) => {
+test('the keyboard pauses, steps and picks, and so does a click', { tag: '@long' }, async ({ page }) => {
   await open(page, '?ships=24&projectiles=500');
   for (const key of ['1', '2', '3', '4', 'n']) await page.keyboard.press(key);
   await expect(page.locator('[aria-pressed="true"]')).toHaveText(['GPU', 'Spheres', 'Octree', 'Normals', 'Curves']);

@@ -22,13 +22,14 @@ const ENGINE_SUITES = [
   'world-model',
 ];
 
-/** These compile many kernels. Chromium and `compat` use Dawn's compiler, so the default run spares those two. */
+/** These compile many kernels. The default run gives them to one runtime for each compiler: Dawn and Firefox. */
 const COMPILING_SUITES = ['cast-buffers', 'devices', 'long-casts', 'moving-casts', 'refused-shaders', 'swarm'];
 const SPARED = {
   chromium: [...ENGINE_SUITES, ...COMPILING_SUITES],
   compat: [...ENGINE_SUITES, ...COMPILING_SUITES],
-  deno: ENGINE_SUITES,
+  deno: [...ENGINE_SUITES, ...COMPILING_SUITES],
   firefox: ENGINE_SUITES,
+  'no-wasm': ['bad-input', 'costs', 'mistakes', 'steady-state', 'swarm-costs'],
 };
 
 const [choice, suitePattern = '', testPattern = ''] = process.argv.slice(2);

@@ -76,6 +76,7 @@ for (const [kind, [extent, distort]] of Object.entries(KINDS)) {
   })) {
     testBackends(`${query} among ${kind}`, (world) => reference().expectWorldToAgree(world, ORIGIN), {
       heavy: kind !== 'bodies of slivers',
+      long: kind.includes('thousandfold'),
     });
   }
 

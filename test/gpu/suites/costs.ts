@@ -142,7 +142,7 @@ for (const [need, call] of Object.entries(UNFINISHED_CALLS)) {
       // No scene fits in this: a body's box alone takes 24 bytes.
       expect((moving.allocated - still.allocated) / PENDING_BODIES, 'more bytes allocated a body').to.be.below(24);
     },
-    HEAVY,
+    { long: true },
   );
 }
 
