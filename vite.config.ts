@@ -53,6 +53,8 @@ export default defineConfig({
     outDir: fromRoot('dist-demo'),
     emptyOutDir: true,
     chunkSizeWarningLimit: 5000,
+    // The icon is also an image in the page. Whether Vite inlined it would depend on which use it met first.
+    assetsInlineLimit: (file) => (file.endsWith('.svg') ? false : undefined),
     rolldownOptions: {
       checks: { bundlerTimings: false },
       input: ['demo/index.html', 'demo/bench/index.html'].map(fromRoot),
