@@ -25,6 +25,11 @@ export class Hull {
     this.reach = Math.sqrt(squared) * (1 + 16 * Number.EPSILON);
   }
 
+  /** With a radius, a capsule. */
+  get isSegment(): boolean {
+    return this.points.length === 6;
+  }
+
   /** Found at the first need, since only a hull that meets a triangle has any use for them. */
   get axes(): Axes {
     return (this.known ??= findAxes(this.points));

@@ -82,11 +82,10 @@ function writeCasts(batch: CastBatch, from: number, count: number, doubles: Floa
 
 /** The module sweeps a capsule as it is, and the sphere round any other hull. */
 function writeHulls({ hull, rotation, radius }: CastBatch, from: number, count: number, doubles: Float64Array): void {
-  const isCapsule = hull.points.length === 6;
   // A radius of 0 would make it a plain segment.
-  const girth = isCapsule ? RESTING_TOUCH * hull.reach : hull.reach;
+  const girth = hull.isSegment ? RESTING_TOUCH * hull.reach : hull.reach;
   for (let i = 0; i < Math.max(1, count * radius.step); i++) doubles[MEMORY.run + RUN.radii + i] += girth;
-  if (!isCapsule) return;
+  if (!hull.isSegment) return;
   const { points } = core;
   doubles[MEMORY.run + RUN.spineStep] = rotation.step;
   doubles[MEMORY.run + RUN.spineReach] = hull.reach;

@@ -52,7 +52,7 @@ export const castSegments: Query<CastQuery, CastBatch, CastHits> = {
   filter(batch, { marginCount, movingCount }, filters) {
     const spheres = batch.hasRadius || marginCount > 0 || filters.hasPrisms ? SPHERES : 0;
     const moving = batch.moving && movingCount > 0 ? MOVING : 0;
-    const shaped = batch.hull.points.length === 6 ? capsuleSearches : hullSearches;
+    const shaped = batch.hull.isSegment ? capsuleSearches : hullSearches;
     const special = batch.hull !== POINT ? shaped : isPicky(batch) ? pickySearches : undefined;
     return filters.eachItem({
       name: `casts ${batch.mode} ${batch.hasRadius} ${!special}`,
