@@ -7,6 +7,7 @@ export { runCasts } from './searches/casts';
 export { nextMovingPair, startMovingPair } from './searches/moving-pairs';
 export { nextNearerPair, nextRestingPair, startRestingPair } from './searches/resting-pairs';
 export { nextTriangle, startBox, startLine, startPoint, startCapsule } from './searches/triangles';
+export { refit } from './tree/refit';
 export { forgetScene } from './tree/scene-cache';
 
 export function firstFreeByte(): usize {

@@ -2,3 +2,4 @@
 
 export declare function fetchNode(index: i32, into: usize): void;
 export declare function fetchBody(index: i32, into: usize): void;
+export declare function fetchCopy(index: i32, into: usize): void;

@@ -11,11 +11,12 @@ import { MODES, SIDES } from '../src/queries/kernel-layout.ts';
 import { BODY } from '../src/scene/bodies.ts';
 import * as shared from '../src/search/wasm/layout.ts';
 import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
+import { GRID_CELLS, GRID_PAD, SMALLEST_CELL } from '../src/tree/node-layout.ts';
 import { TRIANGLE } from '../src/tree/octree.ts';
 import { DONE } from '../src/tree/walk.ts';
 
 const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY } = shared;
-const { UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, LEAST_SIZE, GREATEST_SIZE } = shared;
+const { UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST, LEAST_SIZE, GREATEST_SIZE } = shared;
 
 /** The module goes by addresses, so its offsets count bytes. */
 function inBytes(bytesEach: number, records: Record<string, Layout | Record<string, number>>): string[] {
@@ -43,9 +44,9 @@ const POSE = {
 export const sharedAssembly = [
   ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
-  ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY }),
+  ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST }),
   ...constants('i32', { ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
-  ...constants('f32', { LAST_CELL, LEAST_SIZE, GREATEST_SIZE }),
+  ...constants('f32', { LAST_CELL, GRID_CELLS, GRID_PAD, SMALLEST_CELL, LEAST_SIZE, GREATEST_SIZE }),
   ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),
 ].join('\n');
 

@@ -10,9 +10,9 @@ import { WINDING_RAYS } from '../src/mesh/winding-rays.ts';
 import { castStructsWgsl } from '../src/queries/cast-buffers/records.ts';
 import * as job from '../src/queries/kernel-layout.ts';
 import { LINKS } from '../src/scene/body-walk.ts';
-import { BODY_DETAILS, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
+import { BODY_DETAILS, GRID_CELLS, GRID_PAD, NODE, OCTREE_DETAILS, SMALLEST_CELL } from '../src/tree/node-layout.ts';
 import { TRIANGLE } from '../src/tree/octree.ts';
-import { asOffsets, inRows, inVector, inWords } from './wgsl-records.ts';
+import { asOffsets, inRows, inVector, inWords, toRows } from './wgsl-records.ts';
 
 const { WORKGROUP_SIZE, THREADS_PER_NODE, FACING_SHIFT, TARGET_SHIFT, TO_NODES, TO_TRIANGLES } = gpu;
 const { NONE, KIND_SHIFT, SURE, LIKELY, DOUBTFUL, GIVEN_UP, NEARBY, MODES, LOW_UNIT, POSITION_ERROR, LEAST_DISTANCE } =
@@ -24,6 +24,7 @@ const words = {
     BRISK_STEPS: gpu.BRISK.steps,
     THREADS_PER_NODE,
     FACING_SHIFT,
+    LEVEL_SHIFT: gpu.LEVEL_SHIFT,
     TARGET_SHIFT,
     TO_NODES,
     TO_TRIANGLES,
@@ -46,6 +47,9 @@ const words = {
   ...{ MAX_PAIRS, LINK_ROWS: LINKS / gpu.ROW_WORDS },
 };
 const floats = {
+  GRID_CELLS,
+  GRID_PAD,
+  SMALLEST_CELL,
   LOW_UNIT,
   POSITION_ERROR,
   LEAST_DISTANCE,
@@ -56,6 +60,7 @@ const floats = {
 
 export const sharedWgsl = [
   'import package::scene::bindings::{bodies, nodes, triangles};',
+  'import package::scene::writable::{nodeRows, triangleRows};',
   'import package::queries::job::output;',
   ...Object.entries(words).map(([name, value]) => `const ${name} = ${value}u;`),
   ...Object.entries(floats).map(([name, value]) => `const ${name} = ${value.toExponential()}f;`),
@@ -64,6 +69,7 @@ export const sharedWgsl = [
   wgslStruct('Params', job.PARAMS.fields),
   wgslStruct('Header', gpu.HEADER.fields),
   wgslStruct('Queue', gpu.QUEUE.fields),
+  wgslStruct('Refit', gpu.REFIT.fields),
   wgslStruct('Projectile', PROJECTILE.fields),
   castStructsWgsl,
   inRows('Node', NODE, 'nodes'),
@@ -73,6 +79,8 @@ export const sharedWgsl = [
   inRows('Pose', gpu.POSE, 'bodies'),
   inRows('Traits', gpu.TRAITS, 'bodies'),
   inRows('StoredMotion', gpu.STORED_MOTION, 'bodies'),
+  toRows('Node', NODE, 'nodeRows'),
+  toRows('StoredTriangle', TRIANGLE, 'triangleRows'),
   inVector('OctreeDetails', OCTREE_DETAILS, 'vec3u'),
   inVector('BodyDetails', BODY_DETAILS, 'vec3u'),
   inVector('PatchHead', gpu.PATCH, 'vec4u'),

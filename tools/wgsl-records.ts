@@ -48,3 +48,16 @@ export function asOffsets(name: string, record: Layout): string {
     .map((field) => `const ${capitals(name)}_${capitals(field)} = ${record[field]}u;`)
     .join('\n');
 }
+
+/** `storeName(row, record)`, for a record that `inRows` declares. */
+export function toRows(name: string, record: Layout, buffer: string): string {
+  const words = Object.entries(record.fields).flatMap(([field, type]) => {
+    const parts = sizeOf(type) === 1 ? [''] : Array.from({ length: sizeOf(type) }, (_, i) => `.${'xyzw'[i]}`);
+    return parts.map((part) => `bitcast<u32>(record.${field}${part})`);
+  });
+  const stores = Array.from(
+    { length: record.size / 4 },
+    (_, row) => `  ${buffer}[at + ${row}u] = vec4u(${words.slice(4 * row, 4 * row + 4).join(', ')});\n`,
+  );
+  return `fn store${name}(at: u32, record: ${name}) {\n${stores.join('')}}`;
+}

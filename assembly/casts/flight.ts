@@ -1,9 +1,10 @@
 import { add, loadScaled, loadVector, loadWay, size, splat, times } from '../base/lanes';
 import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY } from '../generated';
+import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY, ON_REQUEST } from '../generated';
 import { POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
+import { fetchCopy } from '../scene';
 import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
 import { MESH_WALK_BYTES, MeshWalk } from '../tree/mesh-walk';
 import { sceneCache } from '../tree/scene-cache';
@@ -104,6 +105,7 @@ export class Flight {
     const layers = loadWord(row + BODY.layers);
     if ((layers & maskOf(cast)) === 0) return false;
     if (load<f64>(row, BODY.id) === ignoredBy(cast)) return false;
+    if (load<f64>(cached, CACHED_BODY.copy) === ON_REQUEST) fetchCopy(body, cached);
     const copy = loadWord(cached + CACHED_BODY.copy);
     if (isSeenMoving(row) || copy === NO_COPY) return this.giveUp();
     const hasMargin = (layers & marginMaskOf(cast)) !== 0;

@@ -8,9 +8,9 @@ import package::geometry::verdict::{MISS, Verdict};
 // A difference of positions, and a difference of a segment's ends.
 const START_ROUNDINGS = 2.1;
 const TRAVEL_ROUNDINGS = 1.1;
-// Dot products of rounded factors, 4.5 and 3.5, and one more when the error is added.
-const HEIGHT_ROUNDINGS = 6.0;
-const SPEED_ROUNDINGS = 5.0;
+// Dot products of rounded factors, 5 and 4, and one more when the error is added.
+const HEIGHT_ROUNDINGS = 6.2;
+const SPEED_ROUNDINGS = 5.2;
 // Half of a division's 2.5, since the bound counts the travel along both axes of the slope.
 const SLOPE_ROUNDINGS = 1.3;
 // Three to place a corner, and one that stands for those of the areas.

@@ -49,6 +49,9 @@ fn locate(body: Body, point: vec3f) -> u32 {
   if (any(beyond > blur)) {
     return OUTSIDE;
   }
+  if (mesh.hasHoles == NONE) {
+    return UNKNOWN;
+  }
   var answer = UNKNOWN;
   for (var ray = 0u; ray < 4u; ray++) {
     let travel = fixed(windingRay(ray) * (4.0 * shape.reach));

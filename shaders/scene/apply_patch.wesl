@@ -1,11 +1,10 @@
 // Spreads rows that went up in one piece over the scene's buffers, or over one other, a thread for each.
 
 import package::generated::{Run, TARGET_SHIFT, TO_NODES, TO_TRIANGLES, unpackPatchHead, unpackRun, WORKGROUP_SIZE};
+import package::scene::writable::{countUpdate, nodeRows, triangleRows};
 import package::tree::effort::UNREACHED;
 
 @group(0) @binding(0) var<storage, read> patchRows: array<vec4u>;
-@group(0) @binding(1) var<storage, read_write> nodeRows: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> triangleRows: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> bodyRows: array<vec4u>;
 @group(0) @binding(1) var<storage, read_write> onlyRows: array<vec4u>;
 
@@ -38,7 +37,7 @@ fn applyPatch(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   if (thread.x == 0u) {
-    nodeRows[0].x += 1u;
+    countUpdate();
   }
   let destination = destinationOf(thread.x, head.runCount);
   let at = destination & ((1u << TARGET_SHIFT) - 1u);

@@ -159,3 +159,10 @@ export function readVector(name: string, vector: ArrayLike<number>): [number, nu
   checkVector(name, vector);
   return [vector[0], vector[1], vector[2]];
 }
+
+/** Matrices that have been through a general inverse or product carry rounding in their last row. */
+const LAST_ROW_SLACK = 1e-5;
+
+export function isAffine(m: Float32Array | Float64Array, at: number): boolean {
+  return Math.abs(m[at + 3]) + Math.abs(m[at + 7]) + Math.abs(m[at + 11]) + Math.abs(m[at + 15] - 1) <= LAST_ROW_SLACK;
+}

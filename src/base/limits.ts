@@ -3,6 +3,9 @@ export const MAX_COORDINATE = 1e15;
 export const MAX_TRIANGLES = 2 ** 24;
 /** Triangles are numbered below this, so that a pair of numbers fits one float64. */
 export const MAX_TRIANGLE_NUMBER = 2 ** 26;
+/** Of a mesh that keeps its vertices' numbers. */
+export const MAX_VERTICES = 3 * MAX_TRIANGLES;
+export const MAX_JOINTS = 2 ** 16;
 export const MAX_BODIES = 2 ** 20;
 /** Casts or points in one call. */
 export const MAX_QUERIES = 2 ** 24;

@@ -1,7 +1,8 @@
-import { checkInteger, checkObject } from '../base/checks.js';
-import { MAX_TRIANGLE_NUMBER } from '../base/limits.js';
+import { checkInteger, checkObject, readFlag } from '../base/checks.js';
+import { MAX_TRIANGLE_NUMBER, MAX_VERTICES } from '../base/limits.js';
 import { Warnings } from '../base/warnings.js';
-import { MeshData } from './mesh-data.js';
+import { Deformable } from './deform/deformable.js';
+import { RigidMesh } from './mesh-data.js';
 import { publishMesh } from './public-mesh.js';
 import { MAX_DEPTH, MAX_LEAF_SIZE } from '../tree/node-layout.js';
 import { CORNER_STEP, TRIANGLE } from '../tree/octree.js';
@@ -19,7 +20,8 @@ const MEANT_INDICES = 'the field is called indices, and without it every three v
 /** Builds a mesh's octree and its flat triangle and plane arrays. It needs no device, so it can run in a worker. */
 export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   checkObject('options', options);
-  const { maxDepth = MAX_DEPTH, leafSize = MAX_LEAF_SIZE } = options;
+  const { maxDepth = MAX_DEPTH, leafSize = MAX_LEAF_SIZE, skin } = options;
+  const deforms = readFlag('deformable', options.deformable, false) || skin !== undefined;
   checkInteger('maxDepth', maxDepth, 0);
   checkInteger('leafSize', leafSize, 1);
   checkObject('geometry', geometry);
@@ -31,6 +33,9 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   if (firstTriangle + checked.corners.length / 3 > MAX_TRIANGLE_NUMBER) {
     throw new RangeError(`firstTriangle is ${firstTriangle}, but the limit for numbers is ${MAX_TRIANGLE_NUMBER}`);
   }
+  if (deforms && checked.vertexCount > MAX_VERTICES) {
+    throw new RangeError(`positions has ${checked.vertexCount} vertices, but the limit is ${MAX_VERTICES}`);
+  }
   const triangles = new Float32Array((checked.corners.length / 3) * TRIANGLE.size);
   // Until the tree has its shape, this memory holds the triangles' boxes: fresh pages are slow to come by.
   const { numbers, solidCount } = solidFirst(checked, triangles);
@@ -40,8 +45,18 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   numbers.set(shape.order);
 
   writeInOrder(checked, numbers, triangles);
+  const indices = deforms && indicesInOrder(geometry, numbers);
   if (firstTriangle > 0) numbers.set(numbers.map((number) => number + firstTriangle));
-  return publishMesh(new MeshData(triangles, numbers, checked.offset, shape.slots));
+  const mesh = new RigidMesh(triangles, numbers, checked.offset, shape.slots);
+  if (indices) mesh.deformable = new Deformable(mesh, indices, checked.vertexCount, skin);
+  return publishMesh(mesh);
+}
+
+function indicesInOrder({ indices }: Geometry, numbers: Uint32Array): Uint32Array<ArrayBuffer> {
+  return new Uint32Array(3 * numbers.length).map((_, i) => {
+    const corner = 3 * numbers[Math.floor(i / 3)] + (i % 3);
+    return indices ? indices[corner] : corner;
+  });
 }
 
 function writeInOrder({ vertices, corners }: CheckedGeometry, numbers: Uint32Array, triangles: Float32Array): void {

@@ -1,6 +1,8 @@
 // Which of a mesh's triangles enclose something, and which way they face. It is worked out at the first need.
 
 import { boxArea } from '../tree/box.js';
+import { DeformedMesh } from './deform/deformed-mesh.js';
+import { isSealed } from './deform/seams.js';
 import type { MeshData } from './mesh-data.js';
 import { openingArea } from './opening-area.js';
 import { PartTree } from './part-tree.js';
@@ -28,8 +30,23 @@ const enclosures = /* @__PURE__ */ new WeakMap<MeshData, Enclosure>();
 
 export function enclosureOf(mesh: MeshData): Enclosure {
   let enclosure = enclosures.get(mesh);
-  if (!enclosure) enclosures.set(mesh, (enclosure = findEnclosure(mesh)));
+  if (!enclosure)
+    enclosures.set(mesh, (enclosure = mesh instanceof DeformedMesh ? ofDeformed(mesh) : findEnclosure(mesh)));
   return enclosure;
+}
+
+/** One that is sealed is spared the search, which takes about as long as building it would. */
+function ofDeformed(mesh: DeformedMesh): Enclosure {
+  if (!isSealed(mesh)) return enclosureOf(mesh.rigid);
+  return {
+    isClosed: mesh.solidCount > 0,
+    facings: new Int8Array(mesh.solidCount).fill(1),
+    holdsPoints: mesh.solidCount > 0,
+    rim: new Uint32Array(0),
+    get parts() {
+      return enclosureOf(mesh.rigid).parts;
+    },
+  };
 }
 
 function findEnclosure(mesh: MeshData): Enclosure {

@@ -1,5 +1,6 @@
 import { boxArea } from '../tree/box.js';
 import { lowestBit, NODE } from '../tree/node-layout.js';
+import { DeformedMesh } from './deform/deformed-mesh.js';
 import type { MeshData } from './mesh-data.js';
 
 /** Game levels and ships stay under 10. */
@@ -11,7 +12,8 @@ const verdicts = /* @__PURE__ */ new WeakMap<MeshData, boolean>();
 
 /** Whether a line through the mesh meets so many leaves' boxes that its triangles must fill little of them. */
 export function hasLooseBoxes(mesh: MeshData): boolean {
-  if (mesh.solidCount <= MANY_LEAVES) return false;
+  // Prisms take too long to fit again each frame.
+  if (mesh instanceof DeformedMesh || mesh.solidCount <= MANY_LEAVES) return false;
   let isLoose = verdicts.get(mesh);
   if (isLoose === undefined) verdicts.set(mesh, (isLoose = meetsManyLeaves(mesh)));
   return isLoose;

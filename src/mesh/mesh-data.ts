@@ -1,13 +1,15 @@
 import { triangleNormal } from '../geometry/normal.js';
 import type { Vec3 } from '../geometry/types.js';
+import { reachOf } from '../tree/box.js';
 import type { Nodes } from '../tree/node-layout.js';
 import { boundTriangles, CORNER_STEP, fitOctree, TRIANGLE } from '../tree/octree.js';
+import type { Deformable } from './deform/deformable.js';
 
 /**
- * What is behind a `Mesh`. Its arrays are in stored space: the mesh's own space less `offset`.
+ * A body's triangles. Its arrays are in stored space: the mesh's own space less `offset`.
  * Inside the engine a triangle goes by its place in these arrays; `numbers` gives the caller's number for it.
  */
-export class MeshData {
+export interface MeshData {
   readonly triangles: Float32Array<ArrayBuffer>;
   readonly numbers: Uint32Array<ArrayBuffer>;
   readonly offset: Float64Array;
@@ -15,13 +17,37 @@ export class MeshData {
   readonly depth: number;
   /** The triangles that have area. They come first, and only they are in the octree. */
   readonly solidCount: number;
-  readonly box = new Float64Array(6);
-  readonly centre = new Float64Array(3);
+  /** Whether it is known at once that no triangle has area. */
+  readonly isEmpty: boolean;
+  /** A box and a sphere round the triangles, with one centre. */
+  readonly box: Float64Array;
+  readonly centre: Float64Array;
   readonly radius: number;
   /** Distance from the stored origin to the farthest corner of the box: what rounding errors scale with. */
   readonly reach: number;
   /** The same from the mesh's own origin, as a bound. */
   readonly arm: number;
+  /** Undefined unless the mesh was built to change shape. */
+  readonly deformable: Deformable | undefined;
+  /** Writes a triangle's nine numbers in the mesh's own space. */
+  corners(triangle: number, out: Float64Array, into: number): void;
+}
+
+/** What is behind a `Mesh`. Its bounds are tight. */
+export class RigidMesh implements MeshData {
+  readonly triangles: Float32Array<ArrayBuffer>;
+  readonly numbers: Uint32Array<ArrayBuffer>;
+  readonly offset: Float64Array;
+  readonly nodes: Nodes;
+  readonly depth: number;
+  readonly solidCount: number;
+  readonly isEmpty: boolean;
+  readonly box = new Float64Array(6);
+  readonly centre = new Float64Array(3);
+  readonly radius: number;
+  readonly reach: number;
+  readonly arm: number;
+  deformable: Deformable | undefined = undefined;
 
   /** `triangles` has its corners in place, in the order of the tree shape `slots`, and gets its planes here. */
   constructor(
@@ -37,11 +63,12 @@ export class MeshData {
     this.nodes = octree.nodes;
     this.depth = octree.depth;
     this.solidCount = octree.triangleCount;
+    this.isEmpty = this.solidCount === 0;
     this.addPlanes();
     const { box, centre } = this;
     if (numbers.length > 0) boundTriangles(triangles, 0, numbers.length, box, 0);
     for (let axis = 0; axis < 3; axis++) centre[axis] = (box[axis] + box[3 + axis]) / 2;
-    this.reach = Math.hypot(...[0, 1, 2].map((axis) => Math.max(-box[axis], box[3 + axis])));
+    this.reach = reachOf(box);
     this.arm = this.reach + Math.abs(offset[0]) + Math.abs(offset[1]) + Math.abs(offset[2]);
     let squared = 0;
     for (let at = 0; at < triangles.length; at += CORNER_STEP) {
@@ -53,7 +80,6 @@ export class MeshData {
     this.radius = Math.sqrt(squared) * (1 + 4 * Number.EPSILON);
   }
 
-  /** Writes a triangle's nine numbers in the mesh's own space. */
   corners(triangle: number, out: Float64Array, into: number): void {
     const { triangles, offset } = this;
     const at = triangle * TRIANGLE.size;

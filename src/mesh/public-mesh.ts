@@ -14,7 +14,11 @@ export function publishMesh(data: MeshData): Mesh {
     triangleCount: data.numbers.length,
     boundingBox: Object.freeze({ min: point(data.box, 0), max: point(data.box, 3) }),
     boundingSphere: Object.freeze({ center: point(data.centre, 0), radius: data.radius }),
-    byteLength: data.triangles.byteLength + data.numbers.byteLength + data.nodes.words.byteLength,
+    byteLength:
+      data.triangles.byteLength +
+      data.numbers.byteLength +
+      data.nodes.words.byteLength +
+      (data.deformable?.byteLength ?? 0),
     get isClosed() {
       return enclosureOf(data).isClosed;
     },

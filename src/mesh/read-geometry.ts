@@ -11,6 +11,8 @@ export interface CheckedGeometry {
   /** For each corner of each triangle, where its vertex starts in `vertices`. */
   corners: Int32Array;
   offset: Vec3;
+  /** Of the caller's vertices, in use or not. */
+  vertexCount: number;
 }
 
 /** Beyond this many extents from the origin, taking out an offset loses nothing that float32 holds. */
@@ -68,7 +70,7 @@ export function readGeometry(geometry: Geometry): CheckedGeometry {
       if (value > bounds[3 + axis]) bounds[3 + axis] = value;
     }
   }
-  return { corners, ...roundToFloat32(exact.subarray(0, filled), bounds) };
+  return { corners, vertexCount, ...roundToFloat32(exact.subarray(0, filled), bounds) };
 }
 
 function countVertices(length: number, stride: number, first: number): number {
@@ -90,7 +92,7 @@ function countCorners(indices: ArrayLike<number> | undefined, vertexCount: numbe
   return count;
 }
 
-function roundToFloat32(exact: Float64Array, bounds: Float64Array): Omit<CheckedGeometry, 'corners'> {
+function roundToFloat32(exact: Float64Array, bounds: Float64Array): Pick<CheckedGeometry, 'vertices' | 'offset'> {
   const vertices = new Float32Array(exact);
   const offset: Vec3 = [0, 0, 0];
   const extent = Math.max(bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]);

@@ -5,14 +5,17 @@ import crc32 from 'crc-32';
 import type { Vec3 } from '../geometry/types.js';
 import { describe } from '../base/describe.js';
 import { MAX_COORDINATE, MAX_TRIANGLE_NUMBER, MAX_TRIANGLES } from '../base/limits.js';
-import { MeshData } from './mesh-data.js';
+import { deformableBytes, readDeformable } from './deform/serialize.js';
+import { RigidMesh } from './mesh-data.js';
 import { meshData, publishMesh } from './public-mesh.js';
 import { octreeShape, TRIANGLE } from '../tree/octree.js';
 import type { Mesh } from './types.js';
 
 /** "OCTH", read as a little-endian word. */
 const MAGIC = 0x4854434f;
-const VERSION = 1;
+/** A rigid mesh is written in the first version, so that every release can read it. */
+const RIGID_VERSION = 1;
+const VERSION = 2;
 const AT_VERSION = 4;
 const AT_CHECKSUM = 8;
 const AT_LENGTH = 12;
@@ -26,12 +29,14 @@ const NODE_BYTES = 8;
 
 /** One versioned, checksummed buffer, for saving or for transfer from a worker. Every later release opens it. */
 export function serializeMesh(mesh: Mesh): ArrayBuffer {
-  const { triangles, numbers, offset, nodes } = meshData(mesh);
+  const { triangles, numbers, offset, nodes, deformable } = meshData(mesh);
   const slots = octreeShape(nodes);
-  const bytes = new Uint8Array(HEADER_BYTES + numbers.length * TRIANGLE_BYTES + slots.length);
+  const atNodes = HEADER_BYTES + numbers.length * TRIANGLE_BYTES;
+  const tail = deformable ? deformableBytes(deformable) : [];
+  const bytes = new Uint8Array(atNodes + slots.length + tail.length);
   const view = new DataView(bytes.buffer);
   view.setUint32(0, MAGIC, true);
-  view.setUint32(AT_VERSION, VERSION, true);
+  view.setUint32(AT_VERSION, deformable ? VERSION : RIGID_VERSION, true);
   view.setUint32(AT_LENGTH, bytes.length, true);
   view.setUint32(AT_TRIANGLE_COUNT, numbers.length, true);
   view.setUint32(AT_NODE_COUNT, slots.length / NODE_BYTES, true);
@@ -42,7 +47,8 @@ export function serializeMesh(mesh: Mesh): ArrayBuffer {
     for (let i = 0; i < 9; i++) view.setFloat32(at + 4 * i, triangles[placeOf(triangle, i)], true);
     view.setUint32(at + AT_NUMBER, numbers[triangle], true);
   }
-  bytes.set(slots, bytes.length - slots.length);
+  bytes.set(slots, atNodes);
+  bytes.set(tail, atNodes + slots.length);
   view.setUint32(AT_CHECKSUM, checksum(bytes), true);
   return bytes.buffer;
 }
@@ -84,7 +90,8 @@ function checkEnvelope(view: DataView): void {
   if (version > VERSION) {
     throw new RangeError(`bytes has format version ${version}, newer than this octohit reads (${VERSION}): upgrade it`);
   }
-  if (version !== VERSION) throw new RangeError(`bytes holds a damaged mesh: there is no format version ${version}`);
+  if (version < RIGID_VERSION)
+    throw new RangeError(`bytes holds a damaged mesh: there is no format version ${version}`);
   const length = view.getUint32(AT_LENGTH, true);
   if (byteLength < length) throw new RangeError(`bytes is cut short: it has ${byteLength} of ${length} bytes`);
   if (byteLength > length) throw new RangeError(`bytes has ${byteLength} bytes, but the mesh in it has ${length}`);
@@ -93,11 +100,13 @@ function checkEnvelope(view: DataView): void {
   }
 }
 
-function readMesh(view: DataView): MeshData {
+function readMesh(view: DataView): RigidMesh {
   const count = view.getUint32(AT_TRIANGLE_COUNT, true);
   const nodeCount = view.getUint32(AT_NODE_COUNT, true);
   const atNodes = HEADER_BYTES + count * TRIANGLE_BYTES;
-  if (count > MAX_TRIANGLES || nodeCount === 0 || atNodes + nodeCount * NODE_BYTES !== view.byteLength) {
+  const atTail = atNodes + nodeCount * NODE_BYTES;
+  const isRigid = view.getUint32(AT_VERSION, true) === RIGID_VERSION;
+  if (count > MAX_TRIANGLES || nodeCount === 0 || (isRigid ? atTail !== view.byteLength : atTail >= view.byteLength)) {
     throw new RangeError('its counts do not match its length');
   }
   const offset = [0, 1, 2].map((axis) => checked(view.getFloat64(AT_OFFSET + 8 * axis, true))) as Vec3;
@@ -109,7 +118,11 @@ function readMesh(view: DataView): MeshData {
   }
   checkNumbers(numbers);
   const slots = new Uint8Array(view.buffer, view.byteOffset + atNodes, nodeCount * NODE_BYTES);
-  return new MeshData(triangles, numbers, offset, slots);
+  const mesh = new RigidMesh(triangles, numbers, offset, slots);
+  if (isRigid) return mesh;
+  const tail = new Uint8Array(view.buffer, view.byteOffset + atTail, view.byteLength - atTail);
+  mesh.deformable = readDeformable(mesh, tail.slice().buffer);
+  return mesh;
 }
 
 /** They must be consecutive, in any order. */

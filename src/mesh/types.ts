@@ -36,8 +36,12 @@ export interface Mesh {
   readonly isClosed: boolean;
 }
 
-/** Hints for the octree. They change speed, never answers. */
+/** Whether a mesh can change shape, and hints for its octree, which change speed and never answers. */
 export interface MeshOptions {
+  /** Keeps the vertex numbering, for `setVertices`. Implied by `skin`. */
+  deformable?: boolean | undefined;
+  /** Four joint numbers and four weights for each vertex, for `setJoints`. The weights are rounded to float32. */
+  skin?: { joints: ArrayLike<number>; weights: ArrayLike<number> } | undefined;
   /** Levels of nodes. Raised where the triangles need more, and lowered to what the kernels' stacks hold. */
   maxDepth?: number | undefined;
   /** The most triangles in a leaf, from 1 to 3. Larger values count as 3. */

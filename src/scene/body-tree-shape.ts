@@ -11,7 +11,7 @@ const SAMPLES = 15;
 export function shapeBodyTree(bodies: Bodies): TreeShape {
   const all = new Uint32Array(bodies.count);
   let count = 0;
-  for (let index = 0; index < bodies.count; index++) if (bodies.meshOf(index).solidCount > 0) all[count++] = index;
+  for (let index = 0; index < bodies.count; index++) if (!bodies.meshOf(index).isEmpty) all[count++] = index;
   const indices = all.subarray(0, count);
   // Relative to a typical place, so that float32 tells the bodies apart far from the origin too.
   const middle = count > 0 ? typicalPlace(bodies, indices) : [];

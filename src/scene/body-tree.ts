@@ -75,7 +75,7 @@ export class BodyTree implements BodyTreeView {
   /** For a new mesh, margin, layers or mask. */
   noteChanged(index: number): void {
     const place = this.placeOfBody[index];
-    if (place !== NOWHERE && this.bodies.meshOf(index).solidCount === 0) this.takeOut(index);
+    if (place !== NOWHERE && this.bodies.meshOf(index).isEmpty) this.takeOut(index);
     else if (place !== NOWHERE) this.describe(place, index);
     this.changed.add(index);
   }
@@ -98,7 +98,7 @@ export class BodyTree implements BodyTreeView {
       if (index >= bodies.count) continue;
       const place = this.placeOfBody[index];
       if (place === NOWHERE) {
-        if (bodies.meshOf(index).solidCount > 0) homeless.add(index);
+        if (!bodies.meshOf(index).isEmpty) homeless.add(index);
       } else if (!keepsSlots) {
         this.markStale(place >> 3);
         if (this.staysNear(place)) continue;

@@ -1,11 +1,9 @@
-import { checkArray, checkCoordinates } from '../base/checks.js';
+import { checkArray, checkCoordinates, isAffine } from '../base/checks.js';
 import { MAX_COORDINATE } from '../base/limits.js';
 import { determinant, LOOSENESS, POSE_SIZE, readPose, SPAN, STRETCH, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 
 const LOOSEST = 2 ** -8;
-/** Matrices that have been through a general inverse or product carry rounding in their last row. */
-const LAST_ROW_SLACK = 1e-5;
 /** For a matrix that is given alone, not in a list. */
 export const ALONE = -1;
 
@@ -57,10 +55,6 @@ export function checkSize(mesh: MeshData, stretch: number, label: string): void 
 
 function labelOf({ name }: Matrices, position: number): string {
   return position === ALONE ? name : `${name}[${16 * position}..${16 * position + 15}] (matrix ${position})`;
-}
-
-function isAffine(m: Matrices['floats'], at: number): boolean {
-  return Math.abs(m[at + 3]) + Math.abs(m[at + 7]) + Math.abs(m[at + 11]) + Math.abs(m[at + 15] - 1) <= LAST_ROW_SLACK;
 }
 
 function checkMatrix(matrices: Matrices, position: number): Pose {

@@ -1,3 +1,4 @@
+import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { prismWordsOf } from '../mesh/node-prisms.js';
 import type { Versions } from './versions.js';
@@ -14,6 +15,7 @@ interface Entry {
 /** Sums over the meshes in use, so that a backend can tell at once whether one more fits. */
 export interface MeshTotals {
   meshes: number;
+  deformed: number;
   triangles: number;
   nodeWords: number;
   prismWords: number;
@@ -21,6 +23,14 @@ export interface MeshTotals {
 
 export function addToTotals(totals: MeshTotals, mesh: MeshData, sign: 1 | -1): void {
   totals.meshes += sign;
+  if (mesh instanceof DeformedMesh) {
+    // At most, and with a scaffold of its own. Asking the mesh itself would have it skinned.
+    const { solidCount, nodes, indices } = mesh.basis.whole;
+    totals.deformed += sign;
+    totals.triangles += sign * solidCount;
+    totals.nodeWords += sign * Math.max(2 * nodes.words.length + indices.length, 3 * mesh.deformable.vertexCount);
+    return;
+  }
   totals.triangles += sign * mesh.solidCount;
   totals.nodeWords += sign * mesh.nodes.words.length;
   totals.prismWords += sign * prismWordsOf(mesh);
@@ -29,7 +39,7 @@ export function addToTotals(totals: MeshTotals, mesh: MeshData, sign: 1 | -1): v
 /** Numbers the meshes that bodies use. A mesh keeps its slot for as long as any version shows a body of it. */
 export class MeshSlots {
   readonly bySlot: (MeshData | undefined)[] = [];
-  readonly totals: MeshTotals = { meshes: 0, triangles: 0, nodeWords: 0, prismWords: 0 };
+  readonly totals: MeshTotals = { meshes: 0, deformed: 0, triangles: 0, nodeWords: 0, prismWords: 0 };
   /** These hear of each mesh that no version shows any more. */
   readonly releaseListeners = new Set<(mesh: MeshData) => void>();
   private readonly entries = new Map<MeshData, Entry>();

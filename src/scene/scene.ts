@@ -1,6 +1,7 @@
 import { copyDoubles } from '../base/arrays.js';
 import { Motion, MOTION } from '../geometry/motion.js';
 import { POSE_SIZE, readPose, STRETCH, TRANSLATION } from '../geometry/pose.js';
+import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Bodies, BODY } from './bodies.js';
 import { growSlack, writeCentre } from './body-bounds.js';
@@ -8,6 +9,7 @@ import { BodyTree } from './body-tree.js';
 import type { BodyTreeView } from './body-walk.js';
 import { MeshSlots } from './mesh-slots.js';
 import type { BodyId } from './types.js';
+import { Upkeep } from './upkeep.js';
 import { VersionedTable } from './versioned-table.js';
 import { Versions } from './versions.js';
 
@@ -53,6 +55,7 @@ export class Scene implements SceneView {
   revision = revisions++;
   private readonly tables = [this.rows, this.motions, this.tree.nodeTable, this.tree.linkTable];
   private readonly indices = new Map<BodyId, number>();
+  private readonly upkeep = new Upkeep(this);
   private isEdited = false;
   private latest: SceneVersion | undefined;
 
@@ -84,6 +87,7 @@ export class Scene implements SceneView {
     this.movingCount -= store[row + BODY.moves];
     this.meshes.drop(bodies.meshOf(index));
     this.indices.delete(bodies.idOf(index));
+    this.upkeep.waiting.delete(bodies.idOf(index));
     if (index !== last) {
       copyDoubles(store, bodies.rowOf(last), store, row, BODY.size);
       this.indices.set(bodies.idOf(index), index);
@@ -107,6 +111,10 @@ export class Scene implements SceneView {
     const row = this.edit(index);
     const { store } = this.rows.live;
     store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
+    if (mesh instanceof DeformedMesh) {
+      if (old instanceof DeformedMesh) old.hasSuccessor = true;
+      this.upkeep.waiting.add(this.bodies.idOf(index));
+    }
     this.meshes.drop(old);
     this.bodies.writeStart(index, start);
     this.enclose(index, row, store[row + BODY.moves] !== 0);
@@ -129,6 +137,7 @@ export class Scene implements SceneView {
 
   /** The scene itself, for work that ends before the next edit. */
   view(): SceneView {
+    this.upkeep.advance();
     if (!this.isEdited) return this;
     this.isEdited = false;
     this.revision = revisions++;

@@ -1,5 +1,6 @@
 import { orient3 } from '../geometry/predicates.js';
 import { MISS, segmentTriangleFraction } from '../geometry/segment-triangle.js';
+import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import { enclosureOf } from '../mesh/enclosure.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { rimShare, surfaceShare } from '../mesh/solid-angles.js';
@@ -37,6 +38,8 @@ export function meshContains(mesh: MeshData, points: Float64Array, at: number): 
   if (!boxContains(mesh, points, at)) return false;
   for (let axis = 0; axis < 3; axis++) p[POINT + axis] = points[at + axis];
   const { facings, rim } = enclosureOf(mesh);
+  // Beside a surface with holes the winding number need not be small, so a loose box won't do.
+  if (rim.length > 0 && mesh instanceof DeformedMesh && !boxContains(mesh.rigid, points, at)) return false;
   let ray = 0;
   let winding = windAlong(mesh, facings, WINDING_RAYS[0]);
   while (Number.isNaN(winding) && ray < MOST_RAYS) winding = windAlong(mesh, facings, rayNumber(++ray));

@@ -19,3 +19,8 @@ export function boxArea(boxes: Float64Array, at: number): number {
   const z = boxes[at + 5] - boxes[at + 2];
   return x * y + y * z + z * x;
 }
+
+/** Distance from the origin to the farthest corner. */
+export function reachOf(box: Float64Array): number {
+  return Math.hypot(Math.max(-box[0], box[3]), Math.max(-box[1], box[4]), Math.max(-box[2], box[5]));
+}

@@ -35,6 +35,11 @@ export const NEXT_AXIS = 4 * (NODE.lowY - NODE.lowX);
 export const TO_HIGH = 4 * (NODE.highX - NODE.lowX);
 
 export const LAST_CELL = 255;
+/** Clear of the subnormals, which a GPU may flush to zero. */
+export const SMALLEST_CELL = 2 ** -120;
+/** A grid that is laid in float32 spans this many cells, and pads each side by this share of one before rounding it. */
+export const GRID_CELLS = 254.99;
+export const GRID_PAD = 2 ** -11;
 export const MAX_LEAF_SIZE = 3;
 /** Levels of nodes in either tree. The kernels' stacks hold one entry a level. */
 export const MAX_DEPTH = 12;
@@ -130,8 +135,6 @@ export class Nodes {
 }
 
 const FLOAT32_STEP = 2 ** -23;
-/** Clear of the subnormals, which a GPU may flush to zero. */
-const SMALLEST_CELL = 2 ** -120;
 
 /** A float32 that is no greater. */
 function roundedDown(value: number): number {

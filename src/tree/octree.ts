@@ -22,8 +22,11 @@ export interface Octree {
   triangleCount: number;
 }
 
-/** Makes the nodes of a tree shape over triangles that are in its order. Throws if the shape is not a sound tree. */
-export function fitOctree(slots: Uint8Array, triangles: Float32Array): Octree {
+/**
+ * Makes the nodes of a tree shape over triangles that are in its order. Without those, the nodes get no boxes.
+ * Throws if the shape is not a sound tree.
+ */
+export function fitOctree(slots: Uint8Array, triangles?: Float32Array): Octree {
   const nodeCount = slots.length / 8;
   const nodes = new Nodes(new ArrayBuffer(4 * NODE.size * nodeCount));
   const boxes = new Float64Array(48 * (MAX_DEPTH + 1));
@@ -47,11 +50,11 @@ export function fitOctree(slots: Uint8Array, triangles: Float32Array): Octree {
       filled |= 1 << slot;
       inner |= +(kind === INNER_SLOT) << slot;
       if (kind === INNER_SLOT) continue;
-      if (kind > MAX_LEAF_SIZE || (tree.triangleCount + kind) * TRIANGLE.size > triangles.length) {
+      if (kind > MAX_LEAF_SIZE || (triangles && (tree.triangleCount + kind) * TRIANGLE.size > triangles.length)) {
         throw new RangeError('a leaf of its octree has too many triangles');
       }
       triangleBits |= ((1 << kind) - 1) << (3 * slot);
-      boundTriangles(triangles, tree.triangleCount, kind, boxes, 48 * level + 6 * slot);
+      if (triangles) boundTriangles(triangles, tree.triangleCount, kind, boxes, 48 * level + 6 * slot);
       tree.triangleCount += kind;
     }
     nodes.words[at + NODE.slots] = (filled << 8) | inner;
@@ -61,7 +64,7 @@ export function fitOctree(slots: Uint8Array, triangles: Float32Array): Octree {
     if (nodesPlaced > nodeCount) throw new RangeError('its octree has too few nodes');
     if (node > 0 && filled === 0) throw new RangeError('its octree has an empty node');
     for (; inner !== 0; inner &= inner - 1) fitNode(child++, level + 1, 48 * level + 6 * lowestBit(inner));
-    if (filled !== 0) nodes.fit(node, boxes, 48 * level, boxes, into);
+    if (triangles && filled !== 0) nodes.fit(node, boxes, 48 * level, boxes, into);
   }
 
   fitNode(0, 1, 0);

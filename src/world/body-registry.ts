@@ -2,6 +2,7 @@ import { ALL_LAYERS, checkArray, checkObject, readBits, readId, readLength } fro
 import { MAX_BODIES } from '../base/limits.js';
 import { POSE_SIZE, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import type { Mat4Like } from '../geometry/types.js';
+import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Body } from '../scene/body.js';
 import { ALONE, checkPlacement, checkSize, readMatrices } from '../scene/check-placement.js';
@@ -22,6 +23,7 @@ export class BodyRegistry {
   private readonly body = new Body();
   private readonly spareStart = new Float64Array(16);
   private readonly spareEnd = new Float64Array(16);
+  private readonly startPose = new Float64Array(POSE_SIZE);
   private lastId = 0;
 
   constructor(private readonly admit: Admission) {}
@@ -48,12 +50,16 @@ export class BodyRegistry {
   }
 
   setMesh(id: BodyId, mesh: MeshData): void {
+    this.withBody(id, (body) => this.replaceMesh(body, mesh));
+  }
+
+  deform(id: BodyId, by: 'withVertices' | 'withJoints', values: ArrayLike<number>): void {
     this.withBody(id, (body) => {
-      const start = new Float64Array(POSE_SIZE);
-      this.scene.bodies.writeStart(body.index, start);
-      checkSize(mesh, Math.max(start[STRETCH], body.stretch), "the body's transform");
-      this.admit(mesh, body.mesh);
-      this.scene.setMesh(body.index, mesh);
+      const { mesh } = body;
+      if (!mesh.deformable)
+        throw new TypeError(`body ${id} has a rigid mesh: pass \`deformable\` or \`skin\` to buildMesh`);
+      const basis = mesh instanceof DeformedMesh ? mesh.latestScaffold : mesh.deformable.scaffold;
+      this.replaceMesh(body, mesh.deformable[by](values, basis));
     });
   }
 
@@ -88,6 +94,13 @@ export class BodyRegistry {
       index = this.findAfter(index, ids, i);
       scene.place(index, to.floats, from?.floats, 16 * i);
     }
+  }
+
+  private replaceMesh(body: Body, mesh: MeshData): void {
+    this.scene.bodies.writeStart(body.index, this.startPose);
+    checkSize(mesh, Math.max(this.startPose[STRETCH], body.stretch), "the body's transform");
+    this.admit(mesh, body.mesh);
+    this.scene.setMesh(body.index, mesh);
   }
 
   /** Lists mostly keep the order in which their bodies were added, and then need no lookup. */

@@ -95,8 +95,15 @@ export interface World {
   setTransforms(bodies: ArrayLike<BodyId>, transforms: ArrayLike<number>, previous?: ArrayLike<number>): void;
   /** A copy. For a moving body, where it ends. */
   getTransform(body: BodyId): Float64Array;
-  /** The body keeps its id, its options and its motion. */
+  /** The body keeps its id, its options and its motion, here and in the two below. */
   setMesh(body: BodyId, mesh: Mesh): void;
+  /**
+   * Gives a body of a `deformable` mesh its own vertices: three numbers for each of the mesh's, in the mesh's space.
+   * They are copied and rounded to float32, and hold for the whole step. Answers are those of a mesh built from them.
+   */
+  setVertices(body: BodyId, positions: ArrayLike<number>): void;
+  /** The same for a mesh with a `skin`, from 16 numbers a joint: each vertex is the weighted sum of its joints' images of it. */
+  setJoints(body: BodyId, matrices: ArrayLike<number>): void;
 
   /** Casts a batch of segments, or of shapes swept along them. */
   castSegments(query: CastQuery): Promise<CastHits>;

@@ -118,6 +118,14 @@ class CollisionWorld implements Omit<World, MethodName> {
     this.#engine.bodies.setMesh(body, meshData(mesh));
   }
 
+  setVertices(body: BodyId, positions: ArrayLike<number>): void {
+    this.#engine.bodies.deform(body, 'withVertices', positions);
+  }
+
+  setJoints(body: BodyId, matrices: ArrayLike<number>): void {
+    this.#engine.bodies.deform(body, 'withJoints', matrices);
+  }
+
   castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions = {}): CastHit | null {
     return castSegment(start, end, options, this.#engine.bodies.scene.view());
   }

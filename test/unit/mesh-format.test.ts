@@ -97,7 +97,7 @@ describe('a clear error for', () => {
   });
 
   test('a newer file, a longer file, and what is no file or no mesh', () => {
-    expect(() => deserializeMesh(sealed(sample().with(AT.version, 2)))).toThrow(/version 2, newer/);
+    expect(() => deserializeMesh(sealed(sample().with(AT.version, 3)))).toThrow(/version 3, newer/);
     expect(() => deserializeMesh(Uint8Array.of(...sample(), 0))).toThrow(/^bytes /);
     for (const value of [undefined, null, 'OCTH', [...sample()]])
       expect(() => deserializeMesh(value)).toThrow(/^bytes /);

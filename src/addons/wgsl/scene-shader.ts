@@ -2,7 +2,7 @@ import code from '../../../shaders/queries/scene_shader.wesl?ALONE&embedded&EXAC
 import { listenForLoss } from '../../backends/gpu/device-loss.js';
 import { reasonOf } from '../../backends/gpu/faults.js';
 import { GpuBackend } from '../../backends/gpu/gpu-backend.js';
-import { APPLY_PATCH, Pipelines } from '../../backends/gpu/pipelines.js';
+import { APPLY_PATCH, Pipelines, REFIT_MESHES } from '../../backends/gpu/pipelines.js';
 import { checkInteger, checkObject, outOfRange } from '../../base/checks.js';
 import type { World } from '../../world/types.js';
 import { engineOf } from '../../world/world.js';
@@ -55,7 +55,7 @@ class WorldShader implements SceneShader {
     });
     this.#state = { world, copy, stopListening: listenForLoss(device, () => this.#end('the GPU device was lost')) };
     // If this is refused, the upload that needs the kernel tries again, and fails aloud.
-    pipelines.compile([APPLY_PATCH]).catch(() => undefined);
+    pipelines.compile([APPLY_PATCH, REFIT_MESHES]).catch(() => undefined);
   }
 
   update(): GPUBindGroup {

@@ -52,7 +52,7 @@ export class BodyMirror {
       const index = indices[i];
       const row = bodies.rowOf(index);
       const mesh = bodies.meshAt(row);
-      if (mesh !== lastMesh) meshRow = mesh.solidCount > 0 ? meshes.rowOf(mesh) : 0;
+      if (mesh !== lastMesh) meshRow = mesh.isEmpty ? 0 : meshes.rowOf(mesh);
       lastMesh = mesh;
       writePose(store, row, mesh, floats, uploader.reserve(TO_BODIES, POSE_ROWS * index, POSE_ROWS));
       const isRevised = reviseTraits(store, row, mesh, meshRow, this.traits, TRAITS.size * index);
@@ -74,8 +74,7 @@ export class BodyMirror {
     const body = new Body();
     for (let i = 0; i < changes.count; i++) {
       const index = changes.indices[i];
-      if (bodies.rows.store[bodies.rowOf(index) + BODY.moves] === 0 || body.load(bodies, index).mesh.solidCount === 0)
-        continue;
+      if (bodies.rows.store[bodies.rowOf(index) + BODY.moves] === 0 || body.load(bodies, index).mesh.isEmpty) continue;
       writeMotion(body, floats, uploader.reserve(TO_BODIES, this.motionsAt + MOTION_ROWS * index, MOTION_ROWS));
     }
   }

@@ -83,7 +83,7 @@ export function reviseTraits(
   const ownSlack = Math.max(usualSlack, rows[row + BODY.slack] - FLOAT64_SLACK * distance) + 4 * FLOAT64_SLACK * arm;
   const slack = 2 * ownSlack + TOUCH_SLACK * sphereRadius + 2 ** -100;
   const radius = sphereRadius + CENTRE_ERROR * stretch * mesh.reach;
-  const id = mesh.solidCount > 0 ? rows[row + BODY.id] : 0;
+  const id = mesh.isEmpty ? 0 : rows[row + BODY.id];
   const margin = Math.fround(rows[row + BODY.margin] * ROUND_UP);
   const roundings = countRoundings(rows, pose + INVERSE);
 

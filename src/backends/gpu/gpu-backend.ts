@@ -1,3 +1,4 @@
+import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Filters, Kernel, Resident } from '../../queries/filters.js';
 import type { Query } from '../../queries/query.js';
@@ -14,7 +15,7 @@ import { Forecast } from './forecast.js';
 import { runBetweenBuffers, runItems } from './item-schedule.js';
 import type { GpuSite } from './open-device.js';
 import { runPairs } from './pair-schedule.js';
-import { APPLY_PATCH, PLAN } from './pipelines.js';
+import { APPLY_PATCH, PLAN, REFIT_MESHES } from './pipelines.js';
 import type { Runner } from './runner.js';
 
 export interface GpuEvents {
@@ -72,7 +73,7 @@ export class GpuBackend implements Backend {
 
   async prepare(kernels: readonly Kernel[]): Promise<void> {
     if (kernels.length === 0) return;
-    await this.whileOpen(() => this.unlessUnable(this.link.compile([...kernels, PLAN, APPLY_PATCH])));
+    await this.whileOpen(() => this.unlessUnable(this.link.compile([...kernels, PLAN, APPLY_PATCH, REFIT_MESHES])));
   }
 
   share(resident: Resident): Binding[] | undefined {
@@ -105,18 +106,20 @@ export class GpuBackend implements Backend {
 
   private filtersFor(scene: SceneVersion): Filters {
     const { link, forecast } = this;
+    // The version has just been pinned, so these are its meshes.
+    const { deformed, prismWords } = this.scene.meshes.totals;
+    const updates = deformed > 0 ? [APPLY_PATCH, REFIT_MESHES] : [APPLY_PATCH];
     const runner: Runner = {
       scene,
       link,
       forecast,
       room: roomOn(this.site.device),
       itemsPerPart: itemsPerPart(this.site.device),
-      read: (kernels, encode) => this.unlessUnable(this.read([...kernels, APPLY_PATCH], encode)),
+      read: (kernels, encode) => this.unlessUnable(this.read([...kernels, ...updates], encode)),
     };
     this.freeReleased();
     return {
-      // The version has just been pinned, so these are its meshes.
-      hasPrisms: this.scene.meshes.totals.prismWords > 0,
+      hasPrisms: prismWords > 0,
       eachItem: (job) => runItems(runner, job),
       eachPair: (job) => runPairs(runner, job),
       betweenBuffers: (job) => runBetweenBuffers(runner, job),
@@ -159,9 +162,9 @@ export class GpuBackend implements Backend {
   }
 
   private trim(): void {
-    if (this.released.length === 0) return;
+    const leavesRoom = this.released.some((mesh) => !(mesh instanceof DeformedMesh && mesh.hasSuccessor));
     this.freeReleased();
-    this.link.workspace?.mirror.trim();
+    if (leavesRoom) this.link.workspace?.mirror.trim();
   }
 
   private free(): void {

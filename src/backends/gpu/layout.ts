@@ -33,7 +33,8 @@ export const SCENE = defineRecord({
   worldReach: 'f32',
   /** How many bodies have a margin. */
   marginCount: 'u32',
-  unused: 'u32',
+  /** For the refit kernel, which gets a copy of this record for each level. The root's is 0. */
+  refitLevel: 'u32',
 });
 
 /** What changes whenever a body moves. Its stored space is its mesh's own, less the mesh's offset. */
@@ -83,14 +84,17 @@ export const STORED_MOTION = defineRecord({
   radius: 'f32',
 });
 
-/** In `nodes`, followed by the mesh's octree, a note for each triangle, and its nodes' prisms if it has any. */
+/**
+ * In `nodes`, followed by the mesh's octree, a note for each triangle, and its nodes' prisms if it has any. A deformed
+ * mesh's notes are with its scaffold, and a row for each node takes their place.
+ */
 export const MESH = defineRecord({
   /** Distance from the stored origin to the farthest corner. */
   reach: 'f32',
   /** Its first row in `triangles`, and that of its notes. */
   trianglesAt: 'u32',
   notesAt: 'u32',
-  /** Whether one ray is too few to tell what is inside. Set along with the facings. */
+  /** Whether one ray is too few to tell what is inside. Set along with the facings; NONE if those aren't known. */
   hasHoles: 'u32',
   low: 'vec3f',
   high: 'vec3f',
@@ -102,6 +106,20 @@ export const MESH = defineRecord({
 
 /** A triangle's note is the caller's number for it and, once a query has asked for that, its facing in the top bits. */
 export const FACING_SHIFT = 30;
+
+/** A deformed mesh that is to be fitted to its vertices. */
+export const REFIT = defineRecord({
+  nodesAt: 'u32',
+  nodeCount: 'u32',
+  trianglesAt: 'u32',
+  /** Its scaffold, in `nodes`: a row of slots and details for each node, and three vertex numbers for each triangle. */
+  linksAt: 'u32',
+  indicesAt: 'u32',
+  /** Where its first coordinate is among the vertices. */
+  firstVertex: 'u32',
+});
+/** In a scaffold's row, the node's level lies above its slots. */
+export const LEVEL_SHIFT = 16;
 
 /** The start of every read-back. */
 export const HEADER = defineRecord({

@@ -1,4 +1,5 @@
 import patchCode from '../../../shaders/scene/apply_patch.wesl?linked';
+import refitCode from '../../../shaders/scene/refit.wesl?linked';
 import planCode from '../../../shaders/queries/plan.wesl?linked';
 import { defineKernel, type Kernel } from '../../queries/filters.js';
 import { firstFault, reasonOf, ShaderRefused } from './faults.js';
@@ -7,6 +8,7 @@ import { isFirefox } from './firefox.js';
 export const PLAN = defineKernel('plan', planCode, 'plan');
 export const APPLY_PATCH = defineKernel('patch', patchCode, 'applyPatch');
 export const APPLY_PATCH_TO_ONE = defineKernel('patch', patchCode, 'applyPatchToOne');
+export const REFIT_MESHES = defineKernel('refit', refitCode, 'refit');
 
 const COMPUTE_STAGE = 4;
 const READ = 'read-only-storage';
@@ -24,7 +26,7 @@ export class Pipelines {
   readonly sceneLayout: GPUBindGroupLayout;
   /** Uniforms, input, work and output. */
   readonly jobLayout: GPUBindGroupLayout;
-  /** A patch, and the buffers that it is for. */
+  /** For the kernels that write the GPU's copies, each of which has one group of its own. */
   readonly patchLayouts: ReadonlyMap<Kernel, GPUBindGroupLayout>;
   private readonly programs = new Map<string, Program>();
   private readonly compiling = new Map<Kernel, Promise<void>>();
@@ -48,6 +50,7 @@ export class Pipelines {
     this.patchLayouts = new Map([
       [APPLY_PATCH, layoutOf(READ, 'storage', 'storage', 'storage')],
       [APPLY_PATCH_TO_ONE, layoutOf(READ, 'storage')],
+      [REFIT_MESHES, layoutOf('uniform', 'storage', 'storage', READ, READ)],
     ]);
   }
 

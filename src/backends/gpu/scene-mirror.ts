@@ -8,6 +8,7 @@ import { DeviceUnavailable } from './faults.js';
 import { ROW_BYTES, SCENE } from './layout.js';
 import { MeshStore } from './mesh-store.js';
 import { Pipelines } from './pipelines.js';
+import { Refitter } from './refitter.js';
 import { TreeMirror } from './tree-mirror.js';
 import { Uploader } from './uploader.js';
 
@@ -23,6 +24,7 @@ export class SceneMirror {
   private readonly bodyBuffer: SizedBuffer;
   private readonly uniforms: GPUBuffer;
   private readonly uploader: Uploader;
+  private readonly refitter: Refitter;
   private readonly groups: BindGroups;
   private readonly bodies: BodyMirror;
   private meshes = new MeshStore();
@@ -41,6 +43,7 @@ export class SceneMirror {
     this.bodyBuffer = new SizedBuffer(bus, 'bodies', HEADROOM);
     this.uniforms = device.createBuffer({ label: 'octohit scene', size: 4 * SCENE.size, usage: UNIFORM | COPY_DST });
     this.uploader = new Uploader(bus, this.buffers);
+    this.refitter = new Refitter(bus, [this.nodes, this.triangles]);
     this.groups = new BindGroups(device, layout, 1);
     this.bodies = new BodyMirror(this.bodyBuffer);
   }
@@ -60,7 +63,7 @@ export class SceneMirror {
     const { uploader } = this;
     uploader.patch.fit(0);
     if (scene.number !== this.version) this.update(scene);
-    this.meshes.send(uploader, needsFacings);
+    this.meshes.send(uploader, this.refitter, needsFacings);
     uploader.flush();
     return this.groups.of([this.uniforms, ...this.buffers.map(({ buffer }) => buffer)].map(whole));
   }
@@ -76,7 +79,7 @@ export class SceneMirror {
   }
 
   destroy(): void {
-    for (const buffer of [this.uniforms, this.uploader.patch, ...this.buffers]) buffer.destroy();
+    for (const buffer of [this.uniforms, this.uploader.patch, this.refitter, ...this.buffers]) buffer.destroy();
   }
 
   private get buffers(): SizedBuffer[] {

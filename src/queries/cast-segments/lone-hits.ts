@@ -4,6 +4,7 @@
 import { INVERSE, isIdentity, TRANSLATION } from '../../geometry/pose.js';
 import { DETERMINANT_ERROR, UNDERFLOW } from '../../geometry/predicates.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
+import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import type { HitList } from '../items/hit-list.js';
@@ -53,7 +54,10 @@ export function acceptCrossings(
     }
     const index = words[(latest[item - from] - 1) * RECORD.size + RECORD.body];
     const pose = bodies.rowOf(index) + BODY.pose;
-    const { triangles, offset } = bodies.meshOf(index);
+    const mesh = bodies.meshOf(index);
+    // Its triangles are not worth gathering for this.
+    if (mesh instanceof DeformedMesh) break;
+    const { triangles, offset } = mesh;
     const offsetX = offset[0],
       offsetY = offset[1],
       offsetZ = offset[2];

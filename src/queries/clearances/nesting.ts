@@ -19,7 +19,7 @@ export class Nesting implements PartSearch {
     this.inner = inner.mesh;
     this.outer = outer.mesh;
     relativeMap(inner.pose, outer.pose, this.map);
-    return enclosureOf(inner.mesh).parts.has(this);
+    return this.mayAccept(inner.mesh.box, 0) && enclosureOf(inner.mesh).parts.has(this);
   }
 
   /** The sums are those of `accepts`, in its order. Rounding keeps the order of values, so they need no slack. */

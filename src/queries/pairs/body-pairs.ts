@@ -33,7 +33,7 @@ export function findBodyPairs(scene: SceneView, batch: PairBatch, mayMeet: MayMe
   search.limit = within;
   for (let seed = 0; seed < (seeds?.length ?? bodies.count); seed++) {
     body.load(bodies, seeds ? seeds[seed] : seed);
-    if (body.mesh.solidCount === 0 || body.layers === 0) continue;
+    if (body.mesh.isEmpty || body.layers === 0) continue;
     writeBounds(bodies, body.index, box, 0);
     for (let axis = 0; axis < 3; axis++) {
       search.shape[ORIGIN + axis] = (box[axis] + box[3 + axis]) / 2;

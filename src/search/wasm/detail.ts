@@ -1,12 +1,16 @@
+import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { LAST_CELL, NODE } from '../../tree/node-layout.js';
 
 const SAMPLED_NODES = 31;
+const HANDFUL = 8;
 
 const details = /* @__PURE__ */ new WeakMap<MeshData, number>();
 
 /** The size of the mesh's median node, in its own space. Most nodes hold a handful of triangles. */
 export function detailOf(mesh: MeshData): number {
+  // Its own nodes have their boxes only in the module's memory.
+  if (mesh instanceof DeformedMesh) return mesh.radius * Math.sqrt(HANDFUL / mesh.basis.numbers.length);
   let detail = details.get(mesh);
   if (detail !== undefined) return detail;
   const { floats } = mesh.nodes;

@@ -71,6 +71,8 @@ export const CACHED_NODES = 2 ** 13;
  */
 export const COPY = defineRecord({ offset: 3, reach: 1, arm: 1, triangles: 1, numbers: 1, toPrisms: 1 });
 export const NO_COPY = 0;
+/** In place of a cached body's copy: it is made only for a cast that passes the body's filters and bounds. */
+export const ON_REQUEST = 1;
 
 /** The start of the memory, where the desk's offsets are addresses. The module's own variables come next, and then the copies of meshes. */
 export const MEMORY = defineRecord({

@@ -1,8 +1,14 @@
+import { DeformedMesh, type Form } from '../../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { prismsOf, prismWordsOf } from '../../mesh/node-prisms.js';
+import { NODE } from '../../tree/node-layout.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { NO_ROOM, type Heap } from './heap.js';
 import { COPY, GREATEST_SIZE, LEAST_SIZE, NO_COPY } from './layout.js';
+import type { Exports } from './module.js';
+
+/** A copy that is 'outdated' is freed too, but another like it will follow. */
+export type Change = 'added' | 'freed' | 'outdated';
 
 interface Copy {
   readonly address: number;
@@ -14,17 +20,19 @@ const LOSS_PER_SEARCH = 32;
 const LOSS_PER_LEAF = 4;
 /** A mesh of up to this many triangles is copied at once. */
 const SMALL_MESH = 8192;
+const CORNER_BYTES = 16;
 
 /** The meshes in the module's memory. */
 export class MeshCopies {
   private readonly copies = new WeakMap<MeshData, Copy>();
   private readonly losses = new WeakMap<MeshData, number>();
   /** For the meshes of worlds that are dropped without being destroyed. */
-  private readonly collected = new FinalizationRegistry<Copy>((copy) => this.giveBack(copy));
+  private readonly collected = new FinalizationRegistry<Copy>((copy) => this.giveBack(copy, 'freed'));
 
   constructor(
     private readonly heap: Heap,
-    private readonly onChange: (hasFreed: boolean) => void,
+    private readonly exports: Exports,
+    private readonly onChange: (change: Change) => void,
   ) {}
 
   /** NO_COPY if there is no room, or if the mesh is too large or too small for float32. */
@@ -39,6 +47,8 @@ export class MeshCopies {
   addressForOne(mesh: MeshData, leaves: number): number {
     const copy = this.copies.get(mesh);
     if (copy) return copy.address;
+    // Fitting it in JavaScript would take longer.
+    if (mesh instanceof DeformedMesh) return this.add(mesh);
     const loss = (this.losses.get(mesh) ?? SMALL_MESH) + LOSS_PER_SEARCH + LOSS_PER_LEAF * leaves;
     const isDue = loss > mesh.solidCount;
     this.losses.set(mesh, isDue ? 0 : loss);
@@ -51,12 +61,13 @@ export class MeshCopies {
     if (!copy) return;
     this.copies.delete(mesh);
     this.collected.unregister(copy);
-    this.giveBack(copy);
+    this.giveBack(copy, mesh instanceof DeformedMesh && mesh.hasSuccessor ? 'outdated' : 'freed');
   }
 
   private add(mesh: MeshData): number {
     const { heap } = this;
-    const { nodes, triangles, solidCount } = mesh;
+    const form = mesh instanceof DeformedMesh ? mesh.form : undefined;
+    const { nodes, solidCount } = form?.scaffold ?? mesh;
     if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return NO_COPY;
     const triangleWords = solidCount * TRIANGLE.size;
     const prismWords = prismWordsOf(mesh);
@@ -73,18 +84,44 @@ export class MeshCopies {
     heap.doubles[head + COPY.numbers] = 4 * (firstTriangle + triangleWords);
     heap.doubles[head + COPY.toPrisms] = 4 * prismWords;
     heap.words.set(nodes.integers, firstNode);
-    heap.words.set(new Int32Array(triangles.buffer, triangles.byteOffset, triangleWords), firstTriangle);
+    if (!form) heap.words.set(new Int32Array(mesh.triangles.buffer, 0, triangleWords), firstTriangle);
+    else if (!this.refit(form, firstNode, firstTriangle)) {
+      heap.give(address, bytes);
+      return NO_COPY;
+    }
     heap.words.set(mesh.numbers.subarray(0, solidCount), firstTriangle + triangleWords);
     if (prismWords > 0) heap.words.set(prismsOf(mesh), firstNode + nodes.words.length);
     const copy = { address, bytes };
     this.copies.set(mesh, copy);
     this.collected.register(mesh, copy, copy);
-    this.onChange(false);
+    this.onChange('added');
     return address;
   }
 
-  private giveBack({ address, bytes }: Copy): void {
+  /** Writes a copy's triangles and boxes, if there is room to work in. Both start at a word. */
+  private refit({ scaffold, vertices }: Form, firstNode: number, firstTriangle: number): boolean {
+    const { heap } = this;
+    const count = scaffold.nodes.words.length / NODE.size;
+    const bytes = scaffold.indices.byteLength + vertices.byteLength + CORNER_BYTES * count;
+    const indicesAt = heap.take(bytes);
+    if (indicesAt === NO_ROOM) return false;
+    const verticesAt = indicesAt + scaffold.indices.byteLength;
+    heap.words.set(scaffold.indices, indicesAt / 4);
+    heap.words.set(new Int32Array(vertices.buffer), verticesAt / 4);
+    this.exports.refit(
+      4 * firstNode,
+      count,
+      4 * firstTriangle,
+      indicesAt,
+      verticesAt,
+      verticesAt + vertices.byteLength,
+    );
+    heap.give(indicesAt, bytes);
+    return true;
+  }
+
+  private giveBack({ address, bytes }: Copy, change: Change): void {
     this.heap.give(address, bytes);
-    this.onChange(true);
+    this.onChange(change);
   }
 }

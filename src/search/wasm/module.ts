@@ -5,6 +5,7 @@ export interface Exports {
   readonly memory: WebAssembly.Memory;
   firstFreeByte(): number;
   forgetScene(): void;
+  refit(nodes: number, count: number, triangles: number, indices: number, vertices: number, highs: number): void;
   startMovingBox(mask: number): number;
   startRestingBox(mask: number, layers: number): number;
   nextBody(): number;
@@ -24,6 +25,7 @@ export interface Exports {
 export interface Imports {
   fetchNode: (index: number, into: number) => void;
   fetchBody: (index: number, into: number) => void;
+  fetchCopy: (index: number, into: number) => void;
 }
 
 let compiled: WebAssembly.Module | undefined;

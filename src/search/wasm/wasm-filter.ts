@@ -1,12 +1,13 @@
 import { copyDoubles } from '../../base/arrays.js';
+import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { BODY } from '../../scene/bodies.js';
 import { LINKS } from '../../scene/body-walk.js';
 import type { SceneView } from '../../scene/scene.js';
 import { NODE } from '../../tree/node-layout.js';
 import { Heap } from './heap.js';
-import { CACHED_BODY, CACHED_NODE, NO_COPY } from './layout.js';
-import { MeshCopies } from './mesh-copies.js';
+import { CACHED_BODY, CACHED_NODE, NO_COPY, ON_REQUEST } from './layout.js';
+import { MeshCopies, type Change } from './mesh-copies.js';
 import { instantiate, type Exports } from './module.js';
 
 const NO_REVISION = -1;
@@ -24,9 +25,10 @@ export class WasmFilter {
     this.exports = instantiate({
       fetchNode: (index, into) => this.fetchNode(index, into),
       fetchBody: (index, into) => this.fetchBody(index, into),
+      fetchCopy: (index, into) => this.fetchCopy(index, into),
     });
     this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
-    this.copies = new MeshCopies(this.heap, (hasFreed) => this.noteChange(hasFreed));
+    this.copies = new MeshCopies(this.heap, this.exports, (change) => this.noteChange(change));
   }
 
   /** Lets the module read the scene, until `hide`. */
@@ -54,18 +56,23 @@ export class WasmFilter {
 
   private fetchBody(index: number, into: number): void {
     const { bodies } = this.scene as SceneView;
-    const copy = this.copies.addressForOne(bodies.meshOf(index), 0);
-    this.hasBodyWithoutCopy ||= copy === NO_COPY;
     const { doubles } = this.heap;
-    doubles[(into >> 3) + CACHED_BODY.copy] = copy;
     copyDoubles(bodies.rows.store, bodies.rowOf(index), doubles, (into >> 3) + CACHED_BODY.row, BODY.size);
+    if (bodies.meshOf(index) instanceof DeformedMesh) doubles[(into >> 3) + CACHED_BODY.copy] = ON_REQUEST;
+    else this.fetchCopy(index, into);
   }
 
-  private noteChange(hasFreed: boolean): void {
+  private fetchCopy(index: number, into: number): void {
+    const copy = this.copies.addressForOne((this.scene as SceneView).bodies.meshOf(index), 0);
+    this.hasBodyWithoutCopy ||= copy === NO_COPY;
+    this.heap.doubles[(into >> 3) + CACHED_BODY.copy] = copy;
+  }
+
+  private noteChange(change: Change): void {
     // The bodies that the module has kept hold the addresses of copies, or that there is none.
-    if (hasFreed || this.hasBodyWithoutCopy) this.revision = NO_REVISION;
+    if (change !== 'added' || this.hasBodyWithoutCopy) this.revision = NO_REVISION;
     // Its memory can't shrink, so the next search gets a new instance.
-    if (hasFreed && shared === this && this.heap.isMostlyEmpty) shared = undefined;
+    if (change === 'freed' && shared === this && this.heap.isMostlyEmpty) shared = undefined;
   }
 }
 

@@ -1,0 +1,115 @@
+import { reachOf } from '../../tree/box.js';
+import type { Nodes } from '../../tree/node-layout.js';
+import { CORNER_STEP } from '../../tree/octree.js';
+import { RigidMesh, type MeshData } from '../mesh-data.js';
+import type { Deformable } from './deformable.js';
+import { findFlaws, gatherCorners } from './flaws.js';
+import type { Scaffold } from './scaffold.js';
+
+const NO_OFFSET = /* @__PURE__ */ new Float64Array(3);
+/** A mesh that has shrunk to a point still has a size to divide by. */
+const LEAST_RADIUS = 2 ** -60;
+
+/** What is worked out once a query reaches the mesh. */
+export interface Form {
+  readonly vertices: Float32Array<ArrayBuffer>;
+  readonly scaffold: Scaffold;
+  /** The places of the triangles whose normals float32 can't find. */
+  readonly slivers: readonly number[];
+}
+
+/**
+ * One body's mesh with one set of vertices. It never changes, so a pending call or a late result that holds it sees its
+ * own. Only its bounds are known at once, and may be loose. The filters fit their own copies to its `form`.
+ */
+export class DeformedMesh implements MeshData {
+  readonly offset = NO_OFFSET;
+  readonly isEmpty: boolean;
+  readonly centre = new Float64Array(3);
+  readonly radius: number;
+  readonly reach: number;
+  readonly arm: number;
+  /** Set when its body takes other vertices, which will need the room that its copies leave. */
+  hasSuccessor = false;
+  private knownForm: Form | undefined = undefined;
+  private knownRigid: RigidMesh | undefined = undefined;
+
+  /** `basis` is the scaffold to use, unless other triangles turn out to have no area. */
+  constructor(
+    readonly deformable: Deformable,
+    readonly basis: Scaffold,
+    readonly box: Float64Array,
+    private readonly findVertices: () => Float32Array<ArrayBuffer>,
+  ) {
+    this.isEmpty = basis.numbers.length === 0;
+    for (let axis = 0; axis < 3; axis++) this.centre[axis] = (box[axis] + box[3 + axis]) / 2;
+    const reach = reachOf(box);
+    const diagonal = Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
+    this.radius = diagonal / 2 + 4 * Number.EPSILON * reach + LEAST_RADIUS;
+    this.reach = this.arm = reach + LEAST_RADIUS;
+  }
+
+  get isReached(): boolean {
+    return this.knownForm !== undefined;
+  }
+
+  /** The best basis for the body's next vertices. */
+  get latestScaffold(): Scaffold {
+    return this.knownForm?.scaffold ?? this.basis;
+  }
+
+  get form(): Form {
+    return (this.knownForm ??= this.findForm());
+  }
+
+  /** The same with triangles, nodes and tight bounds, for what runs in JavaScript. */
+  get rigid(): RigidMesh {
+    return (this.knownRigid ??= this.fit());
+  }
+
+  get triangles(): Float32Array<ArrayBuffer> {
+    return this.rigid.triangles;
+  }
+
+  get nodes(): Nodes {
+    return this.rigid.nodes;
+  }
+
+  get numbers(): Uint32Array<ArrayBuffer> {
+    return this.form.scaffold.numbers;
+  }
+
+  get depth(): number {
+    return this.form.scaffold.depth;
+  }
+
+  get solidCount(): number {
+    return this.form.scaffold.solidCount;
+  }
+
+  corners(triangle: number, out: Float64Array, into: number): void {
+    const { scaffold, vertices } = this.form;
+    gatherCorners(scaffold.indices, vertices, triangle, out, into);
+  }
+
+  /** The same shape under another tree. */
+  onScaffold(scaffold: Scaffold): DeformedMesh {
+    return new DeformedMesh(this.deformable, scaffold, this.box, this.findVertices);
+  }
+
+  private findForm(): Form {
+    const vertices = this.findVertices();
+    const { collapsed, slivers } = findFlaws(this.basis.whole.indices, vertices);
+    return { vertices, scaffold: this.basis.without(collapsed), slivers };
+  }
+
+  private fit(): RigidMesh {
+    const { vertices, scaffold } = this.form;
+    const { indices, numbers, slots } = scaffold;
+    const triangles = new Float32Array(CORNER_STEP * indices.length);
+    for (let i = 0; i < indices.length; i++) {
+      for (let axis = 0; axis < 3; axis++) triangles[CORNER_STEP * i + axis] = vertices[3 * indices[i] + axis];
+    }
+    return new RigidMesh(triangles, numbers, [0, 0, 0], slots);
+  }
+}
