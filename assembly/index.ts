@@ -2,12 +2,14 @@
 // It allocates nothing: each object is placed by `memory.data`, so its address is a constant.
 // The build inlines small functions that have no loop or call. `@inline` marks other hot ones.
 
+export { refit } from './deform/refit';
+export { skin } from './deform/skin';
+export { listSuspects } from './deform/suspects';
 export { nextBody, startMovingBox, startRestingBox } from './searches/bodies';
 export { runCasts } from './searches/casts';
 export { nextMovingPair, startMovingPair } from './searches/moving-pairs';
 export { nextNearerPair, nextRestingPair, startRestingPair } from './searches/resting-pairs';
 export { nextTriangle, startBox, startLine, startPoint, startCapsule } from './searches/triangles';
-export { refit } from './tree/refit';
 export { forgetScene } from './tree/scene-cache';
 
 export function firstFreeByte(): usize {

@@ -25,3 +25,10 @@ export function endOfRun(values: Uint32Array, from: number): number {
   while (end < values.length && values[end] === value) end++;
   return end;
 }
+
+/** 0, 1, 2 and so on. */
+export function countingTo(length: number): Uint32Array<ArrayBuffer> {
+  const numbers = new Uint32Array(length);
+  for (let i = 0; i < length; i++) numbers[i] = i;
+  return numbers;
+}

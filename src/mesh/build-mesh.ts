@@ -4,6 +4,7 @@ import { Warnings } from '../base/warnings.js';
 import { Deformable } from './deform/deformable.js';
 import { RigidMesh } from './mesh-data.js';
 import { publishMesh } from './public-mesh.js';
+import { thicken } from '../tree/box.js';
 import { MAX_DEPTH, MAX_LEAF_SIZE } from '../tree/node-layout.js';
 import { CORNER_STEP, TRIANGLE } from '../tree/octree.js';
 import { readGeometry, type CheckedGeometry } from './read-geometry.js';
@@ -40,6 +41,7 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   // Until the tree has its shape, this memory holds the triangles' boxes: fresh pages are slow to come by.
   const { numbers, solidCount } = solidFirst(checked, triangles);
   const solid = numbers.subarray(0, solidCount);
+  if (deforms) thicken(triangles.subarray(0, 6 * solidCount));
   const levels = Math.min(Math.max(maxDepth, 1), MAX_DEPTH);
   const shape = shapeTree(triangles, solid, Math.min(leafSize, MAX_LEAF_SIZE), levels);
   numbers.set(shape.order);

@@ -113,7 +113,7 @@ export class Scene implements SceneView {
     store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
     if (mesh instanceof DeformedMesh) {
       if (old instanceof DeformedMesh) old.hasSuccessor = true;
-      this.upkeep.waiting.add(this.bodies.idOf(index));
+      this.upkeep.waiting.set(this.bodies.idOf(index), old instanceof DeformedMesh && old.isReached);
     }
     this.meshes.drop(old);
     this.bodies.writeStart(index, start);

@@ -5,35 +5,50 @@ import type { BodyId } from './types.js';
 
 /** Milliseconds from one step to the next, so that a frame of many calls takes few. */
 const PAUSE = 4;
+/** A review is followed by a pause this many times as long as its steps took. */
+const REST = 8;
 /** How many waiting bodies a step looks at, to find one that a query has reached. */
 const MOST_PASSED = 64;
 
 /** Gives deformed bodies new octrees as theirs decay, a short step at a time. No answer depends on when. */
 export class Upkeep {
-  /** The bodies whose vertices have changed since their last review, the longest waiting first. */
-  readonly waiting = new Set<BodyId>();
-  private work: Generator<unknown, void> | undefined;
+  /**
+   * The bodies whose vertices have changed since their last review, the longest waiting first, and whether a query
+   * reached the vertices before. A frame's first call comes before any can have reached the new ones.
+   */
+  readonly waiting = new Map<BodyId, boolean>();
+  private work: Generator<void, void> | undefined;
   private nextStep = 0;
+  /** Milliseconds, on the review at hand. */
+  private spent = 0;
 
   constructor(private readonly scene: Scene) {}
 
   /** May edit the scene. */
   advance(): void {
-    if ((!this.work && this.waiting.size === 0) || performance.now() < this.nextStep) return;
+    if (!this.work && this.waiting.size === 0) return;
+    const began = performance.now();
+    if (began < this.nextStep) return;
     this.work ??= this.reviewNext();
-    if (this.work.next().done) this.work = undefined;
-    this.nextStep = performance.now() + PAUSE;
+    const { done } = this.work.next();
+    const now = performance.now();
+    this.spent += now - began;
+    this.nextStep = now + Math.max(PAUSE, done ? REST * this.spent : 0);
+    if (done) [this.work, this.spent] = [undefined, 0];
   }
 
-  private *reviewNext(): Generator<unknown, void> {
+  private *reviewNext(): Generator<void, void> {
     const { waiting, scene } = this;
     let passed = 0;
-    for (const id of waiting) {
+    for (const [id, wasReached] of waiting) {
       if (passed++ === MOST_PASSED) return;
       const mesh = this.meshOf(id);
       waiting.delete(id);
-      if (mesh && !mesh.isReached) waiting.add(id);
-      if (!mesh?.isReached) continue;
+      if (!mesh) continue;
+      if (!wasReached && !mesh.isReached) {
+        waiting.set(id, false);
+        continue;
+      }
       const scaffold = yield* review(mesh);
       const latest = this.meshOf(id);
       if (scaffold && latest?.deformable === mesh.deformable)

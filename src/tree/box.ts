@@ -24,3 +24,18 @@ export function boxArea(boxes: Float64Array, at: number): number {
 export function reachOf(box: Float64Array): number {
   return Math.hypot(Math.max(-box[0], box[3]), Math.max(-box[1], box[4]), Math.max(-box[2], box[5]));
 }
+
+/**
+ * Makes each box a cube. On a flat sheet a long strip has no more area than a square, so a tree over the plain boxes may
+ * be cut into strips, which bend into huge boxes.
+ */
+export function thicken(boxes: Float32Array): Float32Array {
+  for (let at = 0; at < boxes.length; at += 6) {
+    const size = Math.max(boxes[at + 3] - boxes[at], boxes[at + 4] - boxes[at + 1], boxes[at + 5] - boxes[at + 2]);
+    for (let low = at; low < at + 3; low++) {
+      boxes[low] = (boxes[low] + boxes[low + 3] - size) / 2;
+      boxes[low + 3] = boxes[low] + size;
+    }
+  }
+  return boxes;
+}

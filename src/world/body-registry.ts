@@ -8,6 +8,7 @@ import { Body } from '../scene/body.js';
 import { ALONE, checkPlacement, checkSize, readMatrices } from '../scene/check-placement.js';
 import { Scene, type Traits } from '../scene/scene.js';
 import type { BodyId } from '../scene/types.js';
+import { wasmLoops } from '../search/wasm/vertex-loops.js';
 import type { BodyOptions } from './types.js';
 
 const LAST_ID = 0xffffffff;
@@ -59,7 +60,7 @@ export class BodyRegistry {
       if (!mesh.deformable)
         throw new TypeError(`body ${id} has a rigid mesh: pass \`deformable\` or \`skin\` to buildMesh`);
       const basis = mesh instanceof DeformedMesh ? mesh.latestScaffold : mesh.deformable.scaffold;
-      this.replaceMesh(body, mesh.deformable[by](values, basis));
+      this.replaceMesh(body, mesh.deformable[by](values, basis, wasmLoops));
     });
   }
 

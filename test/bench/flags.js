@@ -5,6 +5,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --workloads LIST   names or groups of these, or all (default):
                        standard  level, town, dragon, fleet (these four: casts), spheres, clash, clearance, build
                        shapes    capsules, overlap, walk
+                       deforming skin, cloth
                        scaling   more-casts, more-bodies, more-triangles, few-moving, twins
                        overhead  crowd, pending-search, pending-burst, adding, swapping, inexact, single
                        projectiles  swarm, combat, lull

@@ -42,6 +42,10 @@ function inWords(job: Job): string {
   switch (job.kind) {
     case 'cast':
       return `${casts} against ${scene}${job.frames ? `, ${counted(movedBodies(job), 'moved', 'moved')}` : ''}${job.exact === false ? ', not exact' : ''}`;
+    case 'skin':
+      return `posing ${scene} of ${counted(triangleCount(shapes[0]), 'triangle')} each, then ${casts}`;
+    case 'cloth':
+      return `${casts} against ${scene} that have moved for ${counted(job.frames, 'frame')}`;
     case 'single':
       return `${casts} against ${scene}, one a call`;
     case 'pending': {
@@ -56,7 +60,8 @@ function inWords(job: Job): string {
 }
 
 /** What the report says of a job, and what it divides the job's counts by. */
-export function describeJob(job: Job): Pick<WorkloadResult, 'description' | 'casts' | 'movedBodies'> {
+export function describeJob(job: Job): Pick<WorkloadResult, 'description' | 'casts' | 'movedBodies' | 'posedVertices'> {
   const casts = job.kind === 'cast' || job.kind === 'single' ? job.start.length / 3 : 0;
-  return { description: inWords(job), casts, movedBodies: movedBodies(job) };
+  const posedVertices = job.kind === 'skin' ? (job.scene.shapes.length * job.skin.joints.length) / 4 : 0;
+  return { description: inWords(job), casts, movedBodies: movedBodies(job), posedVertices };
 }

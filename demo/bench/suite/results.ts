@@ -71,6 +71,7 @@ export interface WorkloadResult {
   casts: number;
   /** Bodies whose transforms are set before those casts. */
   movedBodies: number;
+  posedVertices: number;
   rounds: number;
   contenders: ContenderResult[];
 }

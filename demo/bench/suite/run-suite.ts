@@ -8,7 +8,7 @@ import { measureJobs, type MeasureOptions } from './measure.js';
 import { isPeer, type Report, type WorkloadResult } from './results.js';
 import { checkTargets } from './targets.js';
 import type { Assets, Contender } from './types.js';
-import { WORKLOAD_GROUPS, WORKLOADS } from './workloads.js';
+import { WITH_PEERS, WORKLOADS } from './workloads.js';
 
 /** The exact one comes first, so that the others' answers are held against it. */
 export const CONTENDERS: Contender[] = [...octohitBackends, bvhCpu, bvhGpu, rapier, jolt];
@@ -28,7 +28,7 @@ export async function runSuite(options: SuiteOptions): Promise<Report> {
   const workloads: WorkloadResult[] = [];
   for (const [index, name] of options.workloads.entries()) {
     const workload = WORKLOADS[name];
-    const hasPeers = [...WORKLOAD_GROUPS.standard, ...WORKLOAD_GROUPS.shapes].includes(name);
+    const hasPeers = WITH_PEERS.includes(name);
     const onProgress = (share: number, activity: string): void =>
       options.onProgress((index + share) / options.workloads.length, `${name}: ${activity}`);
     onProgress(0, 'making the scene');

@@ -49,6 +49,10 @@ class Figures {
     return (amount ?? NaN) / (this.workload(workload)?.movedBodies ?? NaN);
   }
 
+  perVertex(workload: string, amount: number | undefined): number {
+    return (amount ?? NaN) / (this.workload(workload)?.posedVertices ?? NaN);
+  }
+
   /** The largest value among those of the workloads that have one. */
   worst(workloads: string[], read: (workload: string) => number | undefined): number {
     return Math.max(...workloads.map((workload) => read(workload) ?? NaN).filter((value) => !Number.isNaN(value)));
@@ -95,6 +99,28 @@ function shapeTargets(figures: Figures): TargetResult[] {
     target("CPU overlap against the release's findClearances", overlap, 'at least', 100),
     overEngines('Walk in the dungeon', 'walk dungeon', 3),
     overEngines('Walk in the level', 'walk level', 3),
+  ];
+}
+
+function deformingTargets(figures: Figures): TargetResult[] {
+  const overPeer = (workload: string, limit: number): TargetResult =>
+    target(
+      `CPU ${workload}, against three-mesh-bvh`,
+      figures.speedUp(workload, 'octohit-cpu', ['bvh-cpu']),
+      'at least',
+      limit,
+    );
+  const overFresh = (backend: string, ours: ContenderName): TargetResult => {
+    const speed = figures.time('cloth built afresh', ours) / figures.time('cloth crumpled', ours);
+    return target(`${backend} casts at a crumpled cloth against one built afresh`, speed, 'at least', 0.5);
+  };
+  const bytesUp = figures.of('skin, few shots', 'octohit-gpu')?.device?.bytesUp;
+  return [
+    overPeer('skin, few shots', 10),
+    overPeer('skin, many shots', 3),
+    target('Skin: bytes up a vertex', figures.perVertex('skin, few shots', bytesUp), 'at most', 16),
+    overFresh('CPU', 'octohit-cpu'),
+    overFresh('GPU', 'octohit-gpu'),
   ];
 }
 
@@ -243,6 +269,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
   return [
     ...speedTargets(figures),
     ...shapeTargets(figures),
+    ...deformingTargets(figures),
     ...busTargets(figures),
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),

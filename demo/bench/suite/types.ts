@@ -1,9 +1,10 @@
-import type { Geometry } from 'octohit';
+import type { Geometry, MeshOptions } from 'octohit';
 
 /** An indexed mesh, in the form that every contender takes without converting it. */
 export interface Shape extends Geometry {
   positions: Float32Array;
   indices: Uint32Array;
+  options?: MeshOptions;
 }
 
 /** Sixteen numbers a body, column-major. Rigid, because Rapier's colliders have no scale. */
@@ -52,6 +53,21 @@ export interface CastJob extends Segments {
   exact?: boolean;
   /** Poses for the scene's first bodies, set in turn before the casts, so that no frame repeats the one before. */
   frames?: Poses[];
+}
+/** Every body takes a new pose, and then come the casts. */
+export interface SkinJob extends Segments {
+  kind: 'skin';
+  scene: Scene;
+  skin: { joints: Uint16Array; weights: Float32Array };
+  /** For each frame in turn, each body's joints. */
+  frames: Float32Array[][];
+}
+/** Before the timed casts, the scene's one body is brought to `positions` over `frames` frames. */
+export interface ClothJob extends Segments {
+  kind: 'cloth';
+  scene: Scene;
+  positions: Float32Array;
+  frames: number;
 }
 /** Which bodies one sphere touches. */
 export interface OverlapJob {
@@ -142,8 +158,19 @@ export interface WalkJob {
   input: Float32Array[];
 }
 type PairJob = ClashJob | ClearanceJob | ContactJob | ImpactJob;
+type DeformingJob = SkinJob | ClothJob;
 export type Job =
-  SwarmJob | CastJob | OverlapJob | PairJob | BuildJob | SingleJob | PendingJob | AddJob | SwapJob | WalkJob;
+  | DeformingJob
+  | SwarmJob
+  | CastJob
+  | OverlapJob
+  | PairJob
+  | BuildJob
+  | SingleJob
+  | PendingJob
+  | AddJob
+  | SwapJob
+  | WalkJob;
 
 /** Jobs whose times are compared with each other, and so are run in turn. */
 export interface Workload {

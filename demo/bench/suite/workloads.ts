@@ -1,5 +1,6 @@
 import { Box3, Matrix4, Vector3 } from 'three';
 import { blast } from './blast-scene.js';
+import { DEFORMING_WORKLOADS } from './deforming-workloads.js';
 import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
 import { between, pointsIn, seed } from './random.js';
@@ -105,18 +106,22 @@ const SCALING_WORKLOADS: Record<string, Workload> = {
 export const WORKLOADS: Record<string, Workload> = {
   ...STANDARD_WORKLOADS,
   ...SHAPE_WORKLOADS,
+  ...DEFORMING_WORKLOADS,
   ...SCALING_WORKLOADS,
   ...OVERHEAD_WORKLOADS,
   ...SWARM_WORKLOADS,
   ...SLOW_WORKLOADS,
 };
 
-/** The peers run only the groups standard and shapes. The others hold octohit against itself and its release. */
+/** The others hold octohit against itself and its release. */
+export const WITH_PEERS = [...Object.keys({ ...STANDARD_WORKLOADS, ...SHAPE_WORKLOADS }), 'skin'];
+
 export const WORKLOAD_GROUPS: Record<string, string[]> = {
   all: Object.keys(WORKLOADS),
   standard: Object.keys(STANDARD_WORKLOADS),
   casts: ['level', 'town', 'dragon', 'fleet'],
   shapes: Object.keys(SHAPE_WORKLOADS),
+  deforming: Object.keys(DEFORMING_WORKLOADS),
   scaling: Object.keys(SCALING_WORKLOADS),
   overhead: Object.keys(OVERHEAD_WORKLOADS),
   projectiles: Object.keys(SWARM_WORKLOADS),

@@ -2,7 +2,7 @@ import { checkArray, checkCoordinates, isInRange } from '../../base/checks.js';
 import { clearBox } from '../../tree/box.js';
 import { CORNER_STEP, octreeShape } from '../../tree/octree.js';
 import type { MeshData } from '../mesh-data.js';
-import { DeformedMesh } from './deformed-mesh.js';
+import { DeformedMesh, type VertexLoops } from './deformed-mesh.js';
 import { findFlaws } from './flaws.js';
 import { rebuild } from './rebuild.js';
 import { Scaffold } from './scaffold.js';
@@ -41,7 +41,7 @@ export class Deformable {
     const vertices = new Float32Array(positions);
     let whole = new Scaffold(octreeShape(rest.nodes), rest.numbers, indices);
     // A triangle without area may get some, and needs a place in the tree.
-    if (rest.solidCount < rest.numbers.length) for (const step of rebuild(whole, vertices)) whole = step ?? whole;
+    if (rest.solidCount < rest.numbers.length) whole = finish(rebuild(whole, vertices));
     this.scaffold = whole.without(findFlaws(whole.indices, vertices).collapsed);
   }
 
@@ -51,7 +51,7 @@ export class Deformable {
     return arrays.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
   }
 
-  withVertices(positions: ArrayLike<number>, basis: Scaffold): DeformedMesh {
+  withVertices(positions: ArrayLike<number>, basis: Scaffold, loops: VertexLoops): DeformedMesh {
     checkArray('positions', positions, 3 * this.vertexCount);
     const { used } = this;
     // Unlike a typed array, a list may hold what only looks like a number.
@@ -71,17 +71,29 @@ export class Deformable {
       if (y > box[4]) box[4] = y;
       if (z > box[5]) box[5] = z;
     }
-    return new DeformedMesh(this, basis, box, () => vertices);
+    return new DeformedMesh(this, basis, box, loops, () => vertices);
   }
 
-  withJoints(matrices: ArrayLike<number>, basis: Scaffold): DeformedMesh {
+  withJoints(matrices: ArrayLike<number>, basis: Scaffold, loops: VertexLoops): DeformedMesh {
     const { skin } = this;
     if (!skin) throw new TypeError("the body's mesh has no skin: pass `skin` to buildMesh");
     const maps = skin.readJoints(matrices);
-    return new DeformedMesh(this, basis, skin.findBox(maps), () => skin.findVertices(maps));
+    return new DeformedMesh(
+      this,
+      basis,
+      skin.findBox(maps),
+      loops,
+      () => loops.skin(skin, maps) ?? skin.findVertices(maps),
+    );
   }
 }
 
 function checkVertex(positions: ArrayLike<number>, vertex: number): void {
   checkCoordinates('positions', positions, 3 * vertex, 3 * vertex + 3);
+}
+
+function finish<Result>(steps: Generator<void, Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
 }

@@ -5,10 +5,18 @@ import { RigidMesh, type MeshData } from '../mesh-data.js';
 import type { Deformable } from './deformable.js';
 import { findFlaws, gatherCorners } from './flaws.js';
 import type { Scaffold } from './scaffold.js';
+import type { Skin } from './skin.js';
 
 const NO_OFFSET = /* @__PURE__ */ new Float64Array(3);
 /** A mesh that has shrunk to a point still has a size to divide by. */
 const LEAST_RADIUS = 2 ** -60;
+
+/** Faster forms of the loops over all of a mesh. Where one gives nothing, JavaScript does the work. */
+export interface VertexLoops {
+  skin(skin: Skin, maps: Float64Array): Float32Array<ArrayBuffer> | undefined;
+  /** The places of the triangles that may have flaws, rising. */
+  listSuspects(indices: Uint32Array, vertices: Float32Array): Int32Array | undefined;
+}
 
 /** What is worked out once a query reaches the mesh. */
 export interface Form {
@@ -39,6 +47,7 @@ export class DeformedMesh implements MeshData {
     readonly deformable: Deformable,
     readonly basis: Scaffold,
     readonly box: Float64Array,
+    private readonly loops: VertexLoops,
     private readonly findVertices: () => Float32Array<ArrayBuffer>,
   ) {
     this.isEmpty = basis.numbers.length === 0;
@@ -94,12 +103,13 @@ export class DeformedMesh implements MeshData {
 
   /** The same shape under another tree. */
   onScaffold(scaffold: Scaffold): DeformedMesh {
-    return new DeformedMesh(this.deformable, scaffold, this.box, this.findVertices);
+    return new DeformedMesh(this.deformable, scaffold, this.box, this.loops, this.findVertices);
   }
 
   private findForm(): Form {
     const vertices = this.findVertices();
-    const { collapsed, slivers } = findFlaws(this.basis.whole.indices, vertices);
+    const { indices } = this.basis.whole;
+    const { collapsed, slivers } = findFlaws(indices, vertices, this.loops.listSuspects(indices, vertices));
     return { vertices, scaffold: this.basis.without(collapsed), slivers };
   }
 

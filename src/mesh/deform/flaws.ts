@@ -1,4 +1,4 @@
-import { triangleNormal } from '../../geometry/normal.js';
+import { facingAxis } from '../../geometry/predicates.js';
 
 /**
  * The square of the least sine, at a triangle's first corner, for which the refit kernel's normal is as good as a
@@ -9,7 +9,6 @@ const LEAST_SINE_SQUARED = 2 ** -20;
 const LEAST_SQUARE = 2 ** -120;
 
 const corners = /* @__PURE__ */ new Float64Array(9);
-const normal = /* @__PURE__ */ new Float64Array(3);
 
 export interface Flaws {
   /** The places of the triangles without area. */
@@ -18,10 +17,13 @@ export interface Flaws {
   slivers: number[];
 }
 
-export function findFlaws(indices: Uint32Array, vertices: Float32Array): Flaws {
+/** Among the `suspects`, or else among all the triangles. */
+export function findFlaws(indices: Uint32Array, vertices: Float32Array, suspects?: Int32Array): Flaws {
   const collapsed: number[] = [];
   const slivers: number[] = [];
-  for (let at = 0; at < indices.length; at += 3) {
+  for (let i = 0, count = suspects?.length ?? indices.length / 3; i < count; i++) {
+    const triangle = suspects ? suspects[i] : i;
+    const at = 3 * triangle;
     const a = 3 * (indices[at] | 0),
       b = 3 * (indices[at + 1] | 0),
       c = 3 * (indices[at + 2] | 0);
@@ -35,11 +37,17 @@ export function findFlaws(indices: Uint32Array, vertices: Float32Array): Flaws {
     const uu = ux * ux + uy * uy + uz * uz - LEAST_SQUARE,
       vv = vx * vx + vy * vy + vz * vz - LEAST_SQUARE;
     if (uu > 0 && (1 - LEAST_SINE_SQUARED) * uu * vv > along * along) continue;
-    gatherCorners(indices, vertices, at / 3, corners, 0);
-    if (triangleNormal(corners, 0, normal)) slivers.push(at / 3 - collapsed.length);
-    else collapsed.push(at / 3);
+    gatherCorners(indices, vertices, triangle, corners, 0);
+    // Nearly all repeat a corner, which spares the exact test.
+    const repeats = isSame(vertices, a, b) || isSame(vertices, b, c) || isSame(vertices, c, a);
+    if (repeats || facingAxis(corners, 0) < 0) collapsed.push(triangle);
+    else slivers.push(triangle - collapsed.length);
   }
   return { collapsed, slivers };
+}
+
+function isSame(vertices: Float32Array, a: number, b: number): boolean {
+  return vertices[a] === vertices[b] && vertices[a + 1] === vertices[b + 1] && vertices[a + 2] === vertices[b + 2];
 }
 
 export function gatherCorners(

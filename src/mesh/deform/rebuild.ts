@@ -1,56 +1,113 @@
 // Building and judging a scaffold in short steps. Each generator pauses wherever a frame may go on.
 
-import { boxArea, clearBox, growBox } from '../../tree/box.js';
+import { countingTo } from '../../base/arrays.js';
+import { boxArea, growBox, thicken } from '../../tree/box.js';
 import { countBits, MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS } from '../../tree/node-layout.js';
-import { INNER_SLOT, shapeTree } from '../../tree/shape-tree.js';
-import { Splitter } from '../../tree/splitter.js';
+import { shapeInSteps } from '../../tree/shape-in-steps.js';
+import { EMPTY_SLOT, INNER_SLOT } from '../../tree/shape-tree.js';
 import type { Scaffold } from './scaffold.js';
 
-/** Triangles whose tree is shaped in one step, and those that are measured in one. */
-const PIECE = 2 ** 12;
-const MEASURED_NODES = 2 ** 11;
-const BOUNDED = 2 ** 15;
+/** The triangles that one step bounds, and the nodes that one measures. */
+const TRIANGLES_A_STEP = 2 ** 15;
+const NODES_A_STEP = 2 ** 12;
+/** Patches hold together while their boxes come to less than this many times the area of their triangles' boxes. */
+const LOOSEST_PATCHES = 1.5;
 
-/** Its last step is a scaffold with the same triangles, all in a tree that suits these vertices. */
-export function* rebuild(old: Scaffold, vertices: Float32Array): Generator<Scaffold | undefined, void> {
-  const order = new Uint32Array(old.numbers.length);
-  const boxes = new Float32Array(6 * order.length);
+/**
+ * Returns a scaffold with all the triangles of `first`, in a tree that suits these vertices. It keeps the patches of
+ * `first` if it can. That is several times as quick, and the tree lasts longer: a leaf that mixed the layers of a fold
+ * would be ruined as they slide.
+ */
+export function* rebuild(first: Scaffold, vertices: Float32Array): Generator<void, Scaffold> {
+  const { indices, numbers, solidCount } = first;
+  const patches = listPatches(first.slots);
+  yield;
+  const [boxes, area] = yield* boundRuns(indices, vertices, countingTo(numbers.length + 1));
+  const [patchBoxes, patchArea] = yield* boundRuns(indices, vertices, patches.starts);
+  const { slots, order } = yield* solidCount === numbers.length && patchArea < LOOSEST_PATCHES * area
+    ? regroup(first, patches, patchBoxes)
+    : shapeInSteps(thicken(boxes), MAX_LEAF_SIZE, MAX_DEPTH);
+  yield;
+  return first.reordered(slots, order);
+}
+
+/** A patch is the triangles in one node's own leaves. */
+interface Patches {
+  /** Their first places, and the place after the last. */
+  starts: Uint32Array;
+  /** Where their nodes are in the tree's shape. */
+  shapes: number[];
+}
+
+function listPatches(slots: Uint8Array): Patches {
+  const [starts, shapes] = [[0], [] as number[]];
+  for (let shape = 0, place = 0; shape < slots.length; shape += 8) {
+    for (let at = shape; at < shape + 8; at++) if (slots[at] !== INNER_SLOT) place += slots[at];
+    if (place > starts[shapes.length]) starts[shapes.push(shape)] = place;
+  }
+  return { starts: new Uint32Array(starts), shapes };
+}
+
+/** Returns a box for each run of places, and the sum of their areas. */
+function* boundRuns(
+  indices: Uint32Array,
+  vertices: Float32Array,
+  starts: Uint32Array,
+): Generator<void, [Float32Array, number]> {
+  const boxes = new Float32Array(6 * (starts.length - 1));
   const box = new Float64Array(6);
-  for (let place = 0; place < order.length; place++) {
-    order[place] = place;
-    bound(old.indices, vertices, place, 1, box, 0);
-    boxes.set(box, 6 * place);
-    if ((place + 1) % BOUNDED === 0) yield;
-  }
-  const splitter = new Splitter(boxes, order);
-  const slots: number[] = [];
-
-  function* shapeRun(from: number, to: number, levels: number): Generator<undefined, void> {
-    // Or else lopsided cuts have left only just enough levels.
-    if (to - from <= PIECE || to - from > MAX_LEAF_SIZE * 8 ** (levels - 1)) {
-      const shape = shapeTree(boxes.subarray(6 * from, 6 * to), order.subarray(from, to), MAX_LEAF_SIZE, levels);
-      order.set(shape.order, from);
-      for (const kind of shape.slots) slots.push(kind);
-      return yield;
+  const boundSome = (from: number, to: number): number => {
+    let area = 0;
+    for (let run = from; run < to; run++) {
+      bound(indices, vertices, starts[run], starts[run + 1] - starts[run], box, 0);
+      for (let i = 0; i < 6; i++) boxes[6 * run + i] = box[i];
+      area += boxArea(box, 0);
     }
-    const cuts = [from, to];
-    while (cuts.length <= 8) {
-      const lengths = cuts.slice(1).map((end, i) => end - cuts[i]);
-      const longest = lengths.indexOf(Math.max(...lengths));
-      if (lengths[longest] <= PIECE) break;
-      cuts.splice(longest + 1, 0, splitter.split(cuts[longest], cuts[longest + 1]));
-      if (lengths[longest] > BOUNDED) yield;
+    return area;
+  };
+  let area = 0;
+  const step = Math.ceil((TRIANGLES_A_STEP * starts.length) / (starts[starts.length - 1] + 1));
+  for (let from = 0; from < starts.length - 1; from += step) {
+    area += boundSome(from, Math.min(from + step, starts.length - 1));
+    yield;
+  }
+  return [boxes, area];
+}
+
+/** Shapes a tree over the patches, and makes each of its leaves a node. */
+function* regroup(first: Scaffold, { starts, shapes }: Patches, boxes: Float32Array): ReturnType<typeof shapeInSteps> {
+  const top = yield* shapeInSteps(boxes, 1, MAX_DEPTH - 1);
+  const slots = new Uint8Array(top.slots.length + 8 * shapes.length);
+  const order = new Uint32Array(first.numbers.length);
+  let [read, taken, written, placed] = [0, 0, 0, 0];
+
+  function* addNode(): Generator<void, void> {
+    const kinds = top.slots.subarray(read, (read += 8));
+    let leaf = taken;
+    for (const kind of kinds) {
+      slots[written++] = kind && INNER_SLOT;
+      if (kind === 1) taken++;
     }
-    for (let slot = 1; slot <= 8; slot++) slots.push(slot < cuts.length ? INNER_SLOT : 0);
-    for (let i = 1; i < cuts.length; i++) yield* shapeRun(cuts[i - 1], cuts[i], levels - 1);
+    for (const kind of kinds) {
+      if (kind === INNER_SLOT) yield* addNode();
+      if (kind !== 1) continue;
+      addPatch(top.order[leaf]);
+      if (++leaf % NODES_A_STEP === 0) yield;
+    }
   }
 
-  yield* shapeRun(0, order.length, MAX_DEPTH);
-  yield old.reordered(Uint8Array.from(slots), order);
+  function addPatch(patch: number): void {
+    for (let at = shapes[patch]; at < shapes[patch] + 8; at++)
+      slots[written++] = first.slots[at] === INNER_SLOT ? EMPTY_SLOT : first.slots[at];
+    for (let place = starts[patch]; place < starts[patch + 1]; place++) order[placed++] = place;
+  }
+
+  yield* addNode();
+  return { slots, order };
 }
 
 /** How many nodes a random line through the mesh's box would open. */
-export function* costOf({ nodes, indices }: Scaffold, vertices: Float32Array): Generator<undefined, number> {
+export function* costOf({ nodes, indices }: Scaffold, vertices: Float32Array): Generator<void, number> {
   const { words } = nodes;
   const boxes = new Float64Array((6 * words.length) / NODE.size);
   let area = 0;
@@ -62,7 +119,7 @@ export function* costOf({ nodes, indices }: Scaffold, vertices: Float32Array): G
     for (let i = countBits(words[node * NODE.size + NODE.slots] & 255) - 1; i >= 0; i--)
       growBox(boxes, 6 * node, boxes, 6 * (words[details + OCTREE_DETAILS.firstChild] + i));
     area += boxArea(boxes, 6 * node);
-    if ((node + 1) % MEASURED_NODES === 0) yield;
+    if ((node + 1) % NODES_A_STEP === 0) yield;
   }
   return area / boxArea(boxes, 0);
 }
@@ -75,12 +132,15 @@ function bound(
   out: Float64Array,
   into: number,
 ): void {
-  clearBox(out, into);
-  for (let i = 3 * first; i < 3 * (first + count); i++) {
-    for (let axis = 0, at = into; axis < 3; axis++, at++) {
+  for (let axis = 0; axis < 3; axis++) {
+    let low = Infinity,
+      high = -Infinity;
+    for (let i = 3 * first; i < 3 * (first + count); i++) {
       const value = vertices[3 * indices[i] + axis];
-      if (value < out[at]) out[at] = value;
-      if (value > out[at + 3]) out[at + 3] = value;
+      if (value < low) low = value;
+      if (value > high) high = value;
     }
+    out[into + axis] = low;
+    out[into + 3 + axis] = high;
   }
 }

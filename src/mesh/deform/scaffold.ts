@@ -27,12 +27,7 @@ export class Scaffold {
 
   /** For the same triangles under another tree shape. `order` has their present places. */
   reordered(slots: Uint8Array, order: Uint32Array, collapsed?: readonly number[]): Scaffold {
-    const numbers = new Uint32Array(order.length);
-    const indices = new Uint32Array(3 * order.length);
-    for (let place = 0; place < order.length; place++) {
-      numbers[place] = this.numbers[order[place]];
-      for (let i = 0; i < 3; i++) indices[3 * place + i] = this.indices[3 * order[place] + i];
-    }
+    const [numbers, indices] = [gathered(this.numbers, order, 1), gathered(this.indices, order, 3)];
     return new Scaffold(slots, numbers, indices, collapsed, collapsed && this);
   }
 
@@ -69,4 +64,12 @@ export class Scaffold {
     order.set(collapsed, kept);
     return whole.reordered(Uint8Array.from(slots), order, collapsed);
   }
+}
+
+function gathered(records: Uint32Array, order: Uint32Array, size: number): Uint32Array<ArrayBuffer> {
+  const out = new Uint32Array(records.length);
+  for (let to = 0; to < order.length; to++) {
+    for (let i = 0; i < size; i++) out[size * to + i] = records[size * order[to] + i];
+  }
+  return out;
 }

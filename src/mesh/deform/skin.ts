@@ -26,7 +26,7 @@ export class Skin implements Influences {
 
   constructor(
     given: Influences,
-    private readonly rest: Float64Array,
+    readonly rest: Float64Array,
     private readonly used: Uint32Array,
   ) {
     const length = (INFLUENCES * rest.length) / 3;
@@ -98,6 +98,7 @@ export class Skin implements Influences {
     return box;
   }
 
+  /** assembly/deform/skin.ts must round just as this does. */
   findVertices(maps: Float64Array): Float32Array<ArrayBuffer> {
     const { joints, weights, rest, used } = this;
     const vertices = new Float32Array(rest.length);

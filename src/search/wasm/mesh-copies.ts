@@ -100,24 +100,12 @@ export class MeshCopies {
 
   /** Writes a copy's triangles and boxes, if there is room to work in. Both start at a word. */
   private refit({ scaffold, vertices }: Form, firstNode: number, firstTriangle: number): boolean {
-    const { heap } = this;
     const count = scaffold.nodes.words.length / NODE.size;
-    const bytes = scaffold.indices.byteLength + vertices.byteLength + CORNER_BYTES * count;
-    const indicesAt = heap.take(bytes);
-    if (indicesAt === NO_ROOM) return false;
-    const verticesAt = indicesAt + scaffold.indices.byteLength;
-    heap.words.set(scaffold.indices, indicesAt / 4);
-    heap.words.set(new Int32Array(vertices.buffer), verticesAt / 4);
-    this.exports.refit(
-      4 * firstNode,
-      count,
-      4 * firstTriangle,
-      indicesAt,
-      verticesAt,
-      verticesAt + vertices.byteLength,
-    );
-    heap.give(indicesAt, bytes);
-    return true;
+    const isDone = this.heap.withCopies([scaffold.indices, vertices], CORNER_BYTES * count, (indices, from, highs) => {
+      this.exports.refit(4 * firstNode, count, 4 * firstTriangle, indices, from, highs);
+      return true;
+    });
+    return isDone ?? false;
   }
 
   private giveBack({ address, bytes }: Copy, change: Change): void {

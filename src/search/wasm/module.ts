@@ -5,6 +5,8 @@ export interface Exports {
   readonly memory: WebAssembly.Memory;
   firstFreeByte(): number;
   forgetScene(): void;
+  skin(count: number, rest: number, maps: number, weights: number, joints: number): void;
+  listSuspects(count: number, indices: number, vertices: number): number;
   refit(nodes: number, count: number, triangles: number, indices: number, vertices: number, highs: number): void;
   startMovingBox(mask: number): number;
   startRestingBox(mask: number, layers: number): number;

@@ -4,6 +4,7 @@ import type { BuildJob, CpuContender, Runner } from '../types.js';
 import { bvhCasts } from './bvh-casts.js';
 import { bvhClash, bvhClearance } from './bvh-pairs.js';
 import { buildTree } from './bvh-scene.js';
+import { bvhSkin } from './bvh-skin.js';
 
 function build({ shape }: BuildJob): Runner {
   let tree: MeshBVH;
@@ -21,7 +22,8 @@ function build({ shape }: BuildJob): Runner {
 export const bvhCpu: CpuContender = {
   name: 'bvh-cpu',
   runsOn: 'cpu',
-  supports: (job) => (job.kind === 'cast' ? castsSegments(job) : ['clash', 'clearance', 'build'].includes(job.kind)),
+  supports: (job) =>
+    job.kind === 'cast' ? castsSegments(job) : ['clash', 'clearance', 'skin', 'build'].includes(job.kind),
   prepare(job) {
     switch (job.kind) {
       case 'cast':
@@ -30,6 +32,8 @@ export const bvhCpu: CpuContender = {
         return bvhClash(job);
       case 'clearance':
         return bvhClearance(job);
+      case 'skin':
+        return bvhSkin(job);
       default:
         return build(job as BuildJob);
     }

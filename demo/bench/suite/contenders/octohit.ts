@@ -5,6 +5,7 @@ import { oncePerShape } from '../shapes.js';
 import type { BuildJob, Contender, Job, Runner } from '../types.js';
 import { casts, singleCasts } from './octohit-casts.js';
 import { adding, pending, swapping } from './octohit-changes.js';
+import { crumpling, skinning } from './octohit-deforming.js';
 import { overlaps, overlapsByClearance } from './octohit-overlaps.js';
 import { clash, clearance, contacts, impacts } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
@@ -35,6 +36,10 @@ function runnerOn(stage: Stage, job: WorldJob, engine: Engine): Promise<Runner> 
   switch (job.kind) {
     case 'cast':
       return casts(stage, job);
+    case 'skin':
+      return skinning(stage, job);
+    case 'cloth':
+      return crumpling(stage, job);
     case 'overlap':
       return 'findOverlaps' in stage.world ? overlaps(stage, job) : overlapsByClearance(stage, job, engine.buildMesh);
     case 'clash':
@@ -78,11 +83,12 @@ function anewForEachRun(create: () => Promise<Runner>): Runner {
   };
 }
 
-const isInRelease = (job: Job): boolean => job.kind !== 'walk' && !(job.kind === 'cast' && job.capsule);
+const isInRelease = (job: Job): boolean =>
+  !['walk', 'skin', 'cloth'].includes(job.kind) && !(job.kind === 'cast' && job.capsule);
 
 /** The two backends of one version. Versions share nothing, not even meshes. */
 export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
-  const meshOf = oncePerShape((shape) => engine.buildMesh(shape));
+  const meshOf = oncePerShape((shape) => engine.buildMesh(shape, shape.options));
 
   async function inWorld(job: WorldJob, options: WorldOptions): Promise<Runner> {
     const world = await engine.createWorld(options);

@@ -2,7 +2,7 @@
 
 import { add, greater, greatest, lesser, mul, div, splat, sub, times } from '../base/lanes';
 import { GRID_CELLS, GRID_PAD, NODE, OCTREE_DETAILS, SMALLEST_CELL, TRIANGLE } from '../generated';
-import { filledSlots, gridOf, innerSlots } from './node';
+import { filledSlots, gridOf, innerSlots } from '../tree/node';
 
 const ROW: usize = 16;
 /** By slot, the low and the high corner of a child's box. */
