@@ -77,6 +77,29 @@ test('a decayed tree is built again over many calls, with the same answers throu
   expect(meshOf(world, body)).toBe(rebuilt);
 });
 
+test('the tree of a body that never rests is built again too', async () => {
+  useFastClock();
+  const world = await createWorld({ backend: 'cpu' });
+  const shape = plate(1, 100);
+  const body = world.addBody(buildMesh(shape, { deformable: true }));
+  const positions = crumpled(shape, 1);
+  const reference = await createWorld({ backend: 'cpu' });
+  reference.addBody(buildMesh({ ...shape, positions }));
+  const { start, end } = randomInputs(new Random(2), 20, 0.5);
+  const areas = [];
+  for (let frame = 0; frame < 40; frame++) {
+    world.setVertices(body, positions);
+    expectSameAnswer(
+      await world.castSegments({ start, end }),
+      await reference.castSegments({ start, end }),
+      'casts',
+      0,
+    );
+    if (frame % 39 === 0) areas.push(areaOfBoxes(publishMesh(meshOf(world, body).rigid)));
+  }
+  expect(areas[1]).toBeLessThan(0.9 * areas[0]);
+});
+
 test('bodies that only bend go on sharing one tree, and one that goes during its review is let go', async () => {
   useFastClock();
   const random = new Random(3);

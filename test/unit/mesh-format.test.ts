@@ -3,6 +3,7 @@ import { crc32 } from 'node:zlib';
 import { buildMesh, createWorld, deserializeMesh, serializeMesh, type Mesh } from 'octohit';
 import { describe, expect, test } from 'vitest';
 import { expectSameAnswer } from '../support/agreement.js';
+import { skinned } from '../support/deforming.js';
 import { askAll, QUERY_NAMES, randomInputs } from '../support/every-query.js';
 import { Random } from '../support/random.js';
 import { box, mergeShapes, rock, shapeOf, soup, torus } from '../support/shapes.js';
@@ -78,6 +79,63 @@ test('the stored version-1 file opens and answers', async () => {
     const hit = world.castSegment(far(i + 0.25, 0.25, 128), far(i + 0.25, 0.25, -128));
     expect(hit).toMatchObject({ triangle: i + 1, fraction: (128 - i) / 256, backFace: false });
   }
+});
+
+// Never write this file again either. Its mesh has the vertices (i, 0, 0) and (i, 1, 0) for each i from 0 to 20, then
+// one that is not used. Each square between them is two triangles, and a last triangle (0, 0, 1) repeats a vertex.
+// Numbers start at 5. Vertex 2i and the next follow joint 0 by 1 - i / 32, and joint 2 by i / 32.
+test('the stored version-2 file opens, and takes vertices and joints', async () => {
+  const bytes = readFileSync(new URL('mesh-version-2.bin', import.meta.url));
+  expect(bytes.readUint32LE(AT.version)).toBe(2);
+  const world = await createWorld({ backend: 'cpu' });
+  const body = world.addBody(deserializeMesh(bytes));
+  const expectHeights = (heightAt: (x: number) => number) => {
+    for (let i = 0; i < 20; i++) {
+      const { triangle, point } = world.castSegment([i + 0.75, 0.25, 128], [i + 0.75, 0.25, -128]);
+      expect([triangle, point[2]]).toEqual([5 + 2 * i, heightAt(i + 0.75)]);
+    }
+  };
+  expectHeights(() => 0);
+  world.setJoints(body, [...identity(), ...identity(), ...translation(0, 0, 16)]);
+  expectHeights((x) => x / 2);
+  world.setVertices(body, Array.from({ length: 43 }, (_, vertex) => [vertex >> 1, vertex & 1, 3]).flat());
+  expectHeights(() => 3);
+});
+
+describe('a deformable mesh', () => {
+  const shape = skinned(SAMPLE, new Random(5));
+
+  test.each([
+    ['with a skin', shape, { skin: shape }],
+    ['without one', shape, { deformable: true }],
+    ['without triangles', { positions: [] }, { skin: { joints: [], weights: [] } }],
+  ])('%s is saved as version 2, and again to the same bytes', (_, geometry, options) => {
+    const bytes = new Uint8Array(serializeMesh(buildMesh(geometry, options)));
+    expect([bytes[AT.version], sample()[AT.version]]).toEqual([2, 1]);
+    expect(new Uint8Array(serializeMesh(deserializeMesh(bytes)))).toEqual(bytes);
+  });
+
+  test('with any word of its own part changed gives an error, or a mesh that can be posed', async () => {
+    const original = new Uint8Array(serializeMesh(buildMesh(shape, { skin: shape })));
+    const own = AT.triangles + TRIANGLE_BYTES * viewOf(original).getUint32(AT.triangleCount, true);
+    const [random, world] = [new Random(6), await createWorld({ backend: 'cpu' })];
+    const outcomes = { refused: 0, posed: 0 };
+    for (let at = own; at < original.length; at += 4) {
+      const bytes = original.slice();
+      viewOf(bytes).setUint32(at, random.pick([0, 1, 5, 2 ** 30, 2 ** 32 - 1]), true);
+      try {
+        const body = world.addBody(deserializeMesh(sealed(bytes)));
+        world.setVertices(body, shape.positions);
+        expect(world.castSegment([0.1, 0.2, 9], [0.1, 0.2, 0])).not.toBeNull();
+        world.removeBody(body);
+        outcomes.posed++;
+      } catch (error) {
+        expect(error.message, `byte ${at}`).toMatch(/^bytes holds a damaged mesh/);
+        outcomes.refused++;
+      }
+    }
+    expect(Math.min(outcomes.refused, outcomes.posed)).toBeGreaterThan(100);
+  });
 });
 
 describe('a clear error for', () => {

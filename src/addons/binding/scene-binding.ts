@@ -1,10 +1,12 @@
+import { readFlag } from '../../base/checks.js';
 import { notAWorld } from '../../base/describe.js';
 import type { BodyId, BodyOptions, Mat4Like, Mesh, World } from '../../index.js';
+import { readStance, type Stance } from './animation.js';
 import { handednessOf, isFlat } from './handedness.js';
 import { MeshCache } from './mesh-cache.js';
 import { Mount, sameTransform } from './mount.js';
 import type { Shape } from './shape.js';
-import type { Binding, BodySource, SyncOptions } from './types.js';
+import type { Binding, BindingOptions, BodySource, SyncOptions } from './types.js';
 
 /**
  * Takes one mesh or instance of a scene. The matrices may be reused after the call.
@@ -42,12 +44,16 @@ interface Member<Source> {
   /** As last given to the world. */
   transform: number[];
   moving: boolean;
+  stance?: Stance | undefined;
 }
 
 /** What the scene holds now, worked out before the world is touched. */
 interface Survey<Source> {
   members: Member<Source>[];
   added: Member<Source>[];
+  /** New members that take over the body of an old one. */
+  heirs: Member<Source>[];
+  posed: { member: Member<Source>; stance: Stance }[];
   /** Without `previous`, the body rests. */
   moved: { member: Member<Source>; transform: number[]; previous: Mat4Like | undefined }[];
   /** Members that keep their mesh, though its shape or its root joint is not what it was. */
@@ -70,6 +76,7 @@ function lastPlaceOf<Source>(known: Member<Source>, rig: Rig | undefined): Mat4L
 export class SceneBinding<Source> implements Binding<Source> {
   readonly #world: World;
   readonly #options: BodyOptions;
+  readonly #animates: boolean;
   #reader: SceneReader<Source> | undefined;
   #members: Member<Source>[] = [];
   #bySource = new Map<Source, (Member<Source> | undefined)[]>();
@@ -77,12 +84,22 @@ export class SceneBinding<Source> implements Binding<Source> {
   #bodies: readonly BodyId[] = [];
   #meshes: MeshCache | undefined;
 
-  constructor(world: World, reader: SceneReader<Source>, { layers, mask, castMargin }: BodyOptions) {
+  constructor(
+    world: World,
+    reader: SceneReader<Source>,
+    { layers, mask, castMargin, animate }: BindingOptions<Source>,
+  ) {
     if (typeof (world as Partial<World> | undefined)?.addBody !== 'function') throw notAWorld(world);
     this.#world = world;
+    this.#animates = readFlag('animate', animate, false);
     this.#reader = reader;
     this.#options = { layers, mask, castMargin };
-    this.sync();
+    try {
+      this.sync();
+    } catch (error) {
+      this.remove();
+      throw error;
+    }
   }
 
   get bodies(): readonly BodyId[] {
@@ -101,6 +118,7 @@ export class SceneBinding<Source> implements Binding<Source> {
     survey.meshes.close();
     this.#meshes = survey.meshes;
     this.#adopt(survey.members);
+    this.#pose(this.#reader, survey);
   }
 
   remove(): void {
@@ -111,18 +129,21 @@ export class SceneBinding<Source> implements Binding<Source> {
 
   #survey(reader: SceneReader<Source>, options: SyncOptions): Survey<Source> {
     const meshes = new MeshCache(options.reshape ? undefined : this.#meshes);
-    const survey: Survey<Source> = { members: [], added: [], moved: [], revised: [], meshes };
+    const survey: Survey<Source> = { members: [], added: [], heirs: [], posed: [], moved: [], revised: [], meshes };
     reader.walk((object, instance, shape, ownTransform, rootJoint) => {
       const known = this.#bySource.get(object)?.[instance ?? 0];
       const { key } = shape;
       // A body keeps its mesh through edits and poses, which may come every frame, until `reshape`.
       const kept = known?.key === key && !options.reshape ? known : undefined;
       let mesh: Mesh | undefined;
+      let stance: Stance | undefined;
       meshes.keep(shape);
       try {
         const hasSize =
           ownTransform && handednessOf(ownTransform) !== 0 && (!rootJoint || handednessOf(rootJoint) !== 0);
         if (hasSize) mesh = kept?.source.mesh ?? meshes.current(shape);
+        const last = known?.source.mesh === mesh ? known?.stance : undefined;
+        if (mesh && shape.figure) stance = readStance(mesh, shape.figure, last, options.reshape === true);
       } catch (error) {
         throw located(error, reader.describe(object), instance);
       }
@@ -134,11 +155,13 @@ export class SceneBinding<Source> implements Binding<Source> {
       let member = known;
       if (member?.source.mesh !== mesh) {
         const source = Object.freeze(instance === undefined ? { object, mesh } : { object, mesh, instance });
-        member = { source, body: 0, key, rig, transform: Array.from(transform), moving: false };
-        survey.added.push(member);
+        const heir = this.#animates && known && { ...known, source, key, stance: undefined };
+        member = heir || { source, body: 0, key, rig, transform: Array.from(transform), moving: false };
+        (heir ? survey.heirs : survey.added).push(member);
       } else if (member.key !== key || member.rig !== rig) {
         survey.revised.push({ member, key, rig });
       }
+      if (stance && stance !== member.stance) survey.posed.push({ member, stance });
       const before = known && lastPlaceOf(known, rig);
       if (before && !(sameTransform(before, transform) && sameTransform(member.transform, transform))) {
         // No motion leads from a shape to its mirror image, so that is a jump.
@@ -153,21 +176,35 @@ export class SceneBinding<Source> implements Binding<Source> {
   }
 
   /** Adds and moves bodies, or throws and leaves the world as it was. */
-  #place(reader: SceneReader<Source>, { added, moved }: Survey<Source>): void {
+  #place(reader: SceneReader<Source>, { added, heirs, moved }: Survey<Source>): void {
     const world = this.#world;
+    const changed: Member<Source>[] = [];
     try {
       for (const member of added) {
-        const { object, mesh, instance } = member.source;
-        try {
-          member.body = world.addBody(mesh, { ...this.#options, transform: member.transform });
-        } catch (error) {
-          throw located(error, reader.describe(object), instance);
-        }
+        const options = { ...this.#options, transform: member.transform };
+        member.body = locating(reader, member, () => world.addBody(member.source.mesh, options));
+      }
+      for (const heir of heirs.filter(({ body }) => world.hasBody(body))) {
+        locating(reader, heir, () => world.setMesh(heir.body, heir.source.mesh));
+        changed.push(heir);
       }
       this.#move(moved.filter(({ member }) => world.hasBody(member.body)));
     } catch (error) {
       for (const { body } of added) if (body !== 0) world.removeBody(body);
+      for (const { body, source, stance } of this.#members) {
+        if (!changed.some((heir) => heir.body === body)) continue;
+        world.setMesh(body, source.mesh);
+        stance?.applyTo(world, body);
+      }
       throw error;
+    }
+  }
+
+  /** The survey has checked all but the world's limits. A body that passes one keeps its stance, and is tried again. */
+  #pose(reader: SceneReader<Source>, { posed }: Survey<Source>): void {
+    for (const { member, stance } of posed) {
+      if (this.#world.hasBody(member.body)) locating(reader, member, () => stance.applyTo(this.#world, member.body));
+      member.stance = stance;
     }
   }
 
@@ -197,9 +234,8 @@ export class SceneBinding<Source> implements Binding<Source> {
       members.length === this.#members.length && members.every((member, i) => member === this.#members[i]);
     if (unchanged && this.#bodies.every((body) => world.hasBody(body))) return;
 
-    const kept = new Set(members);
-    for (const member of this.#members)
-      if (!kept.has(member) && world.hasBody(member.body)) world.removeBody(member.body);
+    const kept = new Set(members.map(({ body }) => body));
+    for (const { body } of this.#members) if (!kept.has(body) && world.hasBody(body)) world.removeBody(body);
     this.#members = members;
     this.#bySource = new Map();
     this.#byBody = new Map();
@@ -212,6 +248,14 @@ export class SceneBinding<Source> implements Binding<Source> {
       if (world.hasBody(member.body)) this.#byBody.set(member.body, member.source);
     }
     this.#bodies = Object.freeze([...this.#byBody.keys()]);
+  }
+}
+
+function locating<Source, Result>(reader: SceneReader<Source>, { source }: Member<Source>, act: () => Result): Result {
+  try {
+    return act();
+  } catch (error) {
+    throw located(error, reader.describe(source.object), source.instance);
   }
 }
 

@@ -1,10 +1,14 @@
 import { buildMesh, type Mesh } from '../../index.js';
+import { buildModel, type Figure } from './animation.js';
 import { checksumOf } from './checksum.js';
+import { readInfluences } from './skinning.js';
 
 /** Triangles gathered from a scene, with only the vertices that they use. */
 export interface Triangles {
   positions: Float64Array;
   indices: Uint32Array;
+  /** For each vertex, its number in the scene's own data. */
+  sources: Uint32Array;
   firstTriangle?: number;
 }
 
@@ -17,6 +21,8 @@ export interface Shape {
   /** The data's home in the scene. Only shapes with the same owner share a mesh between bindings. */
   owner: object;
   read(): Triangles;
+  /** For a shape that is followed as it moves. `read` then gives it at rest. */
+  figure?: Figure;
 }
 
 const ids = new WeakMap<object, number>();
@@ -49,6 +55,7 @@ export function gatherTriangles(
   }
   const renumbered = new Int32Array(Math.max(0, highest - lowest + 1)).fill(-1);
   const positions = new Float64Array(3 * Math.min(renumbered.length, corners.length));
+  const sources = new Uint32Array(positions.length / 3);
   let count = 0;
   for (let i = 0; i < corners.length; i++) {
     const vertex = corners[i];
@@ -58,11 +65,12 @@ export function gatherTriangles(
         if (!Number.isFinite(position[axis])) throw new RangeError(`vertex ${vertex} holds ${position[axis]}`);
         positions[3 * count + axis] = position[axis];
       }
+      sources[count] = vertex;
       renumbered[vertex - lowest] = count++;
     }
     corners[i] = renumbered[vertex - lowest];
   }
-  return { positions: positions.subarray(0, 3 * count), indices: corners };
+  return { positions: positions.subarray(0, 3 * count), indices: corners, sources: sources.subarray(0, count) };
 }
 
 function fingerprint({ positions, indices, firstTriangle = 0 }: Triangles): string {
@@ -82,12 +90,15 @@ const collected = /* @__PURE__ */ new FinalizationRegistry<{ meshes: Map<string,
  */
 export function meshOf(shape: Shape): Mesh {
   const triangles = shape.read();
-  const print = fingerprint(triangles);
+  const { figure } = shape;
+  const skin = figure?.skeleton && readInfluences(figure.skeleton, triangles.sources);
+  const animated = figure ? checksumOf([triangles.sources, ...(skin ? [skin.joints, skin.weights] : [])]) : '';
+  const print = `${fingerprint(triangles)} ${animated}`;
   const meshes = built.get(shape.owner) ?? new Map<string, WeakRef<Mesh>>();
   built.set(shape.owner, meshes);
   let mesh = meshes.get(print)?.deref();
   if (!mesh) {
-    mesh = buildMesh(triangles);
+    mesh = figure ? buildModel(triangles, skin) : buildMesh(triangles);
     meshes.set(print, new WeakRef(mesh));
     collected.register(mesh, { meshes, print });
   }

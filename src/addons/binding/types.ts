@@ -26,12 +26,14 @@ export interface BindingOptions<Source> extends BodyOptions {
   filter?: ((object: Source) => boolean) | undefined;
   /** Also take objects marked as not visible, such as collision proxies. Default false. */
   includeHidden?: boolean | undefined;
+  /** `sync()` also follows skeletons, morph weights and edited vertices, without building a mesh again. Default false. */
+  animate?: boolean | undefined;
 }
 
 /** What `sync` does besides copying transforms. */
 export interface SyncOptions {
   /** The transforms copied last become `previous`, for `moving` casts and `findImpacts`. */
   moving?: boolean | undefined;
-  /** Read the vertices again, for a new pose or edited geometry. A body whose shape has changed is replaced, and its motion kept. */
+  /** Read the vertices again, for a new pose or edited geometry. A body whose shape has changed is replaced, unless it is animated, and its motion kept. */
   reshape?: boolean | undefined;
 }

@@ -5,7 +5,7 @@ import type { Surface } from './topology.js';
 
 type Deform = (vertex: number, position: number[]) => void;
 
-function morphWeights(node: Node): number[] {
+export function morphWeights(node: Node): number[] {
   return node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
 }
 
@@ -14,7 +14,7 @@ export function isPosable(node: Node, primitives: Primitive[]): boolean {
   return node.getSkin() !== null || primitives.some((primitive) => primitive.listTargets().length > 0);
 }
 
-function morphs(node: Node, primitive: Primitive): Deform[] {
+export function morphs(node: Node, primitive: Primitive): Deform[] {
   const weights = morphWeights(node);
   const shift = [0, 0, 0];
   return primitive.listTargets().flatMap((target, i): Deform[] => {
@@ -24,15 +24,20 @@ function morphs(node: Node, primitive: Primitive): Deform[] {
   });
 }
 
+/** A primitive's sets of four influences. */
+export function influenceSets(primitive: Primitive): [joints: Accessor, weights: Accessor][] {
+  const sets: [Accessor, Accessor][] = [];
+  for (;;) {
+    const joints = primitive.getAttribute(`JOINTS_${sets.length}`);
+    const weights = primitive.getAttribute(`WEIGHTS_${sets.length}`);
+    if (!joints || !weights) return sets;
+    sets.push([joints, weights]);
+  }
+}
+
 function skinning(node: Node, primitive: Primitive, frame: Float64Array | undefined): Deform[] {
   const skin = node.getSkin();
-  const influences: [joints: Accessor, weights: Accessor][] = [];
-  for (let set = 0; skin; set++) {
-    const joints = primitive.getAttribute(`JOINTS_${set}`);
-    const weights = primitive.getAttribute(`WEIGHTS_${set}`);
-    if (!joints || !weights) break;
-    influences.push([joints, weights]);
-  }
+  const influences = influenceSets(primitive);
   if (!skin || influences.length === 0) return [];
 
   // Joints place vertices in world space, from where they are taken back into the body's.
@@ -65,10 +70,13 @@ function skinning(node: Node, primitive: Primitive, frame: Float64Array | undefi
  */
 export function posedPositions(
   node: Node,
-  { primitive, positions }: Surface,
+  surface: Surface,
   frame: Float64Array | undefined,
 ): (vertex: number) => number[] {
-  const deforms = [...morphs(node, primitive), ...skinning(node, primitive, frame)];
+  return positionsAfter(surface, [...morphs(node, surface.primitive), ...skinning(node, surface.primitive, frame)]);
+}
+
+export function positionsAfter({ positions }: Surface, deforms: Deform[]): (vertex: number) => number[] {
   const position = [0, 0, 0];
   return (vertex) => {
     positions.getElement(vertex, position);

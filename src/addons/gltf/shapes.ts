@@ -8,22 +8,24 @@ export function surfacesOf(node: Node): Surface[] {
   return (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => surfaceOf(primitive) ?? []);
 }
 
-function readSurface(node: Node, surface: Surface, frame: Float64Array | undefined): Triangles {
-  return gatherTriangles(cornersOf(surface), surface.positions.getCount(), posedPositions(node, surface, frame));
-}
-
-function joined(parts: Triangles[]): Triangles {
+/** The surfaces as one. Their vertices are numbered on through them, in `sources` too. */
+export function readSurfaces(
+  surfaces: Surface[],
+  readerOf: (surface: Surface) => (vertex: number) => number[],
+): Triangles {
+  const parts = surfaces.map((each) => gatherTriangles(cornersOf(each), each.positions.getCount(), readerOf(each)));
   if (parts.length === 1) return parts[0];
   const positions = new Float64Array(parts.reduce((sum, part) => sum + part.positions.length, 0));
   const indices = new Uint32Array(parts.reduce((sum, part) => sum + part.indices.length, 0));
-  let vertices = 0;
-  let corners = 0;
-  for (const part of parts) {
+  const sources = new Uint32Array(positions.length / 3);
+  let [vertices, corners, firstSource] = [0, 0, 0];
+  parts.forEach((part, i) => {
     positions.set(part.positions, 3 * vertices);
     for (const index of part.indices) indices[corners++] = vertices + index;
-    vertices += part.positions.length / 3;
-  }
-  return { positions, indices };
+    for (const source of part.sources) sources[vertices++] = firstSource + source;
+    firstSource += surfaces[i].positions.getCount();
+  });
+  return { positions, indices, sources };
 }
 
 /**
@@ -47,6 +49,6 @@ export function nodeShape(node: Node, rootJoint?: Node, frame?: Float64Array): S
     key: `${data.join()} ${posable ? idOf(node) : 0} ${idOf(rootJoint)}`,
     // glTF-Transform keeps no count of edits.
     revision: undefined,
-    read: () => joined(surfaces.map((surface) => readSurface(node, surface, frame))),
+    read: () => readSurfaces(surfaces, (surface) => posedPositions(node, surface, frame)),
   };
 }

@@ -29,7 +29,7 @@ export function jointMatrix(skin: Skin, joint: Node, index: number): Float64Arra
   return mat4d.multiply(joint.getWorldMatrix(), inverseBind);
 }
 
-function isCollapsed(node: Node | null): boolean {
+export function isCollapsed(node: Node | null): boolean {
   return node !== null && (hasZeroScale(node) || isCollapsed(node.getParentNode()));
 }
 

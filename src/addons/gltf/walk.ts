@@ -3,6 +3,7 @@ import { mat4d } from 'wgpu-matrix';
 import { isFlat } from '../binding/handedness.js';
 import type { Visit } from '../binding/scene-binding.js';
 import type { BindingOptions } from '../binding/types.js';
+import { accessorStates, animatedShape } from './figure.js';
 import { nodeShape } from './shapes.js';
 import { anchorOf, hasZeroScale, skinOf, type Anchor } from './skin.js';
 
@@ -25,7 +26,8 @@ function instanceMatrix(instancing: Instancing, instance: number): Float64Array 
 
 /** Visits every mesh and instance from `roots` down. */
 export function walkNodes(roots: Node[], options: BindingOptions<Node>, visit: Visit<Node>): void {
-  const { filter, includeHidden = false } = options;
+  const { filter, includeHidden = false, animate = false } = options;
+  const stateOf = accessorStates();
   const anchors = new Map<Skin, Anchor>();
   const anchorFor = (node: Node): Anchor | undefined => {
     const skin = skinOf(node);
@@ -47,12 +49,14 @@ export function walkNodes(roots: Node[], options: BindingOptions<Node>, visit: V
     const anchor = counts.length > 0 ? undefined : anchorFor(node);
     // A skin outlives its node's scale, and then borrows its root joint's space.
     const frame = anchor && (!transform || isFlat(transform)) ? anchor.matrix : undefined;
-    const shape = nodeShape(node, anchor?.joint, frame);
+    const shape = animate ? animatedShape(node, anchor?.matrix, stateOf) : nodeShape(node, anchor?.joint, frame);
     if (shape && instancing && counts.length > 0) {
       const count = Math.min(...counts);
       for (let instance = 0; instance < count; instance++) {
         visit(node, instance, shape, transform && mat4d.multiply(transform, instanceMatrix(instancing, instance)));
       }
+    } else if (shape && anchor && animate) {
+      visit(node, undefined, shape, visible ? anchor.matrix : undefined);
     } else if (shape && anchor) {
       visit(node, undefined, shape, visible && anchor.matrix ? (frame ?? transform) : undefined, anchor.matrix);
     } else if (shape) {

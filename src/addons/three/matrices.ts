@@ -46,3 +46,12 @@ export function updateBranch(root: Object3D): void {
   root.updateMatrixWorld(force);
   if (!force) followEditsFrom(root);
 }
+
+/** For the bones that lie outside the branch from `root`, which is up to date. */
+export function updateJoints(bones: Object3D[], root: Object3D): void {
+  for (const bone of bones) {
+    let above: Object3D | null = bone;
+    while (above && above !== root) above = above.parent;
+    if (!above) updateAncestry(bone);
+  }
+}

@@ -29,7 +29,7 @@ function clipRanges(geometry: BufferGeometry, ranges: Range[], limit: Range): Ra
 }
 
 /** What three draws: with several materials, only the groups that have one. */
-function drawnRanges(geometry: BufferGeometry, material?: Material | (Material | undefined)[]): Range[] {
+export function drawnRanges(geometry: BufferGeometry, material?: Material | (Material | undefined)[]): Range[] {
   const ranges = Array.isArray(material)
     ? geometry.groups.filter(({ materialIndex = 0 }) => material[materialIndex])
     : [geometry.drawRange];
@@ -37,14 +37,14 @@ function drawnRanges(geometry: BufferGeometry, material?: Material | (Material |
 }
 
 /** Reads a vertex through the attribute's getters, which know its layout and its number format. */
-function restPositions(geometry: BufferGeometry): (vertex: number) => number[] {
+export function restPositions(geometry: BufferGeometry): (vertex: number) => number[] {
   const attribute = geometry.getAttribute('position');
   if ('isGLBufferAttribute' in attribute) throw new TypeError('its positions are in a GL buffer, which cannot be read');
   const position = [0, 0, 0];
   return (vertex) => {
     position[0] = attribute.getX(vertex);
     position[1] = attribute.getY(vertex);
-    if (attribute.itemSize > 2) position[2] = attribute.getZ(vertex);
+    position[2] = attribute.itemSize > 2 ? attribute.getZ(vertex) : 0;
     return position;
   };
 }
@@ -89,7 +89,7 @@ function readTriangles(geometry: BufferGeometry, ranges: Range[], readVertex: (v
   return { ...gatherTriangles(corners, vertexCount, readVertex), firstTriangle };
 }
 
-function versionOf(attribute: BufferAttribute | InterleavedBufferAttribute | null): number {
+export function versionOf(attribute: BufferAttribute | InterleavedBufferAttribute | null): number {
   if (!attribute) return 0;
   return 'isInterleavedBufferAttribute' in attribute ? attribute.data.version : attribute.version;
 }
@@ -99,7 +99,7 @@ export function revisionOf(geometry: BufferGeometry): number {
   return versionOf(geometry.getAttribute('position')) + versionOf(geometry.index);
 }
 
-function restShape(geometry: BufferGeometry, ranges: Range[]): Shape {
+export function restShape(geometry: BufferGeometry, ranges: Range[]): Shape {
   const owner = geometry.getAttribute('position');
   return {
     owner,
@@ -131,14 +131,16 @@ export function objectShape(object: ThreeMesh): Shape {
 
 /** One instance of a mesh whose instances have morph weights of their own. */
 export function morphedInstanceShape(object: InstancedMesh, instance: number, shared: Shape): Shape {
-  const read = (): Triangles => {
-    // A stand-in takes the weights, so that the caller's object is left alone.
-    const standIn = Object.create(object) as ThreeMesh;
-    standIn.morphTargetInfluences = object.geometry.morphAttributes.position?.map(() => 0) ?? [];
-    object.getMorphAt(instance, standIn);
-    return objectShape(standIn).read();
-  };
+  const read = (): Triangles => objectShape(withMorphAt(object, instance)).read();
   return { ...shared, key: `${shared.key} ${instance}`, read };
+}
+
+/** A stand-in that takes an instance's weights, so that the caller's object is left alone. */
+export function withMorphAt(object: InstancedMesh, instance: number): ThreeMesh {
+  const standIn = Object.create(object) as ThreeMesh;
+  standIn.morphTargetInfluences = object.geometry.morphAttributes.position?.map(() => 0) ?? [];
+  object.getMorphAt(instance, standIn);
+  return standIn;
 }
 
 /** A part of a geometry, whatever its draw range. */

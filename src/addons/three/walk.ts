@@ -1,10 +1,12 @@
-import type { BatchedMesh, InstancedMesh, LOD, Mesh as ThreeMesh, Object3D, Skeleton } from 'three';
+import type { BatchedMesh, InstancedMesh, LOD, Mesh as ThreeMesh, Object3D, Skeleton, SkinnedMesh } from 'three';
+import { isFlat } from '../binding/handedness.js';
 import type { Visit } from '../binding/scene-binding.js';
 import type { Shape } from '../binding/shape.js';
 import type { BindingOptions } from '../binding/types.js';
 import { batchedShape, geometryIdAt } from './batch.js';
-import { updateBranch } from './matrices.js';
-import { morphedInstanceShape, objectShape } from './shapes.js';
+import { animatedShape, skeletonOf } from './figure.js';
+import { updateBranch, updateJoints } from './matrices.js';
+import { morphedInstanceShape, objectShape, withMorphAt } from './shapes.js';
 import { anchorOf, drawnAnchor, isSkinned, skinnedShape, type Anchor } from './skin.js';
 
 // Objects are told apart by three's flags and nothing is imported from it, so any copy or build of three will do.
@@ -28,13 +30,15 @@ function holdsTriangles(object: Object3D): object is ThreeMesh {
   return (object as ThreeMesh).geometry.hasAttribute('position');
 }
 
-function visitInstances(object: InstancedMesh, shown: boolean, visit: Visit<Object3D>): void {
-  const shared = objectShape(object);
+function visitInstances(object: InstancedMesh, shown: boolean, animate: boolean, visit: Visit<Object3D>): void {
+  const shared = animate ? animatedShape(object) : objectShape(object);
+  const morphedAt = (instance: number): Shape =>
+    animate ? animatedShape(withMorphAt(object, instance)) : morphedInstanceShape(object, instance, shared);
   const matrix = object.matrix.clone();
   const count = Math.min(object.count, object.instanceMatrix.count);
   for (let instance = 0; instance < count; instance++) {
     object.getMatrixAt(instance, matrix);
-    const shape = object.morphTexture ? morphedInstanceShape(object, instance, shared) : shared;
+    const shape = object.morphTexture ? morphedAt(instance) : shared;
     visit(object, instance, shape, shown ? matrix.premultiply(object.matrixWorld).elements : undefined);
   }
 }
@@ -52,9 +56,21 @@ function visitBatch(batch: BatchedMesh, shownAt: (instance: number) => boolean, 
   }
 }
 
+function visitSkin(object: SkinnedMesh, anchor: Anchor, shown: boolean, visit: Visit<Object3D>): void {
+  const transform = shown ? object.matrixWorld.elements : undefined;
+  visit(object, undefined, skinnedShape(object, anchor), transform, drawnAnchor(object, anchor).elements);
+}
+
+/** The body rides on the root bone, so that the whole rig's travel is its motion. */
+function visitAnimatedSkin(object: SkinnedMesh, anchor: Anchor, shown: boolean, visit: Visit<Object3D>): void {
+  const shape = animatedShape(object, skeletonOf(object, anchor.matrix.clone().multiply(object.bindMatrix)));
+  const transform = drawnAnchor(object, anchor).clone().multiply(object.bindMatrix);
+  visit(object, undefined, shape, shown && !isFlat(object.matrixWorld.elements) ? transform.elements : undefined);
+}
+
 /** Brings the world matrices up to date, and visits every mesh and instance from `root` down. */
 export function walkObject(root: Object3D, options: BindingOptions<Object3D>, visit: Visit<Object3D>): void {
-  const { filter, includeHidden = false } = options;
+  const { filter, includeHidden = false, animate = false } = options;
   updateBranch(root);
   const anchors = new Map<Skeleton, Anchor>();
 
@@ -66,14 +82,15 @@ export function walkObject(root: Object3D, options: BindingOptions<Object3D>, vi
         const batch = object as BatchedMesh;
         visitBatch(batch, (instance) => includeHidden || (visible && batch.getVisibleAt(instance)), visit);
       } else if ('isInstancedMesh' in object) {
-        visitInstances(object as InstancedMesh, shown, visit);
+        visitInstances(object as InstancedMesh, shown, animate, visit);
       } else if (isSkinned(object)) {
+        if (animate && !anchors.has(object.skeleton)) updateJoints(object.skeleton.bones, root);
         const anchor = anchors.get(object.skeleton) ?? anchorOf(object.skeleton);
         anchors.set(object.skeleton, anchor);
-        const transform = shown ? object.matrixWorld.elements : undefined;
-        visit(object, undefined, skinnedShape(object, anchor), transform, drawnAnchor(object, anchor).elements);
+        (animate ? visitAnimatedSkin : visitSkin)(object, anchor, shown, visit);
       } else {
-        visit(object, undefined, objectShape(object), shown ? object.matrixWorld.elements : undefined);
+        const shape = animate ? animatedShape(object) : objectShape(object);
+        visit(object, undefined, shape, shown ? object.matrixWorld.elements : undefined);
       }
     }
     // The renderer shows a level of detail by the camera's distance, which must not change what is hit.

@@ -14,17 +14,17 @@ const NODES_A_STEP = 2 ** 12;
 const LOOSEST_PATCHES = 1.5;
 
 /**
- * Returns a scaffold with all the triangles of `first`, in a tree that suits these vertices. It keeps the patches of
- * `first` if it can. That is several times as quick, and the tree lasts longer: a leaf that mixed the layers of a fold
- * would be ruined as they slide.
+ * Returns a scaffold with all the triangles of `first`, in a tree that suits these vertices. For a mesh that `moves` on,
+ * it keeps the patches of `first` if it can. That is several times as quick, and the tree lasts longer: a leaf that mixed
+ * the layers of a fold would be ruined as they slide.
  */
-export function* rebuild(first: Scaffold, vertices: Float32Array): Generator<void, Scaffold> {
-  const { indices, numbers, solidCount } = first;
+export function* rebuild(first: Scaffold, vertices: Float32Array, moves: boolean): Generator<void, Scaffold> {
+  const { indices, numbers } = first;
   const patches = listPatches(first.slots);
   yield;
   const [boxes, area] = yield* boundRuns(indices, vertices, countingTo(numbers.length + 1));
   const [patchBoxes, patchArea] = yield* boundRuns(indices, vertices, patches.starts);
-  const { slots, order } = yield* solidCount === numbers.length && patchArea < LOOSEST_PATCHES * area
+  const { slots, order } = yield* moves && patchArea < LOOSEST_PATCHES * area
     ? regroup(first, patches, patchBoxes)
     : shapeInSteps(thicken(boxes), MAX_LEAF_SIZE, MAX_DEPTH);
   yield;

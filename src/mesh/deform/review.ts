@@ -8,23 +8,30 @@ import type { Scaffold } from './scaffold.js';
  */
 const NOTABLE_CHANGE = 1.25;
 const WORTH_KEEPING = 0.85;
+/** A body counts as still after this many steps with the same vertices. */
+const STILL_STEPS = 8;
 
-/** For each whole scaffold, the costs at which it is known to be about as good as a new one. */
-const tried = /* @__PURE__ */ new WeakMap<Scaffold, number[]>();
+/** For each whole scaffold, the costs at which it is known to be about as good as a new one: for a still body, and for one that moves. */
+const trials = /* @__PURE__ */ new WeakMap<Scaffold, { still: number[]; moving: number[] }>();
 
 /** In short steps. Returns a better scaffold, if the mesh's own has decayed. */
-export function* review({ form, deformable }: DeformedMesh): Generator<void, Scaffold | undefined> {
-  const { vertices, scaffold } = form;
+export function* review(mesh: DeformedMesh): Generator<void, Scaffold | undefined> {
+  const { vertices, scaffold } = mesh.form;
   const { whole } = scaffold;
-  const costs = tried.get(whole) ?? [yield* costOf(whole, new Float32Array(deformable.restVertices))];
-  tried.set(whole, costs);
+  const { restVertices, scaffold: first } = mesh.deformable;
+  const tried = trials.get(whole) ?? { still: [yield* costOf(whole, new Float32Array(restVertices))], moving: [] };
+  trials.set(whole, tried);
   const cost = yield* costOf(whole, vertices);
+  const isAlike = (known: number): boolean => Math.max(cost / known, known / cost) < NOTABLE_CHANGE;
   // A mesh that lies along a line has no cost.
-  if (Number.isNaN(cost) || costs.some((known) => Math.max(cost / known, known / cost) < NOTABLE_CHANGE)) return;
+  if (Number.isNaN(cost) || tried.still.some(isAlike)) return;
+  for (let step = 0; step < STILL_STEPS && !mesh.hasSuccessor; step++) yield;
+  const state = mesh.hasSuccessor ? 'moving' : 'still';
+  if (tried[state].some(isAlike)) return;
 
-  const fresh = yield* rebuild(deformable.scaffold.whole, vertices);
+  const fresh = yield* rebuild(first.whole, vertices, state === 'moving');
   const freshCost = yield* costOf(fresh, vertices);
-  tried.set(fresh, [freshCost]);
+  trials.set(fresh, { still: [], moving: [], [state]: [freshCost] });
   if (freshCost < WORTH_KEEPING * cost) return fresh;
-  costs.push(cost);
+  tried[state].push(cost);
 }

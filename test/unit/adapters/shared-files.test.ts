@@ -78,6 +78,9 @@ test.for(files.filter(isGltf))('$path, through both adapters', async (file) => {
   const root = await loadInThree(compression ? await io.writeJSON(document) : await io.readAsJSON(onDisk(file.path)));
   await expectAsListed(file, addToWorld, root, sameInDocument);
   await expectAsListed(file, (world) => addObject(world, root), root, sameInThree);
+  if (file.triangles > 20_000) return;
+  await expectAsListed(file, (world) => addDocument(world, document, { animate: true }), root, sameInDocument);
+  await expectAsListed(file, (world) => addObject(world, root, { animate: true }), root, sameInThree);
 });
 
 test.for(files.filter((file) => !isGltf(file) && file.path !== UNREAD_BY_THREE))(
