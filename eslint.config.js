@@ -23,6 +23,7 @@ const ADD_ONS = {
   three: ['binding'],
   gltf: ['binding'],
   binding: ['base'],
+  inspect: ['world'],
   visibility: ['world'],
   wgsl: ['world'],
 };

@@ -13,6 +13,7 @@ export { castStructsWgsl } from './queries/cast-buffers/records.js';
 export { buildMesh } from './mesh/build-mesh.js';
 export { deserializeMesh, serializeMesh } from './mesh/serialize.js';
 export type { Geometry, Mesh, MeshOptions } from './mesh/types.js';
+export type * from './queries/blocked-poses/types.js';
 export type * from './queries/cast-buffers/types.js';
 export type * from './queries/cast-segments/types.js';
 export type * from './queries/clearances/types.js';

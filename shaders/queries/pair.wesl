@@ -13,6 +13,8 @@ import package::tree::gap_probe::{GapProbe, worldGap};
 
 struct Pair {
   index: u32,
+  // The pair whose limit and count of candidates it uses: itself, or one that stands for a whole trial.
+  leader: u32,
   whole: Body,
   wholeShape: Shape,
   piece: Body,
@@ -54,7 +56,7 @@ fn readLimit(pair: u32) {
 fn recentLimit(pair: Pair) -> f32 {
   if (params.mode != ALL && effort.steps >= lastLook + STEPS_PER_LOOK) {
     lastLook = effort.steps;
-    readLimit(pair.index);
+    readLimit(pair.leader);
   }
   return pairLimit;
 }
@@ -73,7 +75,7 @@ fn emitPair(whole: u32, piece: u32, kind: u32, wholeTriangle: u32, pieceTriangle
 // Stops all the pair's threads, and leaves it to the CPU unless it is settled.
 fn giveUp(pair: Pair) {
   noteLimit(0u);
-  if (atomicExchange(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT], 0u) != 0u) {
+  if (atomicExchange(&work.words[PAIR_SIZE * pair.leader + PAIR_LIMIT], 0u) != 0u) {
     emitPair(pair.whole.index, pair.piece.index, GIVEN_UP, 0u, 0u, MISS);
   }
 }
@@ -81,20 +83,21 @@ fn giveUp(pair: Pair) {
 // Parallel faces tie by the million. The CPU must test each tie, and finds this many sooner than it reads them back.
 const MOST_PAIR_CANDIDATES = 8192u;
 
-// A verdict is sure here if the triangles clearly cross, which settles every query but findIntersections.
+// A verdict is sure here if the triangles clearly cross, or any will do and they are clearly near enough. That settles
+// every query but findIntersections.
 fn offerPair(pair: Pair, verdict: Verdict, wholeTriangle: u32, pieceTriangle: u32) {
   if (verdict.low > pairLimit) {
     return;
   }
   if (params.mode != ALL && verdict.high != NEVER) {
     let offered = storedLimit(select(verdict.high, -1.0, verdict.sure));
-    let before = atomicMin(&work.words[PAIR_SIZE * pair.index + PAIR_LIMIT], offered);
+    let before = atomicMin(&work.words[PAIR_SIZE * pair.leader + PAIR_LIMIT], offered);
     noteLimit(min(before, offered));
     if (before < storedLimit(verdict.low)) {
       return;
     }
   }
-  if (params.mode != ALL && !verdict.sure && atomicAdd(&work.words[PAIR_SIZE * pair.index + PAIR_CANDIDATES], 1u) >= MOST_PAIR_CANDIDATES) {
+  if (params.mode != ALL && !verdict.sure && atomicAdd(&work.words[PAIR_SIZE * pair.leader + PAIR_CANDIDATES], 1u) >= MOST_PAIR_CANDIDATES) {
     giveUp(pair);
     return;
   }

@@ -3,7 +3,7 @@
 // fill the GPU, and the queue never holds more than one mesh's nodes for a pair.
 
 import package::generated::{
-  CLOSEST, ENTRY_NODE, ENTRY_PAIR, MAX_PAIRS, NEARBY, NONE, PAIR_CANDIDATES, PAIR_LIMIT, PAIR_PIECE, PAIR_SIZE, PAIR_WHOLE,
+  CLOSEST, ENTRY_NODE, ENTRY_PAIR, MAX_PAIRS, NEARBY, NONE, PAIR_CANDIDATES, PAIR_LEADER, PAIR_LIMIT, PAIR_PIECE, PAIR_SIZE, PAIR_WHOLE,
   THREADS_PER_NODE, unpackOctreeDetails, WORKGROUP_SIZE,
 };
 import package::geometry::arithmetic::{difference, EPSILON};
@@ -39,21 +39,31 @@ fn isListed(at: u32, count: u32, wanted: vec2u) -> bool {
 }
 
 fn passesFilters(body: Body, other: Body) -> bool {
-  // A pair of two seeds is found from both.
-  let isRepeat = other.id <= body.id && (params.seedsAt == NONE || isListed(params.seedsAt, params.seedCount, vec2u(other.index, 0u)));
+  // A pair of two seeds is found from both. In trials the listed bodies stand elsewhere.
+  let isRepeat = (other.id <= body.id || params.trialCount > 0u)
+    && (params.seedsAt == NONE || isListed(params.seedsAt, params.seedCount, vec2u(other.index, 0u)));
   return !isRepeat && (body.layers & other.mask) != 0u && (other.layers & body.mask) != 0u
     && !isListed(0u, params.excludedCount, vec2u(min(body.id, other.id), max(body.id, other.id)));
 }
 
-// Returns false once there are more pairs than a call may have.
-fn openPair(seed: u32, other: u32) -> bool {
-  let pair = atomicAdd(&output.header.pairs, 1u);
+fn startLimit(leader: u32) {
+  atomicStore(&work.words[PAIR_SIZE * leader + PAIR_LIMIT], storedLimit(params.within));
+  atomicStore(&work.words[PAIR_SIZE * leader + PAIR_CANDIDATES], 0u);
+}
+
+// If the bodies may meet. `trial` is NONE for the scene's own. Returns false once there are more pairs than a call may have.
+fn openPair(body: Body, index: u32, trial: u32) -> bool {
+  let other = loadBody(index);
+  if (other.id == 0u || !passesFilters(body, other) || !spheresMayMeet(body, other)) {
+    return true;
+  }
+  let pair = atomicAdd(&output.header.pairs, 1u) + params.trialCount;
   if (pair < params.pairCapacity) {
-    let sides = select(vec2u(seed, other), vec2u(other, seed), traitsOf(seed).grain < traitsOf(other).grain);
+    let sides = select(vec2u(body.index, index), vec2u(index, body.index), traitsOf(body.index).grain < traitsOf(index).grain);
     atomicStore(&work.words[PAIR_SIZE * pair + PAIR_WHOLE], sides.x);
     atomicStore(&work.words[PAIR_SIZE * pair + PAIR_PIECE], sides.y);
-    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_LIMIT], storedLimit(params.within));
-    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_CANDIDATES], 0u);
+    atomicStore(&work.words[PAIR_SIZE * pair + PAIR_LEADER], min(trial, pair));
+    startLimit(pair);
     queueNode(pair, 0u);
     if (reportsNearby()) {
       emitPair(sides.x, sides.y, NEARBY, 0u, 0u, MISS);
@@ -71,7 +81,17 @@ fn queuePairs(@builtin(global_invocation_id) thread: vec3u) {
   if (seed >= params.end) {
     return;
   }
-  if (params.seedsAt != NONE) {
+  var trial = NONE;
+  // The seed's trial has the bodies from here up to `trialEnd` too.
+  var next = 0u;
+  var trialEnd = 0u;
+  if (params.trialCount > 0u) {
+    trial = seed / params.seedCount;
+    seed += params.firstPlaced;
+    next = seed + 1u;
+    trialEnd = params.firstPlaced + (trial + 1u) * params.seedCount;
+    startLimit(trial);
+  } else if (params.seedsAt != NONE) {
     seed = input[params.seedsAt + 2u * seed];
   }
   let body = loadBody(seed);
@@ -81,12 +101,14 @@ fn queuePairs(@builtin(global_invocation_id) thread: vec3u) {
   let probe = bodyProbe(body);
   var walk = startBodies(body.mask, body.layers, params.seedSteps);
   for (var i = 0u; i < UNREACHED; i++) {
-    let index = reachToBody(&walk, probe, broadLimit());
-    if (index == NONE) {
-      break;
+    var index = next;
+    if (next < trialEnd && effort.steps <= params.seedSteps) {
+      next++;
+      effort.steps++;
+    } else {
+      index = reachToBody(&walk, probe, broadLimit());
     }
-    let other = loadBody(index);
-    if (passesFilters(body, other) && spheresMayMeet(body, other) && !openPair(seed, index)) {
+    if (index == NONE || !openPair(body, index, trial)) {
       break;
     }
   }
@@ -141,13 +163,14 @@ fn searchPairs(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let index = atomicLoad(&work.words[entryAt(entry) + ENTRY_PAIR]);
-  readLimit(index);
+  let leader = atomicLoad(&work.words[PAIR_SIZE * index + PAIR_LEADER]);
+  readLimit(leader);
   if (pairLimit < 0.0) {
     return;
   }
   let whole = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_WHOLE]));
   let piece = loadBody(atomicLoad(&work.words[PAIR_SIZE * index + PAIR_PIECE]));
-  let pair = Pair(index, whole, loadShape(whole.index), piece, loadShape(piece.index), difference(piece.origin, whole.origin));
+  let pair = Pair(index, leader, whole, loadShape(whole.index), piece, loadShape(piece.index), difference(piece.origin, whole.origin));
   searchChild(pair, atomicLoad(&work.words[entryAt(entry) + ENTRY_NODE]), thread.x % THREADS_PER_NODE);
   if (isWornOut()) {
     giveUp(pair);

@@ -1,6 +1,6 @@
-// findContacts (mode ANY), findIntersections (ALL) and findClearances (CLOSEST).
+// findContacts and findBlockedPoses (mode ANY), findIntersections (ALL) and findClearances (CLOSEST).
 
-import package::generated::{CLOSEST, NONE};
+import package::generated::{ANY, CLOSEST, NONE};
 import package::geometry::arithmetic::{absolute, difference, EPSILON, fixed, largest, NEVER, norm, smallest, TINY};
 import package::geometry::separation::{distanceVerdict, gapBetween, RESTING_ERROR};
 import package::geometry::triangle::{heights, mappedSize, mapTriangle, Triangle};
@@ -106,7 +106,7 @@ fn searchTriangle(held: Pair, pieceTriangle: u32) {
     let error = ownError + RESTING_ERROR * mappedSize(pair.wholeShape.toWorld, stored);
     let width = gapBetween(mapTriangle(pair.wholeShape.toWorld, vec3f(0.0), stored), q, limit + 2.0 * error, error).width;
     var verdict = distanceVerdict(width, error);
-    verdict.sure = width < -error;
+    verdict.sure = width < -error || (params.mode == ANY && verdict.high < params.within);
     verdict.high = select(select(verdict.high, NEVER, verdict.high > params.within), 0.0, verdict.sure);
     offerPair(pair, verdict, triangle, pieceTriangle);
   }

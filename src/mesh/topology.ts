@@ -1,5 +1,6 @@
 // How a mesh's triangles hang together, with vertices at the same place taken as one.
 
+import { countingTo } from '../base/arrays.js';
 import { DisjointSets } from './disjoint-sets.js';
 import type { MeshData } from './mesh-data.js';
 
@@ -104,6 +105,11 @@ function sortedBy(items: Uint32Array, keys: Uint32Array, range: number): Uint32A
   const sorted = new Uint32Array(items.length);
   for (let i = 0; i < items.length; i++) sorted[starts[keys[items[i]]]++] = items[i];
   return sorted;
+}
+
+/** For each corner of each place, the first that has its position. */
+export function weldCorners({ triangles, numbers }: MeshData): Uint32Array {
+  return weld(triangles, countingTo(numbers.length));
 }
 
 /** A corner's position is at four times its number in `triangles`. */

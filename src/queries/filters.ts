@@ -2,6 +2,7 @@
 
 import type { IndexSet } from '../base/index-set.js';
 import type { Records } from '../base/record.js';
+import type { Trials } from '../scene/trials.js';
 import type { Params } from './kernel-layout.js';
 import type { Findings } from './query.js';
 
@@ -69,6 +70,15 @@ export interface PairJob {
   queue: Kernel;
   search: Kernel;
   input: JobInput;
+  /** The seeds, if they are not the scene's. Each trial's pairs share one limit, so the first that meets stops the rest. */
+  placed?: Placed;
+}
+
+/** Some trials, whose bodies get the indices after the scene's. */
+export interface Placed {
+  trials: Trials;
+  from: number;
+  to: number;
 }
 
 /** A thread for each record of the caller's `input`, which writes one of `output`. Nothing is read back. */

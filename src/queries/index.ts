@@ -1,3 +1,4 @@
+import { findBlockedPoses } from './blocked-poses/query.js';
 import { castBuffers } from './cast-buffers/query.js';
 import { castSegments } from './cast-segments/query.js';
 import { findClearances } from './clearances/query.js';
@@ -18,6 +19,7 @@ export const QUERIES = {
   findIntersections,
   findImpacts,
   findClearances,
+  findBlockedPoses,
 };
 
 export const ALL_QUERIES = { ...QUERIES, castBuffers };

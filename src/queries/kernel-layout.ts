@@ -47,7 +47,11 @@ export const PARAMS = defineRecord({
   turnsAt: 'u32',
   turnStep: 'u32',
   seedsAt: 'u32',
+  /** How many are listed there. */
   seedCount: 'u32',
+  /** For trial placements of the listed seeds: how many there are, and the index of their first body. */
+  trialCount: 'u32',
+  firstPlaced: 'u32',
   excludedCount: 'u32',
   within: 'f32',
   residentAt: 'u32',

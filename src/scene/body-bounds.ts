@@ -10,11 +10,22 @@ const motion = /* @__PURE__ */ new Motion();
 const firstCentre = /* @__PURE__ */ new Float64Array(3);
 
 /** Raises `out[into]` to how far float64 rounding may misplace the mesh's surface at a pose. A returned number would be boxed. */
-export function growSlack(poses: Float64Array, at: number, mesh: MeshData, out: Float64Array, into: number): void {
+function growSlack(poses: Float64Array, at: number, mesh: MeshData, out: Float64Array, into: number): void {
   const place = at + TRANSLATION;
   const distance = Math.abs(poses[place]) + Math.abs(poses[place + 1]) + Math.abs(poses[place + 2]);
   const slack = (poses[at + LOOSENESS] + FLOAT64_SLACK) * (poses[at + STRETCH] * mesh.arm) + FLOAT64_SLACK * distance;
   if (slack > out[into]) out[into] = slack;
+}
+
+/** Works out the slack and the sphere of the body whose row is at `row`. `start` is where it sets out from, if it moves. */
+export function writeSphere(rows: Float64Array, row: number, mesh: MeshData, start?: Float64Array): void {
+  const pose = row + BODY.pose;
+  rows[row + BODY.moves] = start ? 1 : 0;
+  rows[row + BODY.slack] = 0;
+  growSlack(rows, pose, mesh, rows, row + BODY.slack);
+  if (start) growSlack(start, 0, mesh, rows, row + BODY.slack);
+  writeCentre(rows, pose, mesh, rows, row + BODY.sphere);
+  rows[row + BODY.sphere + 3] = mesh.radius * rows[pose + STRETCH] + rows[row + BODY.slack];
 }
 
 export function writeCentre(

@@ -1,10 +1,10 @@
 import { copyDoubles } from '../base/arrays.js';
 import { Motion, MOTION } from '../geometry/motion.js';
-import { POSE_SIZE, readPose, STRETCH, TRANSLATION } from '../geometry/pose.js';
+import { POSE_SIZE, readPose, TRANSLATION } from '../geometry/pose.js';
 import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Bodies, BODY } from './bodies.js';
-import { growSlack, writeCentre } from './body-bounds.js';
+import { writeSphere } from './body-bounds.js';
 import { BodyTree } from './body-tree.js';
 import type { BodyTreeView } from './body-walk.js';
 import { MeshSlots } from './mesh-slots.js';
@@ -178,12 +178,7 @@ export class Scene implements SceneView {
     const mesh = this.bodies.meshAt(row);
     const pose = row + BODY.pose;
     this.movingCount += +moves - (store[row + BODY.moves] | 0);
-    store[row + BODY.moves] = +moves;
-    store[row + BODY.slack] = 0;
-    growSlack(store, pose, mesh, store, row + BODY.slack);
-    if (moves) growSlack(start, 0, mesh, store, row + BODY.slack);
-    writeCentre(store, pose, mesh, store, row + BODY.sphere);
-    store[row + BODY.sphere + 3] = mesh.radius * store[pose + STRETCH] + store[row + BODY.slack];
+    writeSphere(store, row, mesh, moves ? start : undefined);
     if (moves) {
       copyDoubles(store, pose, end, 0, POSE_SIZE);
       motion.setBetween(start, end, mesh);

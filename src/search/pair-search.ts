@@ -108,6 +108,13 @@ export class PairSearch<Lens extends RestingLens | MovingLens> {
   }
 }
 
+export function startAtRest(pairs: PairSearch<RestingLens>, a: Body, b: Body, limit: number): void {
+  pairs.ontoA.focus(b, a);
+  pairs.ontoB.focus(a, b);
+  pairs.limit = limit;
+  pairs.start(a, b);
+}
+
 /** The weights measure in spans of the pair, which the desk already has. */
 function layOut({ maps, pad, moves }: RestingLens | MovingLens, onto: Body, desk: Float64Array, at: number): void {
   copyDoubles(maps[0], 0, desk, at + LENS.before, 12);

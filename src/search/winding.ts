@@ -51,18 +51,37 @@ export function meshContains(mesh: MeshData, points: Float64Array, at: number): 
   return Math.abs(winding - rimShare(mesh, rim, rayNumber(ray), p, POINT)) > 0.5;
 }
 
+/** Whether two own-space points are sure to be both inside or both outside: the mesh has no holes, and no surface between them. */
+export function areLinked(mesh: MeshData, points: Float64Array, first: number, second: number): boolean {
+  if (enclosureOf(mesh).rim.length > 0) return false;
+  for (let axis = 0; axis < 3; axis++) {
+    p[POINT + axis] = points[first + axis];
+    p[RAY_END + axis] = points[second + axis];
+  }
+  startRay(mesh);
+  for (let triangle = search.next(mesh); triangle !== DONE; triangle = search.next(mesh)) {
+    mesh.corners(triangle, p, 0);
+    if (segmentTriangleFraction(p, POINT, RAY_END, 0) !== MISS) return false;
+  }
+  return true;
+}
+
+function startRay(mesh: MeshData): void {
+  for (let axis = 0; axis < 3; axis++) {
+    search.shape[ORIGIN + axis] = p[POINT + axis] - mesh.offset[axis];
+    search.shape[TRAVEL + axis] = p[RAY_END + axis] - p[POINT + axis];
+  }
+  search.limit = 1;
+  search.startLine(mesh);
+}
+
 function rayNumber(ray: number): readonly number[] {
   return WINDING_RAYS[ray] ?? [1, Math.sin(ray), Math.cos(ray)];
 }
 
 function windAlong(mesh: MeshData, facings: Int8Array, way: readonly number[]): number {
-  for (let axis = 0; axis < 3; axis++) {
-    search.shape[ORIGIN + axis] = p[POINT + axis] - mesh.offset[axis];
-    p[RAY_END + axis] = p[POINT + axis] + 4 * mesh.reach * way[axis];
-    search.shape[TRAVEL + axis] = p[RAY_END + axis] - p[POINT + axis];
-  }
-  search.limit = 1;
-  search.startLine(mesh);
+  for (let axis = 0; axis < 3; axis++) p[RAY_END + axis] = p[POINT + axis] + 4 * mesh.reach * way[axis];
+  startRay(mesh);
   let winding = 0;
   for (let triangle = search.next(mesh); triangle !== DONE; triangle = search.next(mesh)) {
     mesh.corners(triangle, p, 0);

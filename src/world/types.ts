@@ -1,6 +1,7 @@
 import type { Mat4Like, Vec3Like } from '../geometry/types.js';
 import type { Mesh } from '../mesh/types.js';
 import type { BodyId } from '../scene/types.js';
+import type { BlockedPoses, PoseQuery } from '../queries/blocked-poses/types.js';
 import type { GpuCastQuery } from '../queries/cast-buffers/types.js';
 import type { CastHit, CastHits, CastOptions, CastQuery } from '../queries/cast-segments/types.js';
 import type { Clearance } from '../queries/clearances/types.js';
@@ -37,7 +38,8 @@ export type QueryName =
   | 'findContacts'
   | 'findIntersections'
   | 'findImpacts'
-  | 'findClearances';
+  | 'findClearances'
+  | 'findBlockedPoses';
 
 /** A world's queries, with their results in place of promises. */
 export type ImmediateQueries = {
@@ -126,6 +128,8 @@ export interface World {
   findImpacts(options?: ImpactOptions): Promise<Impact[]>;
   /** Pairs at most `within` apart, or with one inside the other. */
   findClearances(options: PairFilter & { within: number }): Promise<Clearance[]>;
+  /** Which of many trial placements of some bodies would meet something. A pose stops at its first meeting pair. */
+  findBlockedPoses(query: PoseQuery): Promise<BlockedPoses>;
 
   /** The nearest surface point to each point. */
   findClosestPoints(query: PointQuery & { maxDistance?: number | undefined }): Promise<PointHits>;
@@ -147,6 +151,6 @@ export interface WorldStats {
   readonly bytesReadBack: number;
   readonly readBacks: number;
   readonly dispatches: number;
-  /** Casts, points and pairs of bodies that the GPU left to the CPU, in whole or in part. */
+  /** Casts, points, poses and pairs of bodies that the GPU left to the CPU, in whole or in part. */
   readonly rechecked: number;
 }

@@ -14,6 +14,9 @@ async function loadAssembly() {
   return {
     shapes: parts.map(({ shape }) => shape),
     poses: new Float64Array(parts.flatMap(({ transform }) => transform)),
+    // The file has a node for the base and one for each link, in a chain.
+    links: parts.map(({ ancestors }) => ancestors.length - 1),
+    joints: parts.reduce((a, b) => (a.ancestors.length > b.ancestors.length ? a : b)).ancestors.slice(1),
   };
 }
 
@@ -40,6 +43,7 @@ export function nodeAssets(size: number): Assets {
     grounds: async () => ({ dungeon: await loadSharedMesh('level-dungeon.obj'), level: await loadMesh('level-zdm2') }),
     ships: () => (ships ??= Promise.all(SHIPS.map((ship) => loadMesh(`ship-${ship}`)))),
     assembly: loadAssembly,
+    casting: () => loadSharedMesh('cad-so101-base.stl'),
     wrist: loadWrist,
   };
 }

@@ -6,6 +6,7 @@ export const USAGE = `Usage: npm run bench -- [options]
                        standard  level, town, dragon, fleet (these four: casts), spheres, clash, clearance, build
                        shapes    capsules, overlap, walk
                        deforming skin, cloth
+                       engineering  poses, scan, report
                        scaling   more-casts, more-bodies, more-triangles, few-moving, twins
                        overhead  crowd, pending-search, pending-burst, adding, swapping, inexact, single
                        projectiles  swarm, combat, lull

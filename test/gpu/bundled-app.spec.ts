@@ -39,7 +39,7 @@ globalThis.boundHalfFloats = (numbers) => {
 
 let root, server;
 test.beforeAll(async () => {
-  root = writeExamples();
+  root = writeExamples('docs/node.md');
   writeFileSync(join(root, 'index.html'), '<script type="module" src="./app.js"></script>');
   writeFileSync(join(root, 'app.js'), APP);
   await build({
@@ -58,7 +58,7 @@ test.afterAll(() => {
   rmSync(root, { recursive: true });
 });
 
-test('the worker recipe of docs/examples.md builds meshes, and rejects bad geometry', async ({ page }) => {
+test('the worker recipe of docs/node.md builds meshes, and rejects bad geometry', async ({ page }) => {
   expect(await page.evaluate(() => Promise.all([2, 6].map(globalThis.castAtTriangle)))).toEqual([
     { fraction: 0.25, numbersKept: 9 },
     { fraction: 0.75, numbersKept: 9 },

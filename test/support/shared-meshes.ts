@@ -10,6 +10,8 @@ export interface Part {
   /** In the part's own space. Parts that share a mesh share this object. */
   shape: Shape;
   transform: number[];
+  /** The world transforms of the nodes above it, from the root down. */
+  ancestors: number[][];
 }
 
 /** The placed parts of a GLB file in the shared meshes, such as 'assembly-so101-arm.glb'. */
@@ -20,10 +22,17 @@ export async function loadSharedParts(file: string): Promise<Part[]> {
   const shapes = new Map(
     root.listMeshes().map((mesh) => [mesh, mergeShapes(mesh.listPrimitives().map(shapeOfPrimitive))]),
   );
+  const above = (node) =>
+    node.getParentNode() ? [...above(node.getParentNode()), node.getParentNode().getWorldMatrix()] : [];
   return root
     .listNodes()
     .filter((node) => node.getMesh())
-    .map((node) => ({ name: node.getName(), shape: shapes.get(node.getMesh()), transform: node.getWorldMatrix() }));
+    .map((node) => ({
+      name: node.getName(),
+      shape: shapes.get(node.getMesh()),
+      transform: node.getWorldMatrix(),
+      ancestors: above(node),
+    }));
 }
 
 /** A GLB, OBJ or STL file of the shared meshes, such as 'spot.obj', as one shape in world space. */

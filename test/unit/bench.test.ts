@@ -118,6 +118,18 @@ describe('npm run bench', () => {
     expect(figures).toEqual(Array(3).fill(expect.any(Number)));
   });
 
+  it("holds three-mesh-bvh's skinned characters and blocked poses to octohit's answers", () => {
+    const run = report(
+      '--workloads=deforming,poses,scan',
+      '--contenders=octohit-cpu,bvh-cpu',
+      '--size=0.05',
+      '--times-only',
+    );
+    for (const { workload, contenders } of run.workloads) expect(contenders[0].found, workload).toBeGreaterThan(0);
+    const peers = named(run, /skin|poses/).map(({ contenders }) => contenders[1].comparison);
+    expect(peers).toEqual(Array(3).fill(expect.objectContaining({ missing: 0, extra: 0, different: 0 })));
+  });
+
   it('finds the same 22 bodies with an overlap as the release does with clearances', () => {
     const [{ contenders }] = named(releaseRun(), /overlap/);
     expect(contenders.map(({ found }) => found)).toEqual(Array(hasRelease ? 4 : 2).fill(22));

@@ -1,12 +1,14 @@
 import { Document, NodeIO } from '@gltf-transform/core';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildMesh, createWorld } from 'octohit';
 import { afterAll, expect, test, vi } from 'vitest';
 import { writeExamples } from '../support/doc-examples.js';
-import { box } from '../support/shapes.js';
+import { box, mergeShapes, shapeOf, transformShape } from '../support/shapes.js';
 import { hasSharedData, NO_SHARED_DATA } from '../support/shared-data.js';
+import { compose, rotation, translation } from '../support/transforms.js';
 
-const folder = writeExamples();
+const folder = writeExamples('docs/sensors.md', 'docs/engineering.md');
 afterAll(() => rmSync(folder, { recursive: true }));
 const sharedMesh = (name: string) => `${process.env.OCTOHIT_DATA}/meshes/${name}`;
 
@@ -76,4 +78,41 @@ test('the clearance report of the robot arm has the pairs that three-mesh-bvh fi
   expect((await run('clearance.mjs', sharedMesh('assembly-so101-arm.glb'), '5')).at(-1)).toBe(
     '28 pairs among 17 parts',
   );
+});
+
+test('the clash report keeps every name as text', async () => {
+  const parts = { '=1+1': [0.1, 0], '007': [0.02, 0.11], 'Düse, "3"': [0.1, -0.2], far: [0.1, 1] };
+  const report = join(folder, 'report.csv');
+  await run('clashes.mjs', await writeCubes('named.glb', parts), '0.1', report);
+  const lines = readFileSync(report, 'utf8').split('\n');
+  expect(lines.map((line) => line.replace(/(,-?[\d.]+){3}$/, ''))).toEqual([
+    '\uFEFFpart A,part B,kind,depth mm,x mm,y mm,z mm',
+    `"'=1+1","'007",hard,10.000`,
+    `"'=1+1","'Düse, ""3""",touching,0.000`,
+    '',
+  ]);
+});
+
+test('the planner refuses an edge through a thin post that both ends and findImpacts miss', async () => {
+  const { isEdgeFree } = await import(join(folder, 'edge.ts'));
+  const world = await createWorld({ backend: 'cpu' });
+  const hand = world.addBody(buildMesh(box(0.01)));
+  world.addBody(buildMesh(box(0.0005, 0.0005, 1)), { transform: translation(1, 0, 0) });
+  const transformsAt = ([angle]) => [...compose(rotation([0, 0, 1], angle), translation(1, 0, 0))];
+  const robot = { links: [hand], joined: [], reaches: [1.02], transformsAt };
+  for (let i = 0; i < 20; i++) expect(await isEdgeFree(world, robot, [-1 - i / 37], [0.9], 0.05)).toBe(false);
+  expect(await isEdgeFree(world, robot, [0.1], [3], 0.05)).toBe(true);
+  world.setTransform(hand, transformsAt([0.9]), transformsAt([-1]));
+  expect(await world.findImpacts()).toEqual([]);
+});
+
+test('wall thickness and deviation, on a hollow box whose cavity is off its centre', async () => {
+  const { wallThickness } = await import(join(folder, 'thickness.ts'));
+  const { deviations } = await import(join(folder, 'deviation.ts'));
+  const world = await createWorld({ backend: 'cpu' });
+  const cavity = transformShape(box(0.5), translation(0.25, 0, 0));
+  world.addBody(buildMesh(mergeShapes([box(), shapeOf(cavity.positions, cavity.indices.toReversed())])));
+  const points = [1.125, 0, 0, -0.875, 0.1, 0, 0.5, 0, 0.375, 1.125, 0.75, 0, 9, 0, 0];
+  expect([...(await wallThickness(world, Float64Array.from(points), 1))]).toEqual([0.25, 0.75, 0.5, Infinity, 0.25]);
+  expect([...(await deviations(world, Float32Array.from(points), 1))]).toEqual([0.125, -0.125, 0.125, 0.125, NaN]);
 });

@@ -31,6 +31,13 @@ function inWords(job: Job): string {
   if (job.kind === 'clearance') return `all pairs within ${job.within} ${pairsOf(job)}`;
   if (job.kind === 'contact') return `all contacts ${pairsOf(job)}`;
   if (job.kind === 'impact') return `all impacts ${pairsOf(job)}`;
+  if (job.kind === 'poses') {
+    return `${counted(job.transforms.length / 16 / job.posed, 'pose')} of ${job.posed} among ${scene}`;
+  }
+  if (job.kind === 'scan') {
+    return `the nearest of ${scene} to ${counted(job.points.length / 3, 'point')}${job.readsInside ? ', and which are inside' : ''}`;
+  }
+  if (job.kind === 'report') return `the clashes among ${scene}, at a tolerance of ${job.tolerance}`;
   if (job.kind === 'walk') {
     return `${counted(job.input.length, 'step')} of ${counted(job.start.length / 3, 'character')} on ${scene}`;
   }

@@ -12,7 +12,7 @@ import {
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { between, seed } from './random.js';
 import { mergeParts } from './shapes.js';
-import type { Assets, Scene, Shape } from './types.js';
+import type { Assembly, Assets, Shape } from './types.js';
 
 export const merge = (geometries: BufferGeometry[]): Shape =>
   mergeParts(
@@ -26,6 +26,12 @@ const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
 export function knot(triangles: number): Shape {
   const around = Math.max(3, Math.round(Math.sqrt(triangles / 16)));
   return merge([new TorusKnotGeometry(30, 11, Math.round(triangles / around / 2), around)]);
+}
+
+/** The same with its seams made exact. */
+function closedKnot(triangles: number): Shape {
+  const { positions, indices } = knot(triangles);
+  return { positions: positions.map((x) => Math.round(x * 256) / 256), indices };
 }
 
 /** Storeys of large slabs, walls and pillars, with small, finely divided ornaments. */
@@ -84,7 +90,7 @@ function ship(length: number, span: number, segments: number): Shape {
 }
 
 /** A chain of 17 links in metres. Neighbours cut into each other, clear by a little or hang loose, in turn. */
-function chain(size: number): Scene {
+function chain(size: number): Assembly {
   const around = Math.max(6, Math.round(32 * Math.sqrt(size)));
   const link = merge([new TorusGeometry(0.03, 0.006, around, 4 * around)]);
   const pitches = [0.0495, 0.046, 0.036];
@@ -93,7 +99,9 @@ function chain(size: number): Scene {
     x += pitches[i % pitches.length];
     return new Matrix4().makeRotationX(1.5 * i).setPosition(x, 0, 0).elements;
   });
-  return { shapes: poses.map(() => link), poses: new Float64Array(poses.flat()) };
+  const links = poses.map((_, i) => Math.floor(i / 3));
+  const joints = poses.filter((_, i) => i > 0 && i % 3 === 0);
+  return { shapes: poses.map(() => link), poses: new Float64Array(poses.flat()), links, joints };
 }
 
 /** A knot as large as the arm's wrist, in metres. */
@@ -117,6 +125,7 @@ export function generatedAssets(size: number): Assets {
       }),
     ships: () => Promise.resolve(ships),
     assembly: () => Promise.resolve(chain(size)),
+    casting: () => Promise.resolve(closedKnot(10_000 * size)),
     wrist: () => Promise.resolve(wrist(size)),
   };
 }

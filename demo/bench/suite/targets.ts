@@ -124,6 +124,22 @@ function deformingTargets(figures: Figures): TargetResult[] {
   ];
 }
 
+function engineeringTargets(figures: Figures): TargetResult[] {
+  const onMainThread = figures.of('poses', 'octohit-gpu')?.timing?.mainThread ?? NaN;
+  const signed = figures.time('signed scan', 'octohit-cpu') / figures.time('scan', 'octohit-cpu');
+  return [
+    target('CPU poses against three-mesh-bvh', figures.speedUp('poses', 'octohit-cpu', ['bvh-cpu']), 'at least', 3),
+    target(
+      "Poses: GPU backend's main thread over three-mesh-bvh's time",
+      onMainThread / figures.time('poses', 'bvh-cpu'),
+      'at most',
+      0.1,
+    ),
+    target('Scan: the share that reading inside adds', signed - 1, 'at most', 0.33),
+    target('Report: seconds on the CPU', figures.time('report', 'octohit-cpu') / 1000, 'at most', 5),
+  ];
+}
+
 function busTargets(figures: Figures): TargetResult[] {
   const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
   const [fleetShare, levelShare] = ['fleet', 'level'].map((workload) => figures.mainThreadShare(workload));
@@ -270,6 +286,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
     ...speedTargets(figures),
     ...shapeTargets(figures),
     ...deformingTargets(figures),
+    ...engineeringTargets(figures),
     ...busTargets(figures),
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),

@@ -16,6 +16,14 @@ export interface Scene {
   poses: Poses;
 }
 
+/** An arm at rest, with z up. Each joint turns the links from its own on about its z axis. */
+export interface Assembly extends Scene {
+  /** For each body, how many of the joints carry it. */
+  links: number[];
+  /** Their world transforms. */
+  joints: ArrayLike<number>[];
+}
+
 /** The meshes that the workloads are made of, each made when it is first asked for. */
 export interface Assets {
   /** Where they come from, for the report. */
@@ -26,7 +34,9 @@ export interface Assets {
   /** Levels to walk in, by name: y is up, and floors face upward. */
   grounds(): Promise<Record<'dungeon' | 'level', Shape>>;
   ships(): Promise<Shape[]>;
-  assembly(): Promise<Scene>;
+  assembly(): Promise<Assembly>;
+  /** A closed part with long slivers. */
+  casting(): Promise<Shape>;
   /** One finely divided part of the assembly, some 8 cm across, about its own origin. */
   wrist(): Promise<Shape>;
 }
@@ -91,6 +101,28 @@ export interface ClearanceJob extends PairScene {
 }
 export interface ContactJob extends PairScene {
   kind: 'contact';
+}
+/** The scene's first `posed` bodies take each of the poses in `transforms`. */
+export interface PoseJob {
+  kind: 'poses';
+  scene: Scene;
+  posed: number;
+  transforms: Float64Array;
+  /** Pairs of places in the scene. */
+  exclude: number[][];
+}
+/** The nearest point of the scene's one body to each point, and with `readsInside` whether that is in it. */
+export interface ScanJob {
+  kind: 'scan';
+  scene: Scene;
+  points: Float32Array;
+  readsInside: boolean;
+}
+/** `findClashes`. */
+export interface ReportJob {
+  kind: 'report';
+  scene: Scene;
+  tolerance: number;
 }
 /** The bodies move from `previous` to the scene's poses. */
 export interface ImpactJob extends PairScene {
@@ -158,9 +190,11 @@ export interface WalkJob {
   input: Float32Array[];
 }
 type PairJob = ClashJob | ClearanceJob | ContactJob | ImpactJob;
+type EngineeringJob = PoseJob | ScanJob | ReportJob;
 type DeformingJob = SkinJob | ClothJob;
 export type Job =
   | DeformingJob
+  | EngineeringJob
   | SwarmJob
   | CastJob
   | OverlapJob

@@ -1,6 +1,7 @@
 import { Box3, Matrix4, Vector3 } from 'three';
 import { blast } from './blast-scene.js';
 import { DEFORMING_WORKLOADS } from './deforming-workloads.js';
+import { ENGINEERING_WORKLOADS } from './engineering-workloads.js';
 import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
 import { between, pointsIn, seed } from './random.js';
@@ -107,6 +108,7 @@ export const WORKLOADS: Record<string, Workload> = {
   ...STANDARD_WORKLOADS,
   ...SHAPE_WORKLOADS,
   ...DEFORMING_WORKLOADS,
+  ...ENGINEERING_WORKLOADS,
   ...SCALING_WORKLOADS,
   ...OVERHEAD_WORKLOADS,
   ...SWARM_WORKLOADS,
@@ -114,7 +116,7 @@ export const WORKLOADS: Record<string, Workload> = {
 };
 
 /** The others hold octohit against itself and its release. */
-export const WITH_PEERS = [...Object.keys({ ...STANDARD_WORKLOADS, ...SHAPE_WORKLOADS }), 'skin'];
+export const WITH_PEERS = [...Object.keys({ ...STANDARD_WORKLOADS, ...SHAPE_WORKLOADS }), 'skin', 'poses'];
 
 export const WORKLOAD_GROUPS: Record<string, string[]> = {
   all: Object.keys(WORKLOADS),
@@ -122,6 +124,7 @@ export const WORKLOAD_GROUPS: Record<string, string[]> = {
   casts: ['level', 'town', 'dragon', 'fleet'],
   shapes: Object.keys(SHAPE_WORKLOADS),
   deforming: Object.keys(DEFORMING_WORKLOADS),
+  engineering: Object.keys(ENGINEERING_WORKLOADS),
   scaling: Object.keys(SCALING_WORKLOADS),
   overhead: Object.keys(OVERHEAD_WORKLOADS),
   projectiles: Object.keys(SWARM_WORKLOADS),

@@ -1,11 +1,13 @@
 import { fitted } from '../../base/arrays.js';
 import type { Records } from '../../base/record.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
+import type { Placed } from '../../queries/filters.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
 import { reviseTraits, writeMotion, writePose } from './body-records.js';
-import type { SizedBuffer } from './buffers.js';
+import { PATIENCE, type SizedBuffer } from './buffers.js';
 import { BODY_BYTES } from './capacity.js';
+import { DeviceUnavailable } from './faults.js';
 import { POSE, ROW_WORDS, STORED_MOTION, TO_BODIES, TRAITS } from './layout.js';
 import type { MeshStore } from './mesh-store.js';
 import { TableChanges } from './table-changes.js';
@@ -24,6 +26,9 @@ export class BodyMirror {
   private known = 0;
   private newTraits = new Int32Array(0);
   private newTraitCount = 0;
+  /** Room after the scene's bodies for those of trials, and for how many more jobs it is kept. */
+  private spare = 0;
+  private patience = 0;
 
   constructor(private readonly buffer: SizedBuffer) {}
 
@@ -35,9 +40,17 @@ export class BodyMirror {
     return (POSE_ROWS + TRAIT_ROWS) * this.capacity;
   }
 
+  /** For each job. Returns false if its trials need more room, which `sendPoses` then makes. */
+  expect(bodies: Bodies, placed: Placed | undefined): boolean {
+    const count = placed ? (placed.to - placed.from) * placed.trials.bodies.count : 0;
+    this.patience = count > this.spare / 2 ? PATIENCE : this.patience - 1;
+    this.spare = Math.max(count, this.patience > 0 ? this.spare : 0);
+    return bodies.count + count <= this.capacity;
+  }
+
   /** Finds what differs, and gives each new mesh its room. The mesh buffers need not be large enough yet. */
   sendPoses(bodies: Bodies, meshes: MeshStore, uploader: Uploader): void {
-    this.fit(bodies.count);
+    this.fit(bodies.count + this.spare);
     this.changes.find(bodies.rows);
     const { indices, count } = this.changes;
     const { store } = bodies.rows;
@@ -77,6 +90,30 @@ export class BodyMirror {
       if (bodies.rows.store[bodies.rowOf(index) + BODY.moves] === 0 || body.load(bodies, index).mesh.isEmpty) continue;
       writeMotion(body, floats, uploader.reserve(TO_BODIES, this.motionsAt + MOTION_ROWS * index, MOTION_ROWS));
     }
+  }
+
+  /** Their meshes are those of the scene's bodies, and so have their room. */
+  sendPlaced(index: number, { trials, from, to }: Placed, meshes: MeshStore, uploader: Uploader): void {
+    const { count } = trials.bodies;
+    if (index + (to - from) * count > this.capacity) throw new DeviceUnavailable('the poses do not fit the GPU');
+    const words = new Uint32Array(TRAITS.size * (to - from) * count);
+    const traits = { words, floats: new Float32Array(words.buffer) };
+    for (let trial = from, placed = 0; trial < to; trial++) {
+      const bodies = trials.place(trial);
+      const { store } = bodies.rows;
+      for (let row = 0; row < BODY.size * count; row += BODY.size, placed++) {
+        const mesh = bodies.meshAt(row);
+        writePose(
+          store,
+          row,
+          mesh,
+          uploader.rows.floats,
+          uploader.reserve(TO_BODIES, POSE_ROWS * (index + placed), POSE_ROWS),
+        );
+        reviseTraits(store, row, mesh, mesh.isEmpty ? 0 : meshes.rowOf(mesh), traits, TRAITS.size * placed);
+      }
+    }
+    uploader.write(TO_BODIES, this.traitsAt + TRAIT_ROWS * index, words);
   }
 
   forget(): void {

@@ -149,8 +149,8 @@ export const QUEUE = defineRecord({
   end: 'u32',
 });
 
-/** In the work buffer of a pair query: the pairs, then the queue's entries. */
-export const PAIR = defineRecord({ whole: 'u32', piece: 'u32', limit: 'u32', candidates: 'u32' });
+/** In the work buffer of a pair query: the pairs, then the queue's entries. A pair uses its leader's limit and count of candidates. */
+export const PAIR = defineRecord({ whole: 'u32', piece: 'u32', leader: 'u32', limit: 'u32', candidates: 'u32' });
 export const ENTRY = defineRecord({ pair: 'u32', node: 'u32' });
 
 /** A patch is this record, its runs, and from `rowsAt` the rows that they carry. */

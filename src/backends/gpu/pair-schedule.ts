@@ -35,11 +35,15 @@ export async function runPairs(runner: Runner, job: PairJob): Promise<Findings[]
     seedSteps: Math.max(forecast.expect(`${name} seedSteps`, seedCount, 0), BRISK.steps),
   };
   for (;;) {
-    const largest = Math.max(workWords(room), PAIR_RECORD.size * room.records, job.input.columns[0].byteLength / 4);
+    const largest = Math.max(
+      workWords(room, job),
+      PAIR_RECORD.size * room.records,
+      job.input.columns[0].byteLength / 4,
+    );
     if (4 * largest > runner.room) return found();
     const words = await runner.read([job.queue, job.search, PLAN], (workspace) => {
-      workspace.useScene(scene);
-      return encodePairs(workspace, job, room, pace);
+      workspace.useScene(scene, false, job.placed);
+      return encodePairs(workspace, job, room, pace, scene.bodies.count);
     });
     // The kernels' bounds are wider than the CPU's, so only it can tell whether there are too many pairs.
     if (!words || words[HEADER.pairs] > MAX_PAIRS) return found();
@@ -55,8 +59,13 @@ export async function runPairs(runner: Runner, job: PairJob): Promise<Findings[]
     room.pairs = Math.max(room.pairs, words[HEADER.pairs]);
     if (words[HEADER.queued] > room.queued) room.queued = 3 * Math.max(words[HEADER.queued], room.pairs);
     room.records = Math.max(room.records, Math.ceil(1.5 * words[HEADER.records]));
-    if (words[HEADER.seedSteps] > room.seedSteps) room.seedSteps = scene.tree.bodyCount + scene.tree.nodes.length;
+    if (words[HEADER.seedSteps] > room.seedSteps) room.seedSteps = 2 * scene.bodies.count + scene.tree.nodes.length;
   }
+}
+
+/** The first pairs of a job are no pairs, but hold the limit of a trial each. */
+function trialCountOf({ placed }: PairJob): number {
+  return placed ? placed.to - placed.from : 0;
 }
 
 /** A queue of this many entries can't hold more work than one submission may have. */
@@ -64,27 +73,24 @@ function entriesPerRound({ threads }: Pace): number {
   return threads / THREADS_PER_NODE;
 }
 
-function workWords({ pairs, queued }: Room): number {
-  return PAIR.size * pairs + ENTRY.size * queued;
+function workWords({ pairs, queued }: Room, job: PairJob): number {
+  return PAIR.size * (pairs + trialCountOf(job)) + ENTRY.size * queued;
 }
 
-function encodePairs(
-  workspace: Workspace,
-  { seedCount, queue, search, input }: PairJob,
-  room: Room,
-  pace: Pace,
-): PendingRead {
+function encodePairs(workspace: Workspace, job: PairJob, room: Room, pace: Pace, firstPlaced: number): PendingRead {
+  const { seedCount, queue, search, input } = job;
   const params = {
     ...input.params,
     ...pace,
-    seedCount,
+    firstPlaced,
+    trialCount: trialCountOf(job),
     seedSteps: room.seedSteps,
-    pairCapacity: room.pairs,
+    pairCapacity: room.pairs + trialCountOf(job),
     queueCapacity: room.queued,
     recordCapacity: room.records,
     threadsPerEntry: THREADS_PER_NODE,
   };
-  workspace.open(input.columns, workWords(room), PAIR_RECORD.size * room.records);
+  workspace.open(input.columns, workWords(room, job), PAIR_RECORD.size * room.records);
   workspace.clearQueue();
   const perSubmission = Math.floor(SUBMISSION_STEPS / room.seedSteps);
   for (let first = 0; first === 0 || first < seedCount; first += perSubmission) {

@@ -1,5 +1,6 @@
 import { packWords } from '../../base/record.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
+import type { Placed } from '../../queries/filters.js';
 import type { SceneVersion } from '../../scene/scene.js';
 import { BindGroups, whole } from './bind-groups.js';
 import { BodyMirror } from './body-mirror.js';
@@ -59,10 +60,12 @@ export class SceneMirror {
   }
 
   /** Brings the copy to a version, and returns the scene's bind group. */
-  show(scene: SceneVersion, needsFacings: boolean): GPUBindGroup {
+  show(scene: SceneVersion, needsFacings: boolean, placed?: Placed): GPUBindGroup {
     const { uploader } = this;
     uploader.patch.fit(0);
-    if (scene.number !== this.version) this.update(scene);
+    const hasRoom = this.bodies.expect(scene.bodies, placed);
+    if (scene.number !== this.version || !hasRoom) this.update(scene);
+    if (placed) this.bodies.sendPlaced(scene.bodies.count, placed, this.meshes, uploader);
     this.meshes.send(uploader, this.refitter, needsFacings);
     uploader.flush();
     return this.groups.of([this.uniforms, ...this.buffers.map(({ buffer }) => buffer)].map(whole));

@@ -1,5 +1,5 @@
 import { packWords } from '../../base/record.js';
-import type { JobInput, Kernel, Resident } from '../../queries/filters.js';
+import type { JobInput, Kernel, Placed, Resident } from '../../queries/filters.js';
 import { PARAMS, type Params } from '../../queries/kernel-layout.js';
 import type { SceneVersion } from '../../scene/scene.js';
 import { BindGroups, whole, type Binding } from './bind-groups.js';
@@ -61,8 +61,8 @@ export class Workspace {
     });
   }
 
-  useScene(scene: SceneVersion, needsFacings = false): void {
-    this.sceneGroup = this.mirror.show(scene, needsFacings);
+  useScene(scene: SceneVersion, needsFacings = false, placed?: Placed): void {
+    this.sceneGroup = this.mirror.show(scene, needsFacings, placed);
   }
 
   copyOf(resident: Resident): ResidentMirror {

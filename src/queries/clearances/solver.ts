@@ -5,7 +5,7 @@ import { LINEAR, multiply, TRANSLATION } from '../../geometry/pose.js';
 import type { Clearance } from './types.js';
 import { ContactSolver } from '../contacts/solver.js';
 import { RestingLens } from '../../search/js/lenses.js';
-import { PairSearch } from '../../search/pair-search.js';
+import { PairSearch, startAtRest } from '../../search/pair-search.js';
 import type { PairSolver } from '../pairs/solver.js';
 import { Nesting } from './nesting.js';
 
@@ -26,7 +26,11 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   private readonly nesting = new Nesting();
   private readonly pairs = new PairSearch(new RestingLens(), new RestingLens());
 
-  constructor(within: number) {
+  /** With 'any', a search ends at the first pair of triangles that is near enough. */
+  constructor(
+    within: number,
+    private readonly mode: 'closest' | 'any' = 'closest',
+  ) {
     this.within = within;
   }
 
@@ -52,6 +56,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
   }
 
   search(): void {
+    if (this.mode === 'any') return this.searchAny();
     this.contacts.search();
     if (this.contacts.key > 0) this.searchNearest();
   }
@@ -94,12 +99,16 @@ export class ClearanceSolver implements PairSolver<Clearance> {
     };
   }
 
+  private searchAny(): void {
+    const { a, b, pairs } = this;
+    startAtRest(pairs, a, b, this.limit);
+    while (this.key === Infinity && pairs.next(a, b)) this.consider(pairs.triangleA, pairs.triangleB);
+  }
+
   private searchNearest(): void {
     const { a, b, pairs } = this;
-    pairs.ontoA.focus(b, a);
-    pairs.ontoB.focus(a, b);
-    pairs.start(a, b);
-    for (pairs.limit = this.limit; pairs.nextNearer(a, b, this); pairs.limit = this.limit) {
+    startAtRest(pairs, a, b, this.limit);
+    for (; pairs.nextNearer(a, b, this); pairs.limit = this.limit) {
       this.placeA(pairs.triangleA);
       this.placeB(pairs.triangleB);
       this.measure(pairs.triangleA, pairs.triangleB);

@@ -6,6 +6,7 @@ import { RESTING_TOUCH } from '../../geometry/advance.js';
 import { TriangleSearch } from '../../search/triangle-search.js';
 import { PointSolver } from '../items/point-solver.js';
 import { Best, type ItemSolver } from '../items/solver.js';
+import { withSides } from './sides.js';
 import { DONE } from '../../tree/walk.js';
 
 const POINT = 9;
@@ -50,7 +51,7 @@ export class ClosestPointSolver extends PointSolver implements ItemSolver {
   }
 
   publish(): PointHits {
-    const { hits } = this;
+    const { hits, batch } = this;
     const { bodies } = this.scene;
     const point = new Float64Array(3 * hits.count);
     for (let i = 0; i < hits.count; i++) {
@@ -60,7 +61,8 @@ export class ClosestPointSolver extends PointSolver implements ItemSolver {
       for (let axis = 0; axis < 3; axis++)
         point[3 * i + axis] = this.nearest.onFirst[axis] + body.pose[TRANSLATION + axis];
     }
-    return { ...hits.publish(bodies), distance: hits.value.slice(0, hits.count), point };
+    const result = { ...hits.publish(bodies), distance: hits.value.slice(0, hits.count), point };
+    return withSides(result, hits, batch.points, bodies.extract(hits.body.subarray(0, hits.count)));
   }
 
   protected searchBody(body: Body): void {

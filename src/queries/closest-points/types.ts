@@ -6,4 +6,8 @@ export interface PointHits {
   readonly triangle: Uint32Array;
   readonly distance: Float64Array;
   readonly point: Float64Array;
+  /** The triangle's unit front normal, in world space. Computed at the first read. */
+  readonly faceNormal: Float64Array;
+  /** 1 where the point is inside that body, as `findContainers` has it. Computed at the first read. */
+  readonly inside: Uint8Array;
 }

@@ -5,7 +5,7 @@ import type { Contact } from './types.js';
 import { vec3At } from '../../geometry/vectors.js';
 import { faceNormal } from '../../mesh/face-normal.js';
 import { RestingLens } from '../../search/js/lenses.js';
-import { PairSearch } from '../../search/pair-search.js';
+import { PairSearch, startAtRest } from '../../search/pair-search.js';
 import type { PairSolver } from '../pairs/solver.js';
 
 /** A triangle of a body at some pose. */
@@ -72,10 +72,7 @@ export class ContactSolver implements PairSolver<Contact> {
 
   search(): void {
     const { a, b, pairs } = this;
-    pairs.ontoA.focus(b, a);
-    pairs.ontoB.focus(a, b);
-    pairs.limit = 0;
-    pairs.start(a, b);
+    startAtRest(pairs, a, b, 0);
     while (this.key > 0 && pairs.next(a, b)) this.consider(pairs.triangleA, pairs.triangleB);
   }
 

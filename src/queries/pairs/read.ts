@@ -39,7 +39,11 @@ export function pairInput({ seeds, excluded }: PairBatch): JobInput {
   const words = [...excluded.keys()]
     .sort(byId)
     .flatMap((a) => [...(excluded.get(a) ?? [])].sort(byId).flatMap((b) => [a, b]));
-  const params = { excludedCount: words.length / 2, seedsAt: seeds ? words.length : NONE };
+  const params = {
+    excludedCount: words.length / 2,
+    seedsAt: seeds ? words.length : NONE,
+    seedCount: seeds?.length ?? 0,
+  };
   for (const seed of seeds ?? []) words.push(seed, 0);
   return { columns: [new Uint32Array(words)], params };
 }

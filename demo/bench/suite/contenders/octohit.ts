@@ -6,6 +6,7 @@ import type { BuildJob, Contender, Job, Runner } from '../types.js';
 import { casts, singleCasts } from './octohit-casts.js';
 import { adding, pending, swapping } from './octohit-changes.js';
 import { crumpling, skinning } from './octohit-deforming.js';
+import { posing, reporting, scanning } from './octohit-engineering.js';
 import { overlaps, overlapsByClearance } from './octohit-overlaps.js';
 import { clash, clearance, contacts, impacts } from './octohit-pairs.js';
 import { Stage } from './octohit-stage.js';
@@ -40,6 +41,12 @@ function runnerOn(stage: Stage, job: WorldJob, engine: Engine): Promise<Runner> 
       return skinning(stage, job);
     case 'cloth':
       return crumpling(stage, job);
+    case 'poses':
+      return posing(stage, job);
+    case 'scan':
+      return scanning(stage, job);
+    case 'report':
+      return reporting(stage, job);
     case 'overlap':
       return 'findOverlaps' in stage.world ? overlaps(stage, job) : overlapsByClearance(stage, job, engine.buildMesh);
     case 'clash':
@@ -84,7 +91,7 @@ function anewForEachRun(create: () => Promise<Runner>): Runner {
 }
 
 const isInRelease = (job: Job): boolean =>
-  !['walk', 'skin', 'cloth'].includes(job.kind) && !(job.kind === 'cast' && job.capsule);
+  !['walk', 'skin', 'cloth', 'poses', 'scan', 'report'].includes(job.kind) && !(job.kind === 'cast' && job.capsule);
 
 /** The two backends of one version. Versions share nothing, not even meshes. */
 export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
@@ -123,7 +130,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
     {
       name: `${version}-gpu`,
       runsOn: 'gpu',
-      supports: (job) => knows(job) && !['build', 'single', 'walk'].includes(job.kind),
+      supports: (job) => knows(job) && !['build', 'single', 'walk', 'report'].includes(job.kind),
       prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
     },
   ];
