@@ -22,10 +22,12 @@ const ADD_ONS = {
   character: ['base'],
   three: ['binding'],
   gltf: ['binding'],
+  babylon: ['binding'],
   binding: ['base'],
   inspect: ['world'],
   visibility: ['world'],
   wgsl: ['world'],
+  tsl: ['wgsl'],
 };
 const FOLDERS = [...Object.keys(LAYERS), ...Object.keys(ADD_ONS), 'addons', 'shaders', 'assembly'];
 
@@ -60,7 +62,7 @@ export default defineConfig(
   Object.keys(LAYERS).map((layer) =>
     forbidImports(
       `src/${layer}`,
-      `${anyFolderBut(reachOf(layer))}|^\\.\\./index\\.js$|^(octohit|three|@gltf-transform)(/|$)`,
+      `${anyFolderBut(reachOf(layer))}|^\\.\\./index\\.js$|^(octohit|three|@gltf-transform|@babylonjs)(/|$)`,
       `src/${layer} may import only these: ${[...new Set(reachOf(layer))].join(', ')}.`,
     ),
   ),

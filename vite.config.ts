@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import type { Connect, Plugin } from 'vite';
@@ -24,23 +25,28 @@ export const sourcePlugins = [
 export const enginePlugins = [...sourcePlugins, inlineConstants(fromRoot('src'))];
 
 /** Static hosts send a folder's name on to the folder, where the page's relative links work. Vite does not. */
-const addSlashToBench: Connect.NextHandleFunction = (request, response, next) => {
+const addSlashToFolder: Connect.NextHandleFunction = (request, response, next) => {
   const { pathname, search } = new URL(request.url ?? '/', 'http://localhost');
-  if (pathname.endsWith('/bench')) response.writeHead(302, { location: `bench/${search}` }).end();
+  const folder = /\/(bench|gallery)$/.exec(pathname)?.[1];
+  if (folder) response.writeHead(302, { location: `${folder}/${search}` }).end();
   else next();
 };
-const benchRedirect: Plugin = {
-  name: 'bench-redirect',
-  configureServer: ({ middlewares }) => void middlewares.use(addSlashToBench),
-  configurePreviewServer: ({ middlewares }) => void middlewares.use(addSlashToBench),
+const folderRedirect: Plugin = {
+  name: 'folder-redirect',
+  configureServer: ({ middlewares }) => void middlewares.use(addSlashToFolder),
+  configurePreviewServer: ({ middlewares }) => void middlewares.use(addSlashToFolder),
 };
+
+const galleryPages = readdirSync(fromRoot('demo/gallery'))
+  .filter((file) => file.endsWith('.html'))
+  .map((file) => `gallery/${file}`);
 
 export default defineConfig({
   root: fromRoot('demo'),
   base: './',
   // Otherwise every unknown path would open the battle.
   appType: 'mpa',
-  plugins: [...enginePlugins, benchRedirect],
+  plugins: [...enginePlugins, folderRedirect],
   resolve: { alias: packageAliases },
   optimizeDeps: {
     // Found late, a worker's imports would reload the page in the middle of a drop.
@@ -57,7 +63,7 @@ export default defineConfig({
     assetsInlineLimit: (file) => (file.endsWith('.svg') ? false : undefined),
     rolldownOptions: {
       checks: { bundlerTimings: false },
-      input: ['demo/index.html', 'demo/bench/index.html'].map(fromRoot),
+      input: ['index.html', 'bench/index.html', ...galleryPages].map((page) => fromRoot(`demo/${page}`)),
     },
   },
 });
