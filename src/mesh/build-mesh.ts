@@ -29,6 +29,8 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
   if (!geometry.indices)
     warnings.expectNone('buildMesh', geometry, { index: MEANT_INDICES, cells: MEANT_INDICES, faces: MEANT_INDICES });
   const checked = readGeometry(geometry);
+  const clockwise = readFlag('clockwise', geometry.clockwise, false);
+  if (clockwise) turnOver(checked.corners);
   const { firstTriangle = 0 } = geometry;
   checkInteger('firstTriangle', firstTriangle, 0);
   if (firstTriangle + checked.corners.length / 3 > MAX_TRIANGLE_NUMBER) {
@@ -48,10 +50,21 @@ export function buildMesh(geometry: Geometry, options: MeshOptions = {}): Mesh {
 
   writeInOrder(checked, numbers, triangles);
   const indices = deforms && indicesInOrder(geometry, numbers);
+  if (indices && clockwise) turnOver(indices);
   if (firstTriangle > 0) numbers.set(numbers.map((number) => number + firstTriangle));
   const mesh = new RigidMesh(triangles, numbers, checked.offset, shape.slots);
+  mesh.clockwise = clockwise;
   if (indices) mesh.deformable = new Deformable(mesh, indices, checked.vertexCount, skin);
   return publishMesh(mesh);
+}
+
+/** Inside the engine every front is counter-clockwise, so that no query has to ask. */
+function turnOver(corners: Int32Array | Uint32Array): void {
+  for (let at = 1; at < corners.length; at += 3) {
+    const second = corners[at];
+    corners[at] = corners[at + 1];
+    corners[at + 1] = second;
+  }
 }
 
 function indicesInOrder({ indices }: Geometry, numbers: Uint32Array): Uint32Array<ArrayBuffer> {

@@ -29,6 +29,8 @@ export interface MeshData {
   readonly arm: number;
   /** Undefined unless the mesh was built to change shape. */
   readonly deformable: Deformable | undefined;
+  /** The second and third corners are the caller's third and second. For a deformed mesh, ask the one at rest. */
+  readonly clockwise?: boolean;
   /** Writes a triangle's nine numbers in the mesh's own space. */
   corners(triangle: number, out: Float64Array, into: number): void;
 }
@@ -48,6 +50,7 @@ export class RigidMesh implements MeshData {
   readonly reach: number;
   readonly arm: number;
   deformable: Deformable | undefined = undefined;
+  clockwise = false;
 
   /** `triangles` has its corners in place, in the order of the tree shape `slots`, and gets its planes here. */
   constructor(

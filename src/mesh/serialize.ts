@@ -5,7 +5,7 @@ import crc32 from 'crc-32';
 import type { Vec3 } from '../geometry/types.js';
 import { describe } from '../base/describe.js';
 import { MAX_COORDINATE, MAX_TRIANGLE_NUMBER, MAX_TRIANGLES } from '../base/limits.js';
-import { deformableBytes, readDeformable } from './deform/serialize.js';
+import { readTail, tailOf } from './deform/serialize.js';
 import { RigidMesh } from './mesh-data.js';
 import { meshData, publishMesh } from './public-mesh.js';
 import { octreeShape, TRIANGLE } from '../tree/octree.js';
@@ -13,8 +13,8 @@ import type { Mesh } from './types.js';
 
 /** "OCTH", read as a little-endian word. */
 const MAGIC = 0x4854434f;
-/** A rigid mesh is written in the first version, so that every release can read it. */
-const RIGID_VERSION = 1;
+/** A mesh that needs nothing newer is written in the first version, so that every release can read it. */
+const FIRST_VERSION = 1;
 const VERSION = 2;
 const AT_VERSION = 4;
 const AT_CHECKSUM = 8;
@@ -29,14 +29,15 @@ const NODE_BYTES = 8;
 
 /** One versioned, checksummed buffer, for saving or for transfer from a worker. Every later release opens it. */
 export function serializeMesh(mesh: Mesh): ArrayBuffer {
-  const { triangles, numbers, offset, nodes, deformable } = meshData(mesh);
+  const data = meshData(mesh);
+  const { triangles, numbers, offset, nodes } = data;
   const slots = octreeShape(nodes);
   const atNodes = HEADER_BYTES + numbers.length * TRIANGLE_BYTES;
-  const tail = deformable ? deformableBytes(deformable) : [];
+  const tail = tailOf(data);
   const bytes = new Uint8Array(atNodes + slots.length + tail.length);
   const view = new DataView(bytes.buffer);
   view.setUint32(0, MAGIC, true);
-  view.setUint32(AT_VERSION, deformable ? VERSION : RIGID_VERSION, true);
+  view.setUint32(AT_VERSION, tail.length > 0 ? VERSION : FIRST_VERSION, true);
   view.setUint32(AT_LENGTH, bytes.length, true);
   view.setUint32(AT_TRIANGLE_COUNT, numbers.length, true);
   view.setUint32(AT_NODE_COUNT, slots.length / NODE_BYTES, true);
@@ -90,7 +91,7 @@ function checkEnvelope(view: DataView): void {
   if (version > VERSION) {
     throw new RangeError(`bytes has format version ${version}, newer than this octohit reads (${VERSION}): upgrade it`);
   }
-  if (version < RIGID_VERSION)
+  if (version < FIRST_VERSION)
     throw new RangeError(`bytes holds a damaged mesh: there is no format version ${version}`);
   const length = view.getUint32(AT_LENGTH, true);
   if (byteLength < length) throw new RangeError(`bytes is cut short: it has ${byteLength} of ${length} bytes`);
@@ -105,8 +106,8 @@ function readMesh(view: DataView): RigidMesh {
   const nodeCount = view.getUint32(AT_NODE_COUNT, true);
   const atNodes = HEADER_BYTES + count * TRIANGLE_BYTES;
   const atTail = atNodes + nodeCount * NODE_BYTES;
-  const isRigid = view.getUint32(AT_VERSION, true) === RIGID_VERSION;
-  if (count > MAX_TRIANGLES || nodeCount === 0 || (isRigid ? atTail !== view.byteLength : atTail >= view.byteLength)) {
+  const isFirst = view.getUint32(AT_VERSION, true) === FIRST_VERSION;
+  if (count > MAX_TRIANGLES || nodeCount === 0 || (isFirst ? atTail !== view.byteLength : atTail >= view.byteLength)) {
     throw new RangeError('its counts do not match its length');
   }
   const offset = [0, 1, 2].map((axis) => checked(view.getFloat64(AT_OFFSET + 8 * axis, true))) as Vec3;
@@ -119,9 +120,9 @@ function readMesh(view: DataView): RigidMesh {
   checkNumbers(numbers);
   const slots = new Uint8Array(view.buffer, view.byteOffset + atNodes, nodeCount * NODE_BYTES);
   const mesh = new RigidMesh(triangles, numbers, offset, slots);
-  if (isRigid) return mesh;
+  if (isFirst) return mesh;
   const tail = new Uint8Array(view.buffer, view.byteOffset + atTail, view.byteLength - atTail);
-  mesh.deformable = readDeformable(mesh, tail.slice().buffer);
+  readTail(mesh, tail.slice().buffer);
   return mesh;
 }
 

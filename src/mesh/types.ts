@@ -13,6 +13,8 @@ export interface Geometry {
   normalized?: boolean | undefined;
   /** The number that results give to the first triangle, for geometry that is a range of a larger one. Default 0. */
   firstTriangle?: number | undefined;
+  /** The front of a triangle `a b c` is the side that `(c - a) × (b - a)` points to, as in Babylon.js. Default false. */
+  clockwise?: boolean | undefined;
 }
 
 declare const meshBrand: unique symbol;

@@ -10,6 +10,7 @@ export interface Triangles {
   /** For each vertex, its number in the scene's own data. */
   sources: Uint32Array;
   firstTriangle?: number;
+  clockwise?: boolean;
 }
 
 /** Geometry in a scene, not yet read. */
@@ -73,8 +74,8 @@ export function gatherTriangles(
   return { positions: positions.subarray(0, 3 * count), indices: corners, sources: sources.subarray(0, count) };
 }
 
-function fingerprint({ positions, indices, firstTriangle = 0 }: Triangles): string {
-  return `${firstTriangle} ${positions.length} ${indices.length} ${checksumOf([positions, indices])}`;
+function fingerprint({ positions, indices, firstTriangle = 0, clockwise = false }: Triangles): string {
+  return `${firstTriangle} ${clockwise} ${positions.length} ${indices.length} ${checksumOf([positions, indices])}`;
 }
 
 const built = new WeakMap<object, Map<string, WeakRef<Mesh>>>();

@@ -106,6 +106,7 @@ function describe(hits: HitList, i: number, batch: CastBatch, bodies: Bodies): v
   body.mesh.corners(triangle, own, 0);
   copyDoubles(contact.localPoint, 0, own, 9, 3);
   findCornerWeights(own, 0, 9, weights);
+  if ((body.mesh.deformable?.rest ?? body.mesh).clockwise) [weights[1], weights[2]] = [weights[2], weights[1]];
 }
 
 /** Far along a long cast the fraction is too coarse to place the touch, so there it is found again. */
