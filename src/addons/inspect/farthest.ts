@@ -6,7 +6,16 @@
 
 import type { Vec3 } from '../../geometry/types.js';
 import { crossProduct } from '../../geometry/vectors.js';
-import { between, cutPolygon, halvingHeights, heightsOver, isAcross, middleOf, type Polygon } from './polygon.js';
+import {
+  between,
+  cutPolygon,
+  halvingHeights,
+  heightsOver,
+  isAcross,
+  middleOf,
+  toEitherSide,
+  type Polygon,
+} from './polygon.js';
 import type { Surface } from './surface.js';
 
 /** The cuts that follow the triangles need not make a cell smaller, so one in this many halves it. */
@@ -24,6 +33,8 @@ export interface Goal {
   readonly isInside: boolean;
   /** Nearer than this to the surface, rounding decides which side a point is on. */
   readonly blur: number;
+  /** How far a face may sink into a hole and still be outside. */
+  readonly tolerance: number;
   /** No point is of interest that is not farther than this, given the farthest so far. */
   needed(farthest: number): number;
 }
@@ -82,11 +93,18 @@ export class Farthest {
     if (this.isOpen(cell, bound)) open.push({ polygon, region, triangle, distances, bound, cuts });
   }
 
-  private visit(point: Vec3, { region }: Cell, other: Surface, guess: number): void {
+  private visit(point: Vec3, { polygon, region }: Cell, other: Surface, guess: number): void {
     const distance = other.distanceTo(point, guess);
-    if (distance <= this.goal.blur) return;
-    region.counts ??= other.contains(point);
-    if (!region.counts || distance <= this.distance || (this.isUnsure(other) && !other.contains(point))) return;
+    const { blur, tolerance } = this.goal;
+    if (distance <= blur) return;
+    // A face that covers a hole lies just where the inside ends, so it is tried a little to either side.
+    const isInside = (): boolean =>
+      this.isUnsure(other)
+        ? toEitherSide(point, polygon, Math.min(tolerance, distance - blur)).every((side) => other.contains(side))
+        : other.contains(point);
+    const isKnown = region.counts !== undefined;
+    region.counts ??= isInside();
+    if (!region.counts || distance <= this.distance || (isKnown && this.isUnsure(other) && !isInside())) return;
     [this.distance, this.point] = [distance, point];
   }
 

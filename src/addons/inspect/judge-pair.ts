@@ -21,6 +21,7 @@ export function judgePair(clearance: Clearance, a: Body, b: Body, tolerance: num
   const deepest = new Farthest({
     isInside: true,
     blur,
+    tolerance,
     needed: (depth) => depth + Math.max(shortfall, OF_DEPTH * depth),
   });
   // A part may reach in through a hole without touching anything.
@@ -31,7 +32,7 @@ export function judgePair(clearance: Clearance, a: Body, b: Body, tolerance: num
     surfaces.forEach((surface, side) => {
       const other = surfaces[1 - side];
       if (enclosureOf(other.body.mesh).holdsPoints)
-        deepest.search(cellsOf(surface, finder.cuts[side], blur / 2), other);
+        deepest.search(cellsOf(surface, other, finder.cuts[side], blur / 2), other);
     });
   }
   const depth = deepest.distance;
@@ -51,6 +52,7 @@ function areDuplicates(surfaces: Surface[], tolerance: number, blur: number): bo
   const farthest = new Farthest({
     isInside: false,
     blur,
+    tolerance,
     needed: (distance) => (distance > tolerance ? Infinity : bar),
   });
   surfaces.forEach((surface, side) => farthest.search(allOf(surface), surfaces[1 - side]));

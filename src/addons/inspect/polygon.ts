@@ -1,7 +1,7 @@
 // Flat convex polygons in space, as lists of corners. A height is a corner's signed distance from a cut.
 
 import type { Vec3 } from '../../geometry/types.js';
-import { dotProduct, lengthOf, minus } from '../../geometry/vectors.js';
+import { crossProduct, dotProduct, lengthOf, minus } from '../../geometry/vectors.js';
 
 export type Polygon = Vec3[];
 export type Segment = [Vec3, Vec3];
@@ -12,6 +12,16 @@ export function middleOf(polygon: Polygon): Vec3 {
   const sum: Vec3 = [0, 0, 0];
   for (const corner of polygon) for (let axis = 0; axis < 3; axis++) sum[axis] += corner[axis] / polygon.length;
   return sum;
+}
+
+/** The two points that are `height` off a point of the polygon, along its normal. */
+export function toEitherSide(point: Vec3, polygon: Polygon, height: number): Vec3[] {
+  const normal = polygon
+    .slice(2)
+    .map((corner, i) => crossProduct(between(polygon[0], polygon[i + 1]), between(polygon[0], corner)))
+    .reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
+  const share = height / (lengthOf(normal) || 1);
+  return [share, -share].map((by) => [point[0] + by * normal[0], point[1] + by * normal[1], point[2] + by * normal[2]]);
 }
 
 /** Over the plane through `origin`. All are NaN for a normal of no length, and cut nothing. */

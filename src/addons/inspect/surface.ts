@@ -6,6 +6,7 @@ import { enclosureOf } from '../../mesh/enclosure.js';
 import type { Body } from '../../scene/body.js';
 import { TriangleSearch } from '../../search/triangle-search.js';
 import { meshContains } from '../../search/winding.js';
+import { HALF, ORIGIN, TRAVEL } from '../../tree/sweep-probe.js';
 import { DONE } from '../../tree/walk.js';
 
 const POINT = 9;
@@ -53,6 +54,31 @@ export class Surface {
       this.nearestTriangle = triangle;
     }
     return search.limit;
+  }
+
+  /** At least the triangles that reach into the other's box, where all its inside is. */
+  trianglesNear({ body: other }: Surface): number[] {
+    const { search, point } = this;
+    const { mesh, pose } = this.body;
+    const { box, offset } = other.mesh;
+    const corners = Array.from({ length: 8 }, (_, corner) => {
+      for (let axis = 0; axis < 3; axis++) point[axis] = box[axis + 3 * ((corner >> axis) & 1)] + offset[axis];
+      toWorld(other.pose, point, 0, 0);
+      toOwn(pose, point, 0, 0);
+      return vec3At(point, 0);
+    });
+    for (let axis = 0; axis < 3; axis++) {
+      const values = corners.map((corner) => corner[axis] - mesh.offset[axis]);
+      const [low, high] = [Math.min(...values), Math.max(...values)];
+      search.shape[ORIGIN + axis] = (low + high) / 2;
+      search.shape[HALF + axis] = (high - low) / 2;
+      search.shape[TRAVEL + axis] = 0;
+    }
+    search.limit = 1;
+    search.startBox(mesh);
+    const near: number[] = [];
+    for (let triangle = search.next(mesh); triangle !== DONE; triangle = search.next(mesh)) near.push(triangle);
+    return near;
   }
 
   contains(point: Vec3): boolean {

@@ -1,7 +1,9 @@
 import { buildMesh, createWorld } from 'octohit';
 import { findClashes } from 'octohit/inspect';
 import { CylinderGeometry, BoxGeometry } from 'three';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as polygon from '../../../src/addons/inspect/polygon.js';
+import { Surface } from '../../../src/addons/inspect/surface.js';
 import { pointToSurface, windingNumber } from '../../support/distances.js';
 import { Random } from '../../support/random.js';
 import {
@@ -36,6 +38,8 @@ const ofThree = ({ attributes, index }) =>
   );
 const CUBE = box(0.5);
 const FINE_CUBE = ofThree(new BoxGeometry(1, 1, 1, 7, 5, 3));
+/** One of the 15 squares of its +x face is missing. */
+const HOLED_CUBE = shapeOf(FINE_CUBE.positions, [...FINE_CUBE.indices].toSpliced(42, 6));
 const TURN = compose(translation(300, -20, 7), rotation([1, 2, 3], 1));
 
 async function clashesOf(parts, options = { tolerance: 0.001 }, frame = identity()) {
@@ -67,6 +71,7 @@ describe.each([
     ['in one place, cut into other triangles', beside(0, FINE_CUBE), 'duplicate', 0],
     ['0.0005 from one place', beside(0.0005, FINE_CUBE), 'duplicate', 0.0005],
     ['0.002 from one place', beside(0.002, FINE_CUBE), 'hard', 0.002],
+    ['face to face, over a hole', [[HOLED_CUBE], [CUBE, translation(1, 0, 0)]], 'touching', 0],
     ['a small cube at the centre', [[box(0.1)], [CUBE]], 'hard', 0.4],
     [
       'a rod through a wall',
@@ -153,6 +158,33 @@ test('a rod that goes in through a hole is as deep as its inner end', async () =
   });
   expect([kind, point[2]]).toEqual(['hard', expect.closeTo(-0.5, 1)]);
   expect(depth).toBeCloseTo(0.53, 1);
+});
+
+test('a face that sinks into a hole by less than the tolerance only touches', async () => {
+  expect(await clashesOf([[HOLED_CUBE], [CUBE, translation(0.9995, 0, 0)]])).toMatchObject([{ kind: 'touching' }]);
+});
+
+test('a small part costs only the triangles of a large one that are near it', async () => {
+  const searches = vi.spyOn(Surface.prototype, 'distanceTo');
+  onTestFinished(() => searches.mockRestore());
+  // Its seam is a hair open, so no test of a point does for another.
+  const { attributes, index } = new CylinderGeometry(0.05, 0.05, 2, 12);
+  const slab = ofThree(new BoxGeometry(20, 0.2, 20, 50, 1, 50));
+  const clashes = await clashesOf([[slab], [shapeOf(attributes.position.array, index.array)]]);
+  expect(clashes).toMatchObject([{ kind: 'hard', depth: expect.closeTo(0.1, 3) }]);
+  expect(searches.mock.calls.length).toBeGreaterThan(0);
+  expect(searches.mock.calls.length).toBeLessThan(1000);
+});
+
+test('a round outline on one triangle takes less than quadratic work', async () => {
+  const cuts = vi.spyOn(polygon, 'cutSegments');
+  onTestFinished(() => cuts.mockRestore());
+  const post = [ofThree(new CylinderGeometry(0.2, 0.2, 3, 500)), translation(3, 0, -5)];
+  expect(await clashesOf([[box(20, 0.1, 20)], post])).toMatchObject([{ depth: expect.closeTo(0.2, 2) }]);
+  // Each face of the slab has 1,000 segments.
+  const sorted = cuts.mock.calls.reduce((sum, [segments]) => sum + segments.length, 0);
+  expect(sorted).toBeGreaterThan(2000);
+  expect(sorted).toBeLessThan(2000 * 30);
 });
 
 test('within, filters and nesting decide which pairs are listed', async () => {
