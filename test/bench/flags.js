@@ -7,6 +7,7 @@ export const USAGE = `Usage: npm run bench -- [options]
                        shapes    capsules, overlap, walk
                        deforming skin, cloth
                        engineering  poses, scan, report
+                       picking   (a workload in no group)
                        scaling   more-casts, more-bodies, more-triangles, few-moving, twins
                        overhead  crowd, pending-search, pending-burst, adding, swapping, inexact, single
                        projectiles  swarm, combat, lull

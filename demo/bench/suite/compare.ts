@@ -3,7 +3,7 @@ import { disagreements, type Comparison } from './results.js';
 import { castsSegments } from './shapes.js';
 import { MISS, type Answer, type CastAnswer, type Job, type PairAnswer } from './types.js';
 
-/** Of a segment's length, a motion or a clearance's `within`. Wide enough for float32 peers, far too narrow for a wrong hit. */
+/** Of a segment's length, a motion, a clearance's `within` or one unit along a ray. Wide enough for float32 peers, far too narrow for a wrong hit. */
 const TOLERANCE = 1e-3;
 /** Peers work in plain floating point and get a few close cases wrong. Past this share, their time doesn't count. */
 const ALLOWED_SHARE = 0.01;
@@ -51,7 +51,7 @@ export function compareAnswers(job: Job, expected: Answer, actual: Answer, bothO
   const tally: Comparison = { compared: 0, missing: 0, extra: 0, different: 0, counts: false };
   if (expected.kind === 'cast' && actual.kind === 'cast') compareCasts(expected, actual, exact, tally);
   if (expected.kind === 'pairs' && actual.kind === 'pairs') {
-    const scale = job.kind === 'clearance' ? job.within : Number(job.kind === 'impact');
+    const scale = job.kind === 'clearance' ? job.within : Number(job.kind === 'impact' || job.kind === 'pick');
     comparePairs(expected, actual, TOLERANCE * scale, tally);
   }
   // The share is of what was found, not of all casts: most of a fleet's casts miss, and so does a broken kernel.

@@ -45,6 +45,9 @@ function inWords(job: Job): string {
     const [flying, launched] = [job.flying, job.volleys[0]].map(({ lifetime }) => lifetime.length);
     return `a step of ${counted(flying, 'projectile')} and ${counted(launched, 'new one')} among ${scene}`;
   }
+  if (job.kind === 'pick') {
+    return `${job.firstOnly ? 'the first hit' : 'all hits'} of ${counted(job.start.length / 3, 'ray')} at ${scene}, one a call`;
+  }
   const casts = counted(job.start.length / 3, sweptBy(job));
   switch (job.kind) {
     case 'cast':

@@ -140,6 +140,17 @@ function engineeringTargets(figures: Figures): TargetResult[] {
   ];
 }
 
+function pickingTargets(figures: Figures): TargetResult[] {
+  return ['level, first', 'level, all', 'fleet, first', 'fleet, all'].map((name) =>
+    target(
+      `Picking in the ${name}, against acceleratedRaycast`,
+      figures.speedUp(`pick ${name}`, 'octohit-cpu', ['bvh-cpu']),
+      'at least',
+      1,
+    ),
+  );
+}
+
 function busTargets(figures: Figures): TargetResult[] {
   const gpu = (workload: string): ContenderResult | undefined => figures.of(workload, 'octohit-gpu');
   const [fleetShare, levelShare] = ['fleet', 'level'].map((workload) => figures.mainThreadShare(workload));
@@ -287,6 +298,7 @@ export function checkTargets(results: WorkloadResult[]): TargetResult[] {
     ...shapeTargets(figures),
     ...deformingTargets(figures),
     ...engineeringTargets(figures),
+    ...pickingTargets(figures),
     ...busTargets(figures),
     ...scalingTargets(figures, 'octohit-cpu', 'CPU'),
     ...scalingTargets(figures, 'octohit-gpu', 'GPU'),

@@ -138,6 +138,12 @@ export interface SingleJob extends Segments {
   kind: 'single';
   scene: Scene;
 }
+/** Endless rays from `start` through `end`, each in a call of its own that gives what three's `Raycaster` does. */
+export interface PickJob extends Segments {
+  kind: 'pick';
+  scene: Scene;
+  firstOnly: boolean;
+}
 /** A call that the GPU's first answer doesn't finish. */
 export interface PendingJob extends Segments {
   kind: 'pending';
@@ -201,6 +207,7 @@ export type Job =
   | PairJob
   | BuildJob
   | SingleJob
+  | PickJob
   | PendingJob
   | AddJob
   | SwapJob

@@ -4,6 +4,7 @@ import { DEFORMING_WORKLOADS } from './deforming-workloads.js';
 import { ENGINEERING_WORKLOADS } from './engineering-workloads.js';
 import { knot } from './generated-assets.js';
 import { OVERHEAD_WORKLOADS } from './overhead-workloads.js';
+import { PICKING_WORKLOADS } from './picking-workloads.js';
 import { between, pointsIn, seed } from './random.js';
 import { FLEET_BODIES, fleetBox, fleetScene, MESH_CASTS, meshCasts, PERSON, scaled, twoFrames } from './scenes.js';
 import { SLOW_WORKLOADS } from './slow-workloads.js';
@@ -109,6 +110,7 @@ export const WORKLOADS: Record<string, Workload> = {
   ...SHAPE_WORKLOADS,
   ...DEFORMING_WORKLOADS,
   ...ENGINEERING_WORKLOADS,
+  ...PICKING_WORKLOADS,
   ...SCALING_WORKLOADS,
   ...OVERHEAD_WORKLOADS,
   ...SWARM_WORKLOADS,
@@ -116,7 +118,7 @@ export const WORKLOADS: Record<string, Workload> = {
 };
 
 /** The others hold octohit against itself and its release. */
-export const WITH_PEERS = [...Object.keys({ ...STANDARD_WORKLOADS, ...SHAPE_WORKLOADS }), 'skin', 'poses'];
+export const WITH_PEERS = [...Object.keys({ ...STANDARD_WORKLOADS, ...SHAPE_WORKLOADS }), 'skin', 'poses', 'picking'];
 
 export const WORKLOAD_GROUPS: Record<string, string[]> = {
   all: Object.keys(WORKLOADS),

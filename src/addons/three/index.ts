@@ -1,15 +1,17 @@
 /**
- * Bodies and meshes from three.js scenes.
+ * Bodies and meshes from three.js scenes, and picking in them.
  * @module octohit/three
  */
 import type { BufferGeometry, Object3D } from 'three';
 import { SceneBinding } from '../binding/scene-binding.js';
 import type { Binding, BindingOptions } from '../binding/types.js';
 import { buildMesh, type Mesh, type MeshOptions, type World } from '../../index.js';
+import { worldsOfBindings } from './picking/worlds.js';
 import { geometryShape } from './shapes.js';
 import { walkObject } from './walk.js';
 
 export type { Binding, BindingOptions, BodySource, SyncOptions } from '../binding/types.js';
+export { raycast, type RaycastOptions } from './picking/raycast.js';
 
 /**
  * Adds a body for each mesh and instance that is drawn from `root` down. Triangle numbers equal three's
@@ -20,7 +22,7 @@ export function addObject(world: World, root: Object3D, options: BindingOptions<
     throw new TypeError('root must be an Object3D, such as the `scene` of a loaded glTF, or a Mesh around a geometry');
   }
   const settings = { ...options };
-  return new SceneBinding<Object3D>(
+  const binding = new SceneBinding<Object3D>(
     world,
     {
       walk: (visit) => {
@@ -30,6 +32,8 @@ export function addObject(world: World, root: Object3D, options: BindingOptions<
     },
     settings,
   );
+  worldsOfBindings.set(binding, world);
+  return binding;
 }
 
 /** Builds a mesh from the triangles in a geometry's `drawRange`. Their numbers equal three's `faceIndex`. */

@@ -3,6 +3,7 @@ import { castsSegments, toGeometry } from '../shapes.js';
 import type { BuildJob, CpuContender, Runner } from '../types.js';
 import { bvhCasts } from './bvh-casts.js';
 import { bvhClash, bvhClearance } from './bvh-pairs.js';
+import { bvhPicking } from './bvh-picking.js';
 import { bvhPoses } from './bvh-poses.js';
 import { buildTree } from './bvh-scene.js';
 import { bvhSkin } from './bvh-skin.js';
@@ -24,7 +25,9 @@ export const bvhCpu: CpuContender = {
   name: 'bvh-cpu',
   runsOn: 'cpu',
   supports: (job) =>
-    job.kind === 'cast' ? castsSegments(job) : ['clash', 'clearance', 'skin', 'poses', 'build'].includes(job.kind),
+    job.kind === 'cast'
+      ? castsSegments(job)
+      : ['clash', 'clearance', 'skin', 'poses', 'pick', 'build'].includes(job.kind),
   prepare(job) {
     switch (job.kind) {
       case 'cast':
@@ -37,6 +40,8 @@ export const bvhCpu: CpuContender = {
         return bvhSkin(job);
       case 'poses':
         return bvhPoses(job);
+      case 'pick':
+        return bvhPicking(job);
       default:
         return build(job as BuildJob);
     }

@@ -2,13 +2,14 @@ import { buildMesh, createWorld, type WorldOptions } from 'octohit';
 import { Combat } from 'octohit/combat';
 import { createSwarm } from 'octohit/swarm';
 import { oncePerShape } from '../shapes.js';
-import type { BuildJob, Contender, Job, Runner } from '../types.js';
+import type { BuildJob, Contender, Job, PickJob, Runner } from '../types.js';
 import { casts, singleCasts } from './octohit-casts.js';
 import { adding, pending, swapping } from './octohit-changes.js';
 import { crumpling, skinning } from './octohit-deforming.js';
 import { posing, reporting, scanning } from './octohit-engineering.js';
 import { overlaps, overlapsByClearance } from './octohit-overlaps.js';
 import { clash, clearance, contacts, impacts } from './octohit-pairs.js';
+import { octohitPicking } from './octohit-picking.js';
 import { Stage } from './octohit-stage.js';
 import { fighting, swarming } from './octohit-swarm.js';
 import { walk } from './octohit-walk.js';
@@ -21,7 +22,7 @@ export interface Engine {
   createSwarm?: typeof createSwarm;
 }
 
-type WorldJob = Exclude<Job, BuildJob>;
+type WorldJob = Exclude<Job, BuildJob | PickJob>;
 
 function build(engine: Engine, { shape }: BuildJob): Runner {
   let bytes = 0;
@@ -91,7 +92,8 @@ function anewForEachRun(create: () => Promise<Runner>): Runner {
 }
 
 const isInRelease = (job: Job): boolean =>
-  !['walk', 'skin', 'cloth', 'poses', 'scan', 'report'].includes(job.kind) && !(job.kind === 'cast' && job.capsule);
+  !['walk', 'skin', 'cloth', 'poses', 'scan', 'report', 'pick'].includes(job.kind) &&
+  !(job.kind === 'cast' && job.capsule);
 
 /** The two backends of one version. Versions share nothing, not even meshes. */
 export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
@@ -115,6 +117,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
 
   async function prepare(job: Job, options: WorldOptions): Promise<Runner> {
     if (job.kind === 'build') return build(engine, job);
+    if (job.kind === 'pick') return octohitPicking(job);
     const needsNewWorld = job.kind === 'add' || (job.kind === 'pending' && job.lull);
     return needsNewWorld ? anewForEachRun(() => inWorld(job, options)) : inWorld(job, options);
   }
@@ -130,7 +133,7 @@ export function contendersOf(version: 'octohit' | 'release', engine: Engine): Co
     {
       name: `${version}-gpu`,
       runsOn: 'gpu',
-      supports: (job) => knows(job) && !['build', 'single', 'walk', 'report'].includes(job.kind),
+      supports: (job) => knows(job) && !['build', 'single', 'walk', 'report', 'pick'].includes(job.kind),
       prepare: (job, device) => prepare(job, { backend: 'gpu', device }),
     },
   ];
