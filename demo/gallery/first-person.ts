@@ -42,7 +42,11 @@ export function createControls(camera: Camera, onThrow: () => void): FirstPerson
   const any = (...codes: string[]): number => +codes.some((code) => held.has(code));
   return {
     heading: () =>
-      new Vector3(any('KeyD', 'ArrowRight') - any('KeyA', 'ArrowLeft'), 0, any('KeyS', 'ArrowDown') - any('KeyW', 'ArrowUp', 'button'))
+      new Vector3(
+        any('KeyD', 'ArrowRight') - any('KeyA', 'ArrowLeft'),
+        0,
+        any('KeyS', 'ArrowDown') - any('KeyW', 'ArrowUp', 'button'),
+      )
         .normalize()
         .applyEuler(new Euler(0, look.y, 0)),
     takeJump() {

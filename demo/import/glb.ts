@@ -28,9 +28,13 @@ export async function readGlb(bytes: ArrayBuffer): Promise<Object3D> {
     .setDRACOLoader(new DRACOLoader().setDecoderPath(DRACO_GLTF_CONFIG))
     .setMeshoptDecoder(MeshoptDecoder)
     .register(() => ({ name: 'without-textures', loadMaterial: () => Promise.resolve(new MeshBasicMaterial()) }));
-  const { scene } = await loader.parseAsync(bytes, '').catch((cause: unknown) => {
+  const { scene, parser } = await loader.parseAsync(bytes, '').catch((cause: unknown) => {
     throw new Error(`it could not be read as GLB (${faultOf(bytes, cause)})`, { cause });
   });
   if (!scene) throw new Error('it has no scene that places its meshes');
+  scene.traverse((object) => {
+    const source = parser.associations.get(object);
+    object.userData.isPrimitive = source?.meshes !== undefined && source.nodes === undefined;
+  });
   return scene;
 }

@@ -1,7 +1,7 @@
 // Projects outside the checkout that install the package as its users do.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { fromRoot } from '../tools/paths.js';
 
@@ -49,4 +49,18 @@ export async function createConsumer(folder: string, packages: string[]): Promis
 /** A package at the version that this checkout has. */
 export function pinned(name: string): string {
   return `${name}@${JSON.parse(readFileSync(fromRoot(`node_modules/${name}/package.json`), 'utf8')).version}`;
+}
+
+/** Lends a project some of this checkout's packages, for the time of `work`. */
+export async function withPeers<Result>(folder: string, names: string[], work: () => Promise<Result>): Promise<Result> {
+  const links = names.map((name) => join(folder, 'node_modules', name));
+  links.forEach((link, i) => {
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(fromRoot(`node_modules/${names[i]}`), link, 'junction');
+  });
+  try {
+    return await work();
+  } finally {
+    for (const link of links) unlinkSync(link);
+  }
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,11 +12,19 @@ import { findBrowser, SWIFTSHADER_FLAGS } from '../tools/browser.js';
 import { fromRoot } from '../tools/paths.js';
 import { serveFolders } from '../tools/static-server.js';
 import { vulkanEnvironment } from '../tools/vulkan.js';
-import { createConsumer, createRepository, pinned, run } from './consumer.js';
+import { entries } from '../../tools/entries.js';
+import { createConsumer, createRepository, pinned, run, withPeers } from './consumer.js';
 
 const MOST_CORE_BYTES = 120_000;
 const WGSL = /@compute|@workgroup_size|vec3f/;
-const PEERS = ['three', '@types/three', '@gltf-transform/core'];
+const THREE = ['three', '@types/three'];
+const PEERS_OF = {
+  'octohit/three': THREE,
+  'octohit/tsl': THREE,
+  'octohit/gltf': ['@gltf-transform/core'],
+  'octohit/babylon': ['@babylonjs/core'],
+};
+const SPECIFIERS = entries.map(({ specifier }) => specifier);
 
 const scratch = mkdtempSync(join(tmpdir(), 'octohit-'));
 const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
@@ -26,8 +34,7 @@ let browser;
 
 beforeAll(async () => {
   await run(fromRoot('.'), ['npm', 'pack', '--pack-destination', scratch]);
-  await createConsumer(packed, [tarball, ...PEERS.map(pinned)]);
-  // This one has no peers, which shows that the core needs none.
+  await createConsumer(packed, [tarball]);
   await createConsumer(cloned, [await createRepository(join(scratch, 'repository'))]);
   browser = await chromium.launch({ executablePath: findBrowser(), args: SWIFTSHADER_FLAGS });
 }, 600_000);
@@ -78,6 +85,37 @@ describe.each([
     expect(JSON.parse(output)).toEqual({ backend, ...SAMPLE_ANSWERS });
   });
 
+  it.each(SPECIFIERS)('loads %s with only its own peer', async (specifier) => {
+    const script = `console.log(Object.keys(await import('${specifier}')).length)`;
+    const load = () => run(folder, [process.execPath, '--input-type=module', '--eval', script]);
+    expect(Number(await withPeers(folder, PEERS_OF[specifier] ?? [], load))).toBeGreaterThan(0);
+  });
+
+  it('carries its manual, and no link in that is dead', () => {
+    const installed = join(folder, 'node_modules/octohit');
+    const pages = ['README.md', ...readdirSync(join(installed, 'docs')).map((file) => `docs/${file}`)];
+    const textOf = (path: string) => readFileSync(path, 'utf8').replace(/^```[^]*?^```/gm, '');
+    const anchorsOf = (path: string) =>
+      Array.from(textOf(path).matchAll(/^#+ (.*)/gm), ([, title]) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+    const dead = pages
+      .filter((page) => page.endsWith('.md'))
+      .flatMap((page) =>
+        [...textOf(join(installed, page)).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].flatMap(
+          ([link, file, anchor]) => {
+            const target = file ? join(installed, page, '..', file) : join(installed, page);
+            return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : [`${page}: ${link}`];
+          },
+        ),
+      );
+    expect(pages).toContain('docs/queries.md');
+    expect(dead).toEqual([]);
+  });
+
   it('runs in a Vite app', async () => {
     await run(folder, [...tool('vite/bin/vite.js'), 'build']);
     expect(await answersOfPage(join(folder, 'dist'), '')).toEqual({ backend: 'gpu', ...SAMPLE_ANSWERS });
@@ -89,7 +127,10 @@ describe.each([
 });
 
 it('has sub-path entries that run in Node', async () => {
-  expect(JSON.parse(await run(packed, [process.execPath, 'sub-paths.js']))).toEqual({
+  const output = await withPeers(packed, ['three', '@gltf-transform/core'], () =>
+    run(packed, [process.execPath, 'sub-paths.js']),
+  );
+  expect(JSON.parse(output)).toEqual({
     contacts: 1,
     character: [1, 0, 0],
     combat: 'function',
@@ -109,19 +150,23 @@ it('passes attw', async () => {
   expect(await run(scratch, attw)).toContain('octohit/combat');
 });
 
+it('accepts the peers that it is tested with', async () => {
+  const peers = Object.keys(manifest.peerDependencies).map(pinned);
+  await expect(run(packed, ['npm', 'install', '--dry-run', '--prefer-offline', ...peers])).resolves.toContain('three');
+});
+
 it('has types that compile without skipLibCheck', async () => {
-  const core = [
-    'octohit',
-    'octohit/character',
-    'octohit/combat',
-    'octohit/geometry',
-    'octohit/visibility',
-    'octohit/wgsl',
-  ];
+  const core = SPECIFIERS.filter((specifier) => !PEERS_OF[specifier]);
   expect(await typeErrors(cloned, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
   // glTF-Transform's own types name Float16Array, which is newer than ES2022.
-  const all = [...core, 'octohit/three', 'octohit/gltf'];
-  expect(await typeErrors(packed, all, ['--target', 'esnext', '--moduleResolution', 'bundler'])).toBe('');
+  const compile = (names: string[]) => {
+    const peers = [...new Set(names.flatMap((name) => PEERS_OF[name]))];
+    return withPeers(packed, peers, () =>
+      typeErrors(packed, names, ['--target', 'esnext', '--moduleResolution', 'bundler']),
+    );
+  };
+  expect(await compile(['octohit/three', 'octohit/tsl'])).toBe('');
+  expect(await compile(['octohit/gltf', 'octohit/babylon'])).toBe('');
 });
 
 it('has the API that docs/api reports', async () => {

@@ -9,7 +9,9 @@ import {
 } from 'three/webgpu';
 import type { BufferGeometry } from 'three/webgpu';
 
-const [SAND, STONE, CLAY, WOOD, LEAF, TEAL] = [0xb9a888, 0xd8d2c4, 0xb5593c, 0x8a6238, 0x4f8a4b, 0x3d8f96];
+const [SAND, STONE, CLAY, WOOD, LEAF, TEAL, BRICK] = [
+  0xb9a888, 0xd8d2c4, 0xb5593c, 0x8a6238, 0x4f8a4b, 0x3d8f96, 0xc98f6d,
+];
 
 /** A walled yard of 30 by 30 with a terrace, stairs, a ramp, a pavilion, crates and trees. Its ground is at y = 0. */
 export function createYard(): Group {
@@ -26,8 +28,8 @@ export function createYard(): Group {
 
   add(new BoxGeometry(31, 1, 31), SAND, 0, -0.5, 0);
   for (const side of [-15, 15]) {
-    add(new BoxGeometry(31, 3, 1), STONE, 0, 1.5, side);
-    add(new BoxGeometry(1, 3, 29), STONE, side, 1.5, 0);
+    add(new BoxGeometry(31, 3, 1), BRICK, 0, 1.5, side);
+    add(new BoxGeometry(1, 3, 29), BRICK, side, 1.5, 0);
   }
   add(new BoxGeometry(16, 1.5, 9.5), STONE, 0, 0.75, -9.75);
   for (let step = 1; step < 6; step++)
