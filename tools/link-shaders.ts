@@ -13,7 +13,7 @@ const CORE = 'core';
 /**
  * Turns `import code from './root.wesl?linked'` into the WGSL of that module and all that it imports. Names before
  * `linked`, as in `?IN_MOTION&linked`, are options for `linkProgram`. A build drops comments and white space, and puts
- * the declarations that the source's programs have in common in modules of their own.
+ * the declarations of the core's programs in one module, and those of each add-on in another.
  */
 export function linkShaders(folder: string, sourceFolder: string): Plugin {
   let isBuild = false;

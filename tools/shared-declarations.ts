@@ -7,8 +7,8 @@ export interface Program {
 /** The declarations that the same programs have. */
 interface Group {
   owner: string;
-  name: string;
-  isShared: boolean;
+  /** In its owner's list. */
+  place: number;
   texts: string[];
 }
 
@@ -19,6 +19,7 @@ interface Group {
 export class SharedDeclarations {
   /** By a declaration's text. */
   private readonly groups = new Map<string, Group>();
+  private readonly byOwner = new Map<string, Group[]>();
 
   /** A declaration goes with the owner of the first program that has it. */
   constructor(programs: readonly Program[]) {
@@ -26,40 +27,33 @@ export class SharedDeclarations {
     programs.forEach(({ declarations }, program) => {
       for (const text of declarations) users.set(text, [...(users.get(text) ?? []), program]);
     });
-    const byName = new Map<string, Group>();
+    const byUsers = new Map<string, Group>();
     for (const [text, numbers] of users) {
-      const name = `ofPrograms${numbers.join('_')}`;
-      const group = byName.get(name) ?? {
-        owner: programs[numbers[0]].owner,
-        name,
-        isShared: numbers.length > 1,
-        texts: [],
-      };
+      const { owner } = programs[numbers[0]];
+      const list = this.byOwner.get(owner) ?? [];
+      const group = byUsers.get(numbers.join()) ?? { owner, place: list.length, texts: [] };
+      list[group.place] = group;
       group.texts.push(text);
-      byName.set(name, group);
+      this.byOwner.set(owner, list);
+      byUsers.set(numbers.join(), group);
       this.groups.set(text, group);
     }
   }
 
-  /** It exports each of the owner's shared groups as a string. */
+  /** It exports the owner's groups as one list of strings. Scattered among the JavaScript they would compress worse. */
   sharedModule(owner: string): string {
-    return [...new Set(this.groups.values())]
-      .filter((group) => group.isShared && group.owner === owner)
-      .map((group) => `export const ${group.name} = ${literalOf(group)};`)
-      .join('\n');
+    const texts = this.byOwner.get(owner)?.map((group) => group.texts.join('\n'));
+    return `export default ${JSON.stringify(texts ?? [], undefined, 2)};`;
   }
 
-  /** It exports the program's code, and holds the declarations that no other program has. */
+  /** It exports the program's code. */
   programModule(declarations: readonly string[], sharedModuleId: (owner: string) => string): string {
     const groups = [...new Set(declarations.map((text) => this.groups.get(text) as Group))];
-    const imports = groups
-      .filter(({ isShared }) => isShared)
-      .map(({ name, owner }) => `import { ${name} } from ${JSON.stringify(sharedModuleId(owner))};`);
-    const parts = groups.map((group) => (group.isShared ? group.name : literalOf(group)));
-    return [...imports, `export default /* @__PURE__ */ [${parts.join(',\n')}].join('\\n');`].join('\n');
+    const imports = [...new Set(groups.map(({ owner }) => owner))].map(
+      (owner) => `import ${owner}Groups from ${JSON.stringify(sharedModuleId(owner))};`,
+    );
+    const parts = groups.map(({ owner, place }) => `${owner}Groups[${place}]`);
+    // In a function, since a bundler can't tell that reading an element has no effect.
+    return [...imports, `export default /* @__PURE__ */ (() => [${parts.join(', ')}].join('\\n'))();`].join('\n');
   }
-}
-
-function literalOf({ texts }: Group): string {
-  return JSON.stringify(texts.join('\n'));
 }
