@@ -20,7 +20,7 @@ const ADD_ONS = {
   swarm: ['world'],
   combat: ['base', 'swarm'],
   character: ['base'],
-  three: ['binding'],
+  three: ['binding', 'world'],
   gltf: ['binding'],
   babylon: ['binding'],
   binding: ['base'],
