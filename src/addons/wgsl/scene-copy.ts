@@ -4,13 +4,23 @@ import { SceneMirror } from '../../backends/gpu/scene-mirror.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Scene, SceneVersion } from '../../scene/scene.js';
 
+/** A version of the scene on the GPU: as a bind group, and in parts for a renderer that makes its own. */
+export interface Shown {
+  readonly version: number;
+  readonly group: GPUBindGroup;
+  /** The storage buffers, in the order of their bindings. */
+  readonly buffers: readonly GPUBuffer[];
+  /** A `SCENE` record, which the next `show` overwrites. */
+  readonly uniforms: DataView;
+}
+
 /**
  * A mirror that only `show` changes. The world's own would not do: at any await before the user submits, a repeated
  * call may take it back to an older version, or a removal may have its buffers replaced.
  */
 export class SceneCopy {
   private mirror: SceneMirror | undefined;
-  private shown: { version: number; group: GPUBindGroup } | undefined;
+  private shown: Shown | undefined;
   private meshes: MeshData[] = [];
 
   /** `onFault` hears of an upload that the device has refused, after `show` has returned. */
@@ -20,12 +30,11 @@ export class SceneCopy {
     private readonly onFault: (cause: unknown) => void,
   ) {}
 
-  show(scene: Scene): GPUBindGroup {
+  show(scene: Scene): Shown {
     const version = scene.pin();
     try {
-      if (this.shown?.version !== version.number)
-        this.shown = { version: version.number, group: this.uploadWatched(scene, version) };
-      return this.shown.group;
+      if (this.shown?.version !== version.number) this.shown = this.uploadWatched(scene, version);
+      return this.shown;
     } finally {
       scene.unpin(version);
     }
@@ -38,17 +47,17 @@ export class SceneCopy {
     this.meshes = [];
   }
 
-  private uploadWatched(scene: Scene, version: SceneVersion): GPUBindGroup {
-    let group: GPUBindGroup | undefined;
+  private uploadWatched(scene: Scene, version: SceneVersion): Shown {
+    let shown: Shown | undefined;
     let thrown: unknown;
     const fault = firstFault(this.bus.device, () => {
       try {
-        group = this.upload(scene, version);
+        shown = this.upload(scene, version);
       } catch (error) {
         thrown = error;
       }
     });
-    if (!group) {
+    if (!shown) {
       this.release();
       throw thrown;
     }
@@ -58,14 +67,16 @@ export class SceneCopy {
       this.release();
       this.onFault(cause);
     });
-    return group;
+    return shown;
   }
 
-  private upload(scene: Scene, version: SceneVersion): GPUBindGroup {
+  private upload(scene: Scene, version: SceneVersion): Shown {
     const mirror = (this.mirror ??= new SceneMirror(this.bus, this.layout));
     const isUsed = (mesh: MeshData | undefined): mesh is MeshData => !!mesh && scene.meshes.usesOf(mesh) > 0;
     mirror.free(this.meshes.filter((mesh) => !isUsed(mesh)));
     this.meshes = scene.meshes.bySlot.filter(isUsed);
-    return mirror.show(version, false);
+    const group = mirror.show(version, false);
+    const buffers = mirror.buffers.map(({ buffer }) => buffer);
+    return { version: version.number, group, buffers, uniforms: mirror.packed };
   }
 }

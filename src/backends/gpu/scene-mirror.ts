@@ -30,7 +30,8 @@ export class SceneMirror {
   private readonly bodies: BodyMirror;
   private meshes = new MeshStore();
   private tree = new TreeMirror(this.meshes.nodeSpace);
-  private readonly packed = new DataView(new ArrayBuffer(4 * SCENE.size));
+  /** What the uniform buffer holds. */
+  readonly packed = new DataView(new ArrayBuffer(4 * SCENE.size));
   /** The version that it holds, or 0. */
   private version = 0;
 
@@ -85,7 +86,8 @@ export class SceneMirror {
     for (const buffer of [this.uniforms, this.uploader.patch, this.refitter, ...this.buffers]) buffer.destroy();
   }
 
-  private get buffers(): SizedBuffer[] {
+  /** In the order of their bindings. */
+  get buffers(): SizedBuffer[] {
     return [this.nodes, this.triangles, this.bodyBuffer];
   }
 
