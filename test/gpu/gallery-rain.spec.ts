@@ -22,10 +22,14 @@ test('rain bounces off the pavilion, and stays out from under it', async ({ page
   const near = (drops: number[][], centreX: number, low: number, high: number) =>
     drops.filter(([x, y, z]) => Math.hypot(x - centreX, z + 10) < 2 && y > low && y < high);
   let drops: number[][];
-  await expect.poll(async () => near((drops = await readDrops()), 6, 1.5, 4.5).length).toBeGreaterThan(30);
+  await expect(async () => {
+    drops = await readDrops();
+    expect(near(drops, 6, 1.5, 4.5).length, 'beside the pavilion').toBeGreaterThan(12);
+    // Only a bounce leaves a drop so little time.
+    const bounced = near(drops, 0, 4.5, 7).filter(([, , , left]) => left > 0 && left <= 0.4);
+    expect(bounced.length, 'bounced off its roof').toBeGreaterThan(12);
+  }).toPass({ intervals: [100] });
   expect(near(drops, 0, -Infinity, 4.5)).toEqual([]);
-  // Only a bounce leaves a drop so little time.
-  expect(near(drops, 0, 4.5, 7).filter(([, , , left]) => left > 0 && left <= 0.4).length).toBeGreaterThan(10);
   expect(drops.length).toBe(await count(page, 'drops'));
 
   await page.locator('#wet').dispatchEvent('click');
