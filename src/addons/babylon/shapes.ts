@@ -13,7 +13,7 @@ export interface Drawing {
   /** In the mesh's space. Undefined without a skin. */
   rootJoint: Float64Array | undefined;
   /** `isMirrored` is about a thin instance's own matrix. */
-  shape(isThin: boolean, isMirrored: boolean): Shape;
+  shape(isMirrored: boolean): Shape;
 }
 
 /** A shape, but for which of its triangles are drawn and from which side. */
@@ -77,7 +77,7 @@ export function drawingOf(mesh: Mesh, matrices: Matrices, animates: boolean): Dr
   // thin instance's, which turn the mesh inside out.
   const ridesOnMirror = animates && skin !== undefined && mirrors(skin.rootJoint);
 
-  const shapeOf = (isThin: boolean, isMirrored: boolean): Shape => {
+  const shapeOf = (isMirrored: boolean): Shape => {
     const parts = drawn.map((part) => ({
       ...part,
       clockwise: (part.clockwise !== ridesOnMirror) !== (isMirrored && part.culls),
@@ -85,9 +85,8 @@ export function drawingOf(mesh: Mesh, matrices: Matrices, animates: boolean): Dr
     const layout = parts.map(({ start, count, mode, clockwise }) => [start, count, mode, clockwise]);
     return {
       ...form,
-      // A binding tells a mesh from its first thin instance only by their meshes, so the two must not share one.
-      owner: isThin ? positions : geometry,
-      key: [form.key, isThin, mesh.isUnIndexed || idOf(geometry.getIndexBuffer()), layout].join(' '),
+      owner: geometry,
+      key: [form.key, mesh.isUnIndexed || idOf(geometry.getIndexBuffer()), layout].join(' '),
       read: () => form.read(parts),
     };
   };
@@ -95,6 +94,6 @@ export function drawingOf(mesh: Mesh, matrices: Matrices, animates: boolean): Dr
   return {
     animates,
     rootJoint: skin?.rootJoint,
-    shape: (isThin, isMirrored) => (shapes[+isThin + +isMirrored] ??= shapeOf(isThin, isMirrored)),
+    shape: (isMirrored) => (shapes[+isMirrored] ??= shapeOf(isMirrored)),
   };
 }

@@ -39,7 +39,7 @@ function thinMatricesOf(mesh: AbstractMesh): Float32Array | undefined {
 function visitMesh(mesh: AbstractMesh, drawing: Drawing, world: Mat4Like | undefined, visit: Visit<Node>): void {
   const { rootJoint, animates } = drawing;
   const place = (instance: number | undefined, transform: Mat4Like | undefined, isMirrored: boolean): void => {
-    const shape = drawing.shape(instance !== undefined, isMirrored);
+    const shape = drawing.shape(isMirrored);
     const joint = transform && rootJoint && mat4d.multiply(transform as Float64Array, rootJoint);
     // An animated body rides on the root bone, so that the whole rig's travel is its motion.
     if (animates) visit(mesh, instance, shape, joint ?? transform);

@@ -153,7 +153,7 @@ export class SceneBinding<Source> implements Binding<Source> {
       if (rig && isFlat(transform)) return;
 
       let member = known;
-      if (member?.source.mesh !== mesh) {
+      if (member?.source.mesh !== mesh || member.source.instance !== instance) {
         const source = Object.freeze(instance === undefined ? { object, mesh } : { object, mesh, instance });
         const heir = this.#animates && known && { ...known, source, key, stance: undefined };
         member = heir || { source, body: 0, key, rig, transform: Array.from(transform), moving: false };
