@@ -142,7 +142,7 @@ test('an update uploads only what changed, and counts it in the stats', async (t
   shader.destroy();
 });
 
-test('the kernel for scattered changes is compiled ahead, without blocking', async (t) => {
+test('the kernels for scattered changes and for refitting are compiled ahead, without blocking', async (t) => {
   const device = await t.device();
   const spy = new DeviceSpy(device);
   // Firefox is asked by the plain call, and answers through an error scope.
@@ -164,7 +164,7 @@ test('the kernel for scattered changes is compiled ahead, without blocking', asy
   await nextTask();
   lift(2);
   shader.update();
-  expect(spy.counts).to.include({ submissions: 1, pipelines: 1, blockingPipelines: 0 });
+  expect(spy.counts).to.include({ submissions: 1, pipelines: 2, blockingPipelines: 0 });
 });
 
 for (const fault of [
