@@ -55,7 +55,7 @@ export class Scene implements SceneView {
   revision = revisions++;
   private readonly tables = [this.rows, this.motions, this.tree.nodeTable, this.tree.linkTable];
   private readonly indices = new Map<BodyId, number>();
-  private readonly upkeep = new Upkeep(this);
+  readonly upkeep = new Upkeep(this);
   private isEdited = false;
   private latest: SceneVersion | undefined;
 

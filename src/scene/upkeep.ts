@@ -5,8 +5,11 @@ import type { BodyId } from './types.js';
 
 /** Milliseconds from one step to the next, so that a frame of many calls takes few. */
 const PAUSE = 4;
-/** A review is followed by a pause this many times as long as its steps took. */
+/** A review is followed by a pause this many times as long as its steps took, up to a limit. */
 const REST = 8;
+const LONGEST_REST = 100;
+/** A long query goes on with a review for this share of its own time, which is about what a decayed tree wastes. */
+const QUERY_SHARE = 0.5;
 /** How many waiting bodies a step looks at, to find one that a query has reached. */
 const MOST_PASSED = 64;
 
@@ -27,14 +30,30 @@ export class Upkeep {
   /** May edit the scene. */
   advance(): void {
     if (!this.work && this.waiting.size === 0) return;
+    const now = performance.now();
+    if (now >= this.nextStep) this.step(now);
+  }
+
+  /** Runs `solve`, and then more steps if it took long. May edit the scene. */
+  after<Result>(solve: () => Result): Result {
+    if (!this.work) return solve();
     const began = performance.now();
-    if (began < this.nextStep) return;
+    const result = solve();
+    let now = performance.now();
+    const until = now + QUERY_SHARE * (now - began) - PAUSE;
+    while (this.work && now < until) now = this.step(now);
+    return result;
+  }
+
+  /** Returns the time at which it ended. */
+  private step(began: number): number {
     this.work ??= this.reviewNext();
     const { done } = this.work.next();
     const now = performance.now();
     this.spent += now - began;
-    this.nextStep = now + Math.max(PAUSE, done ? REST * this.spent : 0);
+    this.nextStep = now + Math.max(PAUSE, done ? Math.min(REST * this.spent, LONGEST_REST) : 0);
     if (done) [this.work, this.spent] = [undefined, 0];
+    return now;
   }
 
   private *reviewNext(): Generator<void, void> {

@@ -77,6 +77,23 @@ test('a decayed tree is built again over many calls, with the same answers throu
   expect(meshOf(world, body)).toBe(rebuilt);
 });
 
+test('a query that takes long goes on with a new tree, and a short one does not', async () => {
+  let now = 0;
+  vi.spyOn(performance, 'now').mockImplementation(() => (now += 1));
+  const world = await createWorld({ backend: 'cpu' });
+  const shape = plate(1, 100);
+  const body = world.addBody(buildMesh(shape, { deformable: true }));
+  world.setVertices(body, crumpled(shape, 1));
+  const decayed = meshOf(world, body);
+  for (let frame = 0; frame < 2; frame++, now += 16) world.castSegment([0, 0, 1], [0, 0, -1]);
+
+  const { upkeep } = engineOf(world).bodies.scene;
+  for (let call = 0; call < 200; call++) upkeep.after(() => (now += 5));
+  expect(meshOf(world, body)).toBe(decayed);
+  upkeep.after(() => (now += 1000));
+  expect(meshOf(world, body)).not.toBe(decayed);
+});
+
 test('the tree of a body that never rests is built again too', async () => {
   useFastClock();
   const world = await createWorld({ backend: 'cpu' });

@@ -62,7 +62,9 @@ export class GpuBackend implements Backend {
       const version = this.scene.pin();
       try {
         const findings = await query.filter(batch, version, this.filtersFor(version));
-        const { result, rechecked } = this.meter.time(() => query.solve(batch, version, findings));
+        const { result, rechecked } = this.meter.time(() =>
+          this.scene.upkeep.after(() => query.solve(batch, version, findings)),
+        );
         this.meter.totals.rechecked += rechecked;
         return result;
       } finally {

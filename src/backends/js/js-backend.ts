@@ -11,7 +11,8 @@ export class JsBackend implements Backend {
   constructor(private readonly scene: Scene) {}
 
   run<Batch, Result>(query: Query<never, Batch, Result>, batch: Batch): Result {
-    return query.solve(batch, this.scene.view(), undefined).result;
+    const view = this.scene.view();
+    return this.scene.upkeep.after(() => query.solve(batch, view, undefined).result);
   }
 
   prepare(): void {}
