@@ -18,7 +18,8 @@ export function* shapeInSteps(boxes: Float32Array, leafSize: number, maxDepth: n
       const shape = shapeTree(boxes.subarray(6 * from, 6 * to), order.subarray(from, to), leafSize, levels);
       order.set(shape.order, from);
       for (const kind of shape.slots) slots.push(kind);
-      return yield;
+      yield;
+      return;
     }
     const cuts = [from, to];
     while (cuts.length <= 8) {

@@ -19,11 +19,19 @@ const ENGINE_SUITES = [
   ...['awkward-bodies', 'awkward-meshes', 'bad-input', 'bindings', 'brute-force', 'calls-in-flight', 'combat'],
   ...['combat-swarm', 'costs', 'device-faults', 'error-bounds', 'geometry-forms', 'immediate', 'large-results'],
   ...['long-work', 'mistakes', 'scene-shader-updates', 'slow-cases', 'steady-state', 'swarm-costs', 'swarm-model'],
-  'world-model',
+  ...['deformation', 'signed-distance', 'tsl', 'world-model'],
 ];
 
 /** These compile many kernels. The default run gives them to one runtime for each compiler: Dawn and Firefox. */
-const COMPILING_SUITES = ['cast-buffers', 'devices', 'long-casts', 'moving-casts', 'refused-shaders', 'swarm'];
+const COMPILING_SUITES = [
+  'blocked-poses',
+  'cast-buffers',
+  'devices',
+  'long-casts',
+  'moving-casts',
+  'refused-shaders',
+  'swarm',
+];
 const SPARED = {
   chromium: [...ENGINE_SUITES, ...COMPILING_SUITES],
   compat: [...ENGINE_SUITES, ...COMPILING_SUITES],

@@ -1,5 +1,7 @@
+export type Elements = ArrayBufferView & { length: number; BYTES_PER_ELEMENT: number };
+
 /** 64 bits that tell one state of some arrays from another. */
-export function checksumOf(arrays: (ArrayBufferView & { BYTES_PER_ELEMENT: number })[]): string {
+export function checksumOf(arrays: Elements[]): string {
   let first = 1;
   let second = 2;
   for (const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT } of arrays) {

@@ -1,5 +1,5 @@
 import type { Accessor, Node, Skin } from '@gltf-transform/core';
-import { checksumOf } from '../binding/checksum.js';
+import { checksumOf, type Elements } from '../binding/checksum.js';
 import { idOf, type Shape } from '../binding/shape.js';
 import { jointsIn, type Skeleton } from '../binding/skinning.js';
 import { influenceSets, morphs, morphWeights, positionsAfter } from './pose.js';
@@ -14,7 +14,7 @@ export type StateOf = (accessor: Accessor | null) => string;
 export function accessorStates(): StateOf {
   const states = new Map<Accessor | null, string>();
   return (accessor) => {
-    const array = accessor?.getArray();
+    const array = accessor?.getArray() as Elements | null | undefined;
     const state =
       states.get(accessor) ?? (array ? `${accessor?.getNormalized()} ${array.length} ${checksumOf([array])}` : '');
     states.set(accessor, state);
