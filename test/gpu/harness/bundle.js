@@ -37,6 +37,8 @@ export async function bundleSuites(suites) {
       outDir,
       minify: false,
       sourcemap: true,
+      // Stack traces need only the positions, and the sources would add 2 MB to the kit.
+      rolldownOptions: { output: { sourcemapExcludeSources: true } },
       target: 'es2022',
       lib: {
         entry: { runner: fromRoot('test/gpu/harness/runner.ts'), ...Object.fromEntries(entries) },
