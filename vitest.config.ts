@@ -4,6 +4,11 @@ import { packageAliases, sourcePlugins } from './vite.config.ts';
 export default defineConfig({
   plugins: sourcePlugins,
   resolve: { alias: packageAliases },
-  // Every core: Vitest would leave one idle, which on a machine with two doubles the time.
-  test: { include: ['test/{unit,package,kit}/**/*.test.ts'], testTimeout: 300_000, maxWorkers: '100%' },
+  test: {
+    include: ['test/{unit,package,kit}/**/*.test.ts'],
+    tags: [{ name: 'long', description: 'Left out of `npm test`, which must fit CI’s time.' }],
+    testTimeout: 300_000,
+    // Vitest would leave one core idle, which on a machine with two doubles the time.
+    maxWorkers: '100%',
+  },
 });

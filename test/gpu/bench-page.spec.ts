@@ -15,7 +15,7 @@ async function runBenchmark(page) {
   return errors;
 }
 
-test('the benchmark page charts every contender and copies its report', async ({ page, context }) => {
+test('the benchmark page charts every contender and copies its report', { tag: '@long' }, async ({ page, context }) => {
   test.slow();
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   const errors = await runBenchmark(page);

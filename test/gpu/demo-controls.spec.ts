@@ -101,7 +101,7 @@ test('after a lost GPU the battle goes on, and a reload is on the GPU again', { 
   expect(await stat(page, 'backend').textContent()).toBe('GPU');
 });
 
-test('a lost WebGL context is named, and the battle goes on', async ({ page }) => {
+test('a lost WebGL context is named, and the battle goes on', { tag: '@long' }, async ({ page }) => {
   await withoutWebGpu(page);
   await open(page, SMALL_BATTLE);
   await page

@@ -179,7 +179,7 @@ test('the static build runs under any path, alone, and takes dropped files', asy
 });
 
 // Draco's decoder logs its failure as well.
-testWithErrors('damaged Draco data is named as the cause', async ({ page }) => {
+testWithErrors('damaged Draco data is named as the cause', { tag: '@long' }, async ({ page }) => {
   await withoutWebGpu(page);
   await page.setViewportSize({ width: 390, height: 400 });
   await open(page, '?ships=2&projectiles=0');

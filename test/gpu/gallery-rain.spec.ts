@@ -75,7 +75,7 @@ floor.material = createShadowed(createSceneNodes(world, renderer), new THREE.Vec
 export const withShadow = await draw(floor, new THREE.AmbientLight(0xffffff, Math.PI));
 `;
 
-test("the manual's recipes run as they stand", async ({ page }) => {
+test("the manual's recipes run as they stand", { tag: '@long' }, async ({ page }) => {
   const folder = writeExamples('docs/particles.md');
   try {
     writeFileSync(join(folder, 'driver.js'), DRIVER);

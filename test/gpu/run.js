@@ -24,18 +24,13 @@ const ENGINE_SUITES = [
 
 /** These compile many kernels. The default run gives them to one runtime for each compiler: Dawn and Firefox. */
 const COMPILING_SUITES = [
-  'blocked-poses',
-  'cast-buffers',
-  'devices',
-  'long-casts',
-  'moving-casts',
-  'refused-shaders',
-  'swarm',
+  ...['backends-agree', 'blocked-poses', 'blocking', 'cast-buffers', 'devices', 'impacts', 'long-casts'],
+  ...['moving-casts', 'overlaps', 'refused-shaders', 'shape-casts', 'swarm'],
 ];
 const SPARED = {
-  chromium: [...ENGINE_SUITES, ...COMPILING_SUITES],
+  chromium: [...ENGINE_SUITES, ...COMPILING_SUITES, 'scene-shader'],
   compat: [...ENGINE_SUITES, ...COMPILING_SUITES],
-  deno: [...ENGINE_SUITES, ...COMPILING_SUITES],
+  deno: [...ENGINE_SUITES, ...COMPILING_SUITES, 'scene-shader'],
   firefox: ENGINE_SUITES,
   'no-wasm': ['bad-input', 'costs', 'mistakes', 'steady-state', 'swarm-costs'],
 };

@@ -34,7 +34,6 @@ let browser;
 beforeAll(async () => {
   await run(fromRoot('.'), ['npm', 'pack', '--pack-destination', scratch]);
   await createConsumer(packed, [tarball]);
-  await createConsumer(cloned, [await createRepository(join(scratch, 'repository'))]);
   browser = await chromium.launch({ executablePath: findBrowser(), args: SWIFTSHADER_FLAGS });
 }, 600_000);
 
@@ -74,10 +73,15 @@ async function typeErrors(folder: string, entries: string[], options: string[]):
   return run(folder, [...tool('typescript/bin/tsc'), ...flags, 'types.ts']);
 }
 
-describe.each([
-  ['npm pack', packed],
-  ['a git URL', cloned],
-])('installed from %s', (_, folder) => {
+describe('installed from npm pack', () => testInstalled(packed));
+
+// For this npm installs every development dependency, and builds the package again.
+describe('installed from a git URL', { tags: ['long'] }, () => {
+  beforeAll(async () => createConsumer(cloned, [await createRepository(join(scratch, 'repository'))]), 600_000);
+  testInstalled(cloned);
+});
+
+function testInstalled(folder: string) {
   it.each(['cpu', 'gpu'])('runs in Node on the %s, and lets the process end', async (backend) => {
     const webgpuUrl = pathToFileURL(fromRoot('node_modules/webgpu/index.js')).href;
     const output = await run(folder, [process.execPath, 'node.js', backend, webgpuUrl], vulkanEnvironment());
@@ -123,7 +127,7 @@ describe.each([
   it('runs in a page with an import map', async () => {
     expect(await answersOfPage(folder, 'import-map.html')).toEqual({ backend: 'gpu', ...SAMPLE_ANSWERS });
   });
-});
+}
 
 it('has sub-path entries that run in Node', async () => {
   const output = await withPeers(packed, ['three', '@gltf-transform/core'], () =>
@@ -156,7 +160,7 @@ it('accepts the peers that it is tested with', async () => {
 
 it('has types that compile without skipLibCheck', async () => {
   const core = SPECIFIERS.filter((specifier) => !PEERS_OF[specifier]);
-  expect(await typeErrors(cloned, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
+  expect(await typeErrors(packed, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
   // glTF-Transform's own types name Float16Array, which is newer than ES2022.
   const compile = (names: string[]) => {
     const peers = [...new Set(names.flatMap((name) => PEERS_OF[name]))];

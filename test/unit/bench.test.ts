@@ -73,6 +73,8 @@ function figuresOf(runs, isWanted) {
 /** A shallow clone lacks the commit. */
 const hasRelease = spawnSync('git', ['cat-file', '-e', '68cf98a'], { cwd: fromRoot('.') }).status === 0;
 
+const LONG = { tags: ['long'] };
+
 describe('npm run bench', () => {
   it('compares, times and counts every contender, and names its meshes', () => {
     const { workloads, stdout, stderr } = report(
@@ -130,14 +132,14 @@ describe('npm run bench', () => {
     expect(peers).toEqual(Array(3).fill(expect.objectContaining({ missing: 0, extra: 0, different: 0 })));
   });
 
-  it('finds the same 22 bodies with an overlap as the release does with clearances', () => {
+  it('finds the same 22 bodies with an overlap as the release does with clearances', LONG, () => {
     const [{ contenders }] = named(releaseRun(), /overlap/);
     expect(contenders.map(({ found }) => found)).toEqual(Array(hasRelease ? 4 : 2).fill(22));
     const figures = figuresOf([releaseRun()], (target) => target.startsWith('CPU overlap'));
     expect(figures).toEqual([hasRelease ? expect.any(Number) : undefined]);
   });
 
-  it('runs the overhead workloads, whose casts hit and whose burst outgrows its buffer', () => {
+  it('runs the overhead workloads, whose casts hit and whose burst outgrows its buffer', LONG, () => {
     const runs = [countedRun(), uncountedRun()];
     const workloads = runs.flatMap((run) => named(run, /^(?!plates|swarm|combat|lull)/));
     const gpu = Object.fromEntries(workloads.map(({ workload, contenders }) => [workload, contenders.at(-1)]));
@@ -149,14 +151,14 @@ describe('npm run bench', () => {
     expect(ours.map((value) => typeof value)).toEqual(Array(9).fill('number'));
   });
 
-  it('runs the projectiles through a swarm and through combat, which find the same hits', () => {
+  it('runs the projectiles through a swarm and through combat, which find the same hits', LONG, () => {
     const workloads = named(uncountedRun(), /swarm|combat|lull/);
     const [swarm, combat, ...lulls] = workloads.map(({ contenders }) => contenders.at(-1));
     expect(swarm.found).toBeGreaterThan(0);
     expect([combat.found, ...lulls.map(({ found }) => found)]).toEqual([swarm.found, 0, 0]);
   });
 
-  it('runs the slow cases, on which both backends agree and every target gets a figure', () => {
+  it('runs the slow cases, on which both backends agree and every target gets a figure', LONG, () => {
     const run = releaseRun();
     const finding = named(run, /^(?!overlap)/)
       .filter(({ contenders }) => contenders[0].found > 0)

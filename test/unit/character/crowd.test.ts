@@ -30,7 +30,11 @@ async function expectSound(level: Shape, count: number, steps: number): Promise<
 
 it('no one in a crowd passes through rubble, sinks into it or sticks', () => expectSound(rubble(), 40, 500));
 
-it.for(['level-dungeon.obj', 'level-zdm2.glb'])('nor in %s, with 200 for 2,000 steps', async (file, { skip }) => {
-  skip(!hasSharedData, NO_SHARED_DATA);
-  await expectSound(await loadSharedMesh(file), 200, 2000);
-});
+it.for(['level-dungeon.obj', 'level-zdm2.glb'])(
+  'nor in %s, with 200 for 2,000 steps',
+  { tags: ['long'] },
+  async (file, { skip }) => {
+    skip(!hasSharedData, NO_SHARED_DATA);
+    await expectSound(await loadSharedMesh(file), 200, 2000);
+  },
+);
