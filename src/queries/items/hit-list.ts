@@ -1,6 +1,8 @@
 import { MAX_RESULTS, tooManyResults } from '../../base/limits.js';
 import type { Bodies } from '../../scene/bodies.js';
 
+const GAP_SHARE = 5 / 11;
+
 /** Results as the engine names them: a body's index, a triangle's place, and a fraction or a distance. */
 export class HitList {
   count = 0;
@@ -37,20 +39,23 @@ export class HitList {
 
   /** Orders the entries from `from` on by value, then body id, then triangle number, and drops repeats. */
   sortTail(from: number, bodies: Bodies): void {
-    if (this.count - from < 2) return;
-    const tail = Array.from({ length: this.count - from }, (_, i) => {
-      const index = this.body[from + i];
-      const [id, mesh] = [bodies.idOf(index), bodies.meshOf(index)];
-      const triangle = this.triangle[from + i];
-      return { id, index, triangle, number: mesh.numbers[triangle], value: this.value[from + i] };
-    });
-    tail.sort((a, b) => a.value - b.value || a.id - b.id || a.number - b.number);
-    const query = this.query[from];
-    this.count = from;
-    tail.forEach(({ index, triangle, value }, i) => {
-      if (i === 0 || index !== tail[i - 1].index || triangle !== tail[i - 1].triangle)
-        this.value[this.add(query, index, triangle)] = value;
-    });
+    const { count, body, triangle, value } = this;
+    if (count - from < 2) return;
+    // Shell's sort, since it needs no object for an entry, and most tails are short and nearly in order.
+    for (let gap = count - from; gap > 1;) {
+      gap = Math.max(1, Math.floor(gap * GAP_SHARE) - 1);
+      for (let next = from + gap; next < count; next++) {
+        for (let at = next - gap; at >= from && this.isAfter(at, at + gap, bodies); at -= gap) this.swap(at, at + gap);
+      }
+    }
+    let last = from;
+    for (let i = from + 1; i < count; i++) {
+      if (body[i] === body[last] && triangle[i] === triangle[last]) continue;
+      body[++last] = body[i];
+      triangle[last] = triangle[i];
+      value[last] = value[i];
+    }
+    this.count = last + 1;
   }
 
   /** The columns that every result has, as the caller names things. They are copies, which the caller may change. */
@@ -69,5 +74,28 @@ export class HitList {
       }
     }
     return { count, query: this.query.slice(0, count), body, triangle };
+  }
+
+  private isAfter(a: number, b: number, bodies: Bodies): boolean {
+    const { body, triangle, value } = this;
+    if (value[a] !== value[b]) return value[a] > value[b];
+    if (body[a] !== body[b]) return bodies.idOf(body[a]) > bodies.idOf(body[b]);
+    if (triangle[a] === triangle[b]) return false;
+    const { numbers } = bodies.meshOf(body[a]);
+    return numbers[triangle[a]] > numbers[triangle[b]];
+  }
+
+  /** For entries of one query. */
+  private swap(a: number, b: number): void {
+    const { body, triangle, value } = this;
+    const index = body[a],
+      place = triangle[a],
+      key = value[a];
+    body[a] = body[b];
+    triangle[a] = triangle[b];
+    value[a] = value[b];
+    body[b] = index;
+    triangle[b] = place;
+    value[b] = key;
   }
 }
