@@ -19,7 +19,7 @@ const ENGINE_SUITES = [
   ...['awkward-bodies', 'awkward-meshes', 'bad-input', 'bindings', 'brute-force', 'calls-in-flight', 'combat'],
   ...['combat-swarm', 'costs', 'device-faults', 'error-bounds', 'geometry-forms', 'immediate', 'large-results'],
   ...['long-work', 'mistakes', 'scene-shader-updates', 'slow-cases', 'steady-state', 'swarm-costs', 'swarm-model'],
-  ...['deformation', 'signed-distance', 'tsl', 'world-model'],
+  ...['binding-matrices', 'binding-skins', 'binding-surfaces', 'deformation', 'signed-distance', 'tsl', 'world-model'],
 ];
 
 /** These compile many kernels. The default run gives them to one runtime for each compiler: Dawn and Firefox. */
