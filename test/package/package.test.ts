@@ -119,6 +119,11 @@ function testInstalled(folder: string) {
     expect(dead).toEqual([]);
   });
 
+  it('has types that compile without skipLibCheck', async () => {
+    const core = SPECIFIERS.filter((specifier) => !PEERS_OF[specifier]);
+    expect(await typeErrors(folder, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
+  });
+
   it('runs in a Vite app', async () => {
     await run(folder, [...tool('vite/bin/vite.js'), 'build']);
     expect(await answersOfPage(join(folder, 'dist'), '')).toEqual({ backend: 'gpu', ...SAMPLE_ANSWERS });
@@ -158,9 +163,7 @@ it('accepts the peers that it is tested with', async () => {
   await expect(run(packed, ['npm', 'install', '--dry-run', '--prefer-offline', ...peers])).resolves.toContain('three');
 });
 
-it('has types that compile without skipLibCheck', async () => {
-  const core = SPECIFIERS.filter((specifier) => !PEERS_OF[specifier]);
-  expect(await typeErrors(packed, core, ['--target', 'es2022', '--module', 'nodenext'])).toBe('');
+it("has adapters' types that compile without skipLibCheck", async () => {
   // glTF-Transform's own types name Float16Array, which is newer than ES2022.
   const compile = (names: string[]) => {
     const peers = [...new Set(names.flatMap((name) => PEERS_OF[name]))];
