@@ -1,6 +1,7 @@
 import { MAX_RESULTS, tooManyResults } from '../../base/limits.js';
 import type { Bodies } from '../../scene/bodies.js';
 
+/** Of one pass's gap in `sortTail`, what the next keeps. */
 const GAP_SHARE = 5 / 11;
 
 /** Results as the engine names them: a body's index, a triangle's place, and a fraction or a distance. */
@@ -41,7 +42,7 @@ export class HitList {
   sortTail(from: number, bodies: Bodies): void {
     const { count, body, triangle, value } = this;
     if (count - from < 2) return;
-    // Shell's sort, since it needs no object for an entry, and most tails are short and nearly in order.
+    // Shell's sort, since it needs no object for an entry.
     for (let gap = count - from; gap > 1;) {
       gap = Math.max(1, Math.floor(gap * GAP_SHARE) - 1);
       for (let next = from + gap; next < count; next++) {
