@@ -110,7 +110,7 @@ export class Flight {
     if (isSeenMoving(row) || copy === NO_COPY) return this.giveUp();
     const hasMargin = (layers & marginMaskOf(cast)) !== 0;
     const radius = radiusOf(cast) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
-    this.crossing.carry(startOf(cast), endOf(cast), row + BODY.pose);
+    this.crossing.carry(startOf(cast), endOf(cast), row + BODY.map);
     this.meshWalk.start(copy);
     if (radius > 0) return this.mayTouch(row, radius, copy) && this.giveUp();
     return this.crossing.enter(body, copy) || this.giveUp();
@@ -144,9 +144,9 @@ export class Flight {
     const tolerance =
       RESTING_TOUCH * (radius + spineReach + load<f64>(row, BODY.sphere + 24) + length) + load<f64>(row, BODY.slack);
     const reach = radius + 2 * tolerance;
-    const half = loadScaled(row + BODY.pose + POSE.span, reach);
-    const weights = row + BODY.pose + POSE.gapWeight;
-    const spine = spineReach > 0 ? carried(spineOf(this.cast), row + BODY.pose + POSE.inverse) : splat(0);
+    const half = loadScaled(row + BODY.map + POSE.span, reach);
+    const weights = row + BODY.map + POSE.gapWeight;
+    const spine = spineReach > 0 ? carried(spineOf(this.cast), row + BODY.map + POSE.inverse) : splat(0);
     if (!sweepProbe.aimCapsule(crossing.originIn(copy), crossing.way, spine, half, reach, weights, copy)) return true;
     sweepProbe.limit = crossing.limit;
     return this.meshWalk.next<SweepProbe>(sweepProbe) !== 0;

@@ -3,6 +3,8 @@ export type Pose = Float64Array;
 
 export const LINEAR = 0;
 export const TRANSLATION = 9;
+/** Those two are its map. */
+export const MAP_SIZE = 12;
 export const INVERSE = 12;
 /** No own-space length grows by more than this in the world. */
 export const STRETCH = 21;
@@ -18,18 +20,36 @@ export function determinant(m: Float64Array): number {
   return m[0] * (m[4] * m[8] - m[5] * m[7]) + m[1] * (m[5] * m[6] - m[3] * m[8]) + m[2] * (m[3] * m[7] - m[4] * m[6]);
 }
 
-/** Writes the pose of the column-major 4x4 matrix at `values[from]`. */
-export function readPose(values: ArrayLike<number>, from: number, m: Float64Array, at: number): void {
-  for (let row = 0; row < 3; row++) {
-    m[at + 3 * row] = values[from + row];
-    m[at + 3 * row + 1] = values[from + 4 + row];
-    m[at + 3 * row + 2] = values[from + 8 + row];
-    m[at + TRANSLATION + row] = values[from + 12 + row];
-  }
-  derive(m, at);
+/** Writes the map of the column-major 4x4 matrix at `values[from]`. It is flat, since every move runs it. */
+export function readMap(values: ArrayLike<number>, from: number, m: Float64Array, at: number): void {
+  m[at] = values[from];
+  m[at + 1] = values[from + 4];
+  m[at + 2] = values[from + 8];
+  m[at + 3] = values[from + 1];
+  m[at + 4] = values[from + 5];
+  m[at + 5] = values[from + 9];
+  m[at + 6] = values[from + 2];
+  m[at + 7] = values[from + 6];
+  m[at + 8] = values[from + 10];
+  m[at + 9] = values[from + 12];
+  m[at + 10] = values[from + 13];
+  m[at + 11] = values[from + 14];
 }
 
-/** Fills in all that follows from the pose's first twelve numbers, which are its map. It is flat, since every move runs it. */
+export function readPose(values: ArrayLike<number>, from: number, pose: Pose): void {
+  readMap(values, from, pose, 0);
+  derive(pose);
+}
+
+/** Makes `pose` that of the map at `maps[at]`. It must be all zeros or a whole pose, since one of that map is left as it is. */
+export function loadPose(maps: Float64Array, at: number, pose: Pose): void {
+  let same = 0;
+  while (same < MAP_SIZE && Object.is(pose[same], maps[at + same])) same++;
+  for (let i = same; i < MAP_SIZE; i++) pose[i] = maps[at + i];
+  if (same < TRANSLATION) derive(pose);
+}
+
+/** Fills in all that follows from the pose's map. */
 export function derive(m: Float64Array, at = 0): void {
   const a = m[at],
     b = m[at + 1],
@@ -126,8 +146,8 @@ export function normalToWorld(pose: Pose, normal: Float64Array): void {
   for (let i = 0; i < 3; i++) normal[i] /= length;
 }
 
-export function isIdentity(poses: Float64Array, at: number): boolean {
-  for (let i = 0; i < INVERSE; i++) if (poses[at + i] !== +(i < TRANSLATION && i % 4 === 0)) return false;
+export function isIdentity(pose: Pose): boolean {
+  for (let i = 0; i < MAP_SIZE; i++) if (pose[i] !== +(i < TRANSLATION && i % 4 === 0)) return false;
   return true;
 }
 

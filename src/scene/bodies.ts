@@ -3,7 +3,7 @@
 import { copyDoubles, endOfRun } from '../base/arrays.js';
 import { defineRecord } from '../base/record.js';
 import { MOTION, START } from '../geometry/motion.js';
-import { derive, INVERSE, POSE_SIZE, type Pose } from '../geometry/pose.js';
+import { loadPose, MAP_SIZE, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { plainTable, type Table } from './table.js';
 import type { BodyId } from './types.js';
@@ -16,11 +16,16 @@ export const BODY = defineRecord({
   meshSlot: 1,
   /** 1 if it has a row among the motions. */
   moves: 1,
-  /** How far float64 rounding may misplace its surface in the world. */
+  /** At least how far float64 rounding may misplace its surface in the world. */
   slack: 1,
-  /** Its bounding sphere at `pose`, in the world: centre, then radius. */
+  /** Its bounding sphere at `map`, in the world: centre, then radius. */
   sphere: 4,
-  pose: POSE_SIZE,
+  /** As in a pose. */
+  stretch: 1,
+  /** 1 if its map scales every direction alike, to within UNEVENNESS. */
+  isEven: 1,
+  /** Where it ends the step. The rest of the pose is worked out for the bodies that a query reaches. */
+  map: MAP_SIZE,
 });
 
 /** The bodies of one version. Inside the engine a body goes by its index here, which holds only for that version. */
@@ -56,9 +61,8 @@ export class Bodies {
   writeStart(index: number, out: Pose): void {
     const { rows, motions } = this;
     const row = this.rowOf(index);
-    if (rows.store[row + BODY.moves] === 0) copyDoubles(rows.store, row + BODY.pose, out, 0, INVERSE);
-    else copyDoubles(motions.store, motions.placeOf(index) * MOTION.size + MOTION.numbers + START, out, 0, INVERSE);
-    derive(out);
+    if (rows.store[row + BODY.moves] === 0) loadPose(rows.store, row + BODY.map, out);
+    else loadPose(motions.store, motions.placeOf(index) * MOTION.size + MOTION.numbers + START, out);
   }
 
   /**

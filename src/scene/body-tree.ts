@@ -1,7 +1,6 @@
-import { copyDoubles, fitted } from '../base/arrays.js';
+import { fitted } from '../base/arrays.js';
 import { IndexSet } from '../base/index-set.js';
 import { defineRecord } from '../base/record.js';
-import { boxArea, growBox } from '../tree/box.js';
 import { BODY_DETAILS, lowestBit, MAX_DEPTH, NODE, Nodes } from '../tree/node-layout.js';
 import { EMPTY_SLOT, INNER_SLOT } from '../tree/shape-tree.js';
 import { BODY, type Bodies } from './bodies.js';
@@ -9,10 +8,12 @@ import { writeBounds } from './body-bounds.js';
 import { shapeBodyTree } from './body-tree-shape.js';
 import { LINKS, type BodyTreeView } from './body-walk.js';
 import type { Table } from './table.js';
+import { TreeBoxes } from './tree-boxes.js';
 import { VersionedTable } from './versioned-table.js';
 import type { Versions } from './versions.js';
 
 const NOWHERE = -1;
+const ROOT = 0;
 /** When more than this share of the bodies changed, they keep their slots and the boxes follow. */
 const MANY = 1 / 4;
 /** The tree is built again once its boxes have grown by this factor, or its bodies have all changed this often. */
@@ -23,6 +24,11 @@ const WORN_CHANGES = 64;
 const DRAFT = defineRecord({ place: 1, level: 1, slots: 1, layers: 8, masks: 8 });
 const HOLDS_BODY = 0x100;
 const HOLDS_NODE = 0x101;
+
+/** A refit fetches the bodies' boxes for this many nodes at a time. */
+const FETCHED = 64;
+const fetchedBodies = /* @__PURE__ */ new Int32Array(8 * FETCHED + 1);
+const slotBoxes = /* @__PURE__ */ new Float64Array(8 * 6);
 
 /**
  * The broad phase's tree. An update costs in proportion to the bodies that changed, and allocates nothing.
@@ -36,8 +42,8 @@ export class BodyTree implements BodyTreeView {
   readonly nodeTable: VersionedTable<Nodes>;
   readonly linkTable: VersionedTable<Int32Array>;
   private drafts = new Int32Array(0);
-  /** The exact box of each place, and the area of each node. */
-  private boxes = new Float64Array(0);
+  private readonly boxes = new TreeBoxes();
+  /** Of each node, at its last refit. */
   private areas = new Float64Array(0);
   private placeOfBody = new Int32Array(0);
   private freeNodes: number[] = [];
@@ -47,7 +53,6 @@ export class BodyTree implements BodyTreeView {
   private area = 0.5;
   private builtArea = 0.5;
   private changes = 0;
-  private readonly scratch = new Float64Array(12);
 
   constructor(
     private readonly bodies: Bodies,
@@ -62,13 +67,13 @@ export class BodyTree implements BodyTreeView {
 
   noteAdded(index: number): void {
     this.placeOfBody = fitted(this.placeOfBody, index + 1);
+    this.boxes.fitBodies(index + 1);
     this.placeOfBody[index] = NOWHERE;
   }
 
   /** Takes the body's box at once, while its row is in the cache. */
   noteMoved(index: number): void {
-    const place = this.placeOfBody[index];
-    if (place !== NOWHERE) writeBounds(this.bodies, index, this.boxes, 6 * place);
+    writeBounds(this.bodies, index, this.boxes.ofBodies, 6 * index);
     this.changed.add(index);
   }
 
@@ -77,7 +82,7 @@ export class BodyTree implements BodyTreeView {
     const place = this.placeOfBody[index];
     if (place !== NOWHERE && this.bodies.meshOf(index).isEmpty) this.takeOut(index);
     else if (place !== NOWHERE) this.describe(place, index);
-    this.changed.add(index);
+    this.noteMoved(index);
   }
 
   /** The body at `index` is gone, and the one at `last` has taken over that index. */
@@ -87,7 +92,7 @@ export class BodyTree implements BodyTreeView {
     if (index === last) return;
     const place = (this.placeOfBody[index] = this.placeOfBody[last]);
     if (place !== NOWHERE) this.link(place, ~index, HOLDS_BODY);
-    this.changed.add(index);
+    this.noteMoved(index);
   }
 
   update(): void {
@@ -101,7 +106,7 @@ export class BodyTree implements BodyTreeView {
         if (!bodies.meshOf(index).isEmpty) homeless.add(index);
       } else if (!keepsSlots) {
         this.markStale(place >> 3);
-        if (this.staysNear(place)) continue;
+        if (this.staysNear(index, place >> 3)) continue;
         this.takeOut(index);
         homeless.add(index);
       }
@@ -134,6 +139,7 @@ export class BodyTree implements BodyTreeView {
     const { slots, order } = shapeBodyTree(this.bodies);
     for (const stale of this.staleByLevel) stale.clear(0);
     this.placeOfBody = fitted(this.placeOfBody, this.bodies.count).fill(NOWHERE);
+    this.boxes.fitBodies(this.bodies.count);
     this.freeNodes = [];
     this.area = this.changes = this.bodyCount = 0;
     this.resize(slots.length / 8);
@@ -155,29 +161,22 @@ export class BodyTree implements BodyTreeView {
     this.nodeTable.resize(nodeCount);
     this.linkTable.resize(nodeCount);
     this.drafts = fitted(this.drafts, DRAFT.size * nodeCount);
-    this.boxes = fitted(this.boxes, 48 * nodeCount);
+    this.boxes.fitNodes(nodeCount);
     this.areas = fitted(this.areas, nodeCount);
   }
 
-  /** Whether a place's new box leaves its node about as large as it was. */
-  private staysNear(place: number): boolean {
-    const above = this.drafts[(place >> 3) * DRAFT.size + DRAFT.place];
-    return (
-      above === NOWHERE || this.unionArea(above, this.boxes, 6 * place) <= WORN_AREA * boxArea(this.boxes, 6 * above)
-    );
+  /** Whether a body's new box leaves its node about as large as it was. */
+  private staysNear(index: number, node: number): boolean {
+    return node === ROOT || this.boxes.unionArea(node, index) <= WORN_AREA * this.boxes.nodeArea(node);
   }
 
-  private unionArea(place: number, boxes: Float64Array, at: number): number {
-    copyDoubles(boxes, at, this.scratch, 6, 6);
-    growBox(this.scratch, 6, this.boxes, 6 * place);
-    return boxArea(this.scratch, 6);
+  private targetOf(place: number): number {
+    return this.links.store[this.links.placeOf(place >> 3) * LINKS + (place & 7)];
   }
 
   /** Goes down by least growth. Returns false if the tree would get too deep. */
   private insert(index: number): boolean {
-    const { scratch, links } = this;
-    writeBounds(this.bodies, index, scratch, 0);
-    for (let node = 0; ;) {
+    for (let node = ROOT; ;) {
       const slots = this.drafts[node * DRAFT.size + DRAFT.slots];
       let free = NOWHERE,
         best = NOWHERE,
@@ -187,19 +186,20 @@ export class BodyTree implements BodyTreeView {
           free = place;
           continue;
         }
-        const growth = this.unionArea(place, scratch, 0) - ((slots >> slot) & 1 ? boxArea(this.boxes, 6 * place) : 0);
+        const target = this.targetOf(place);
+        const growth = this.boxes.unionArea(target, index) - (target >= 0 ? this.boxes.nodeArea(target) : 0);
         if (growth >= least) continue;
         least = growth;
         best = place;
       }
-      const child = best === NOWHERE ? NOWHERE : links.store[links.placeOf(node) * LINKS + (best & 7)];
-      if (free !== NOWHERE && (child < 0 || least > boxArea(this.boxes, 6 * best))) {
+      const child = best === NOWHERE ? NOWHERE : this.targetOf(best);
+      if (free !== NOWHERE && (child < 0 || least > this.boxes.nodeArea(child))) {
         this.put(free, index);
         return true;
       }
       if (child < 0 && this.drafts[node * DRAFT.size + DRAFT.level] + 1 === MAX_DEPTH) return false;
       node = child >= 0 ? child : this.pushDown(best, ~child);
-      growBox(this.boxes, 6 * best, scratch, 0);
+      this.boxes.growNode(node, index);
     }
   }
 
@@ -210,6 +210,7 @@ export class BodyTree implements BodyTreeView {
     this.takeOut(index);
     this.openNode(node, place);
     this.put(8 * node, index);
+    this.boxes.copy(~index, this.boxes.ofNodes, 6 * node);
     return node;
   }
 
@@ -242,7 +243,6 @@ export class BodyTree implements BodyTreeView {
     const { bodies, drafts } = this;
     const at = (place >> 3) * DRAFT.size + (place & 7);
     const row = bodies.rowOf(index);
-    writeBounds(bodies, index, this.boxes, 6 * place);
     drafts[at + DRAFT.layers] = bodies.rows.store[row + BODY.layers];
     drafts[at + DRAFT.masks] = bodies.rows.store[row + BODY.mask];
     this.markStale(place >> 3);
@@ -266,21 +266,41 @@ export class BodyTree implements BodyTreeView {
   private refit(): void {
     for (let level = MAX_DEPTH - 1; level >= 0; level--) {
       const stale = this.staleByLevel[level];
-      for (let i = 0; i < stale.size; i++) this.refitNode(stale.members[i]);
+      for (let i = 0; i < stale.size; i++) {
+        if (i % FETCHED === 0) this.fetchBoxes(stale.members, i, Math.min(i + FETCHED, stale.size));
+        this.refitNode(stale.members[i]);
+      }
       if (stale.size > 0) stale.clear(this.nodes.length);
     }
   }
 
+  private fetchBoxes(nodes: Int32Array, from: number, to: number): void {
+    const { links, drafts } = this;
+    let count = 0;
+    for (let i = from; i < to; i++) {
+      const slots = drafts[nodes[i] * DRAFT.size + DRAFT.slots];
+      const withBodies = (slots >> 8) & ~slots;
+      for (let slot = 0, at = links.placeOf(nodes[i]) * LINKS; slot < 8; slot++) {
+        fetchedBodies[count] = ~links.store[at + slot];
+        count += (withBodies >> slot) & 1;
+      }
+    }
+    this.boxes.fetch(fetchedBodies, count);
+  }
+
   private refitNode(node: number): void {
-    const { drafts, boxes } = this;
+    const { drafts, boxes, links } = this;
     const draft = node * DRAFT.size;
     const place = drafts[draft + DRAFT.place];
     const slots = drafts[draft + DRAFT.slots];
     let layers = 0,
       masks = 0;
+    const targets = links.placeOf(node) * LINKS;
     for (let filled = slots >> 8; filled !== 0; filled &= filled - 1) {
-      layers |= drafts[draft + DRAFT.layers + lowestBit(filled)];
-      masks |= drafts[draft + DRAFT.masks + lowestBit(filled)];
+      const slot = lowestBit(filled);
+      layers |= drafts[draft + DRAFT.layers + slot];
+      masks |= drafts[draft + DRAFT.masks + slot];
+      boxes.copy(links.store[targets + slot], slotBoxes, 6 * slot);
     }
     const record = this.nodeTable.edit(node);
     const { store } = this.nodes;
@@ -288,13 +308,12 @@ export class BodyTree implements BodyTreeView {
     store.integers[record * NODE.size + NODE.details + BODY_DETAILS.layers] = layers;
     store.integers[record * NODE.size + NODE.details + BODY_DETAILS.masks] = masks;
 
-    const out = place === NOWHERE ? this.box : boxes;
-    const into = place === NOWHERE ? 0 : 6 * place;
-    if (slots === 0) out.fill(0, into, into + 6);
-    else store.fit(record, boxes, 48 * node, out, into);
-    this.area += boxArea(out, into) - this.areas[node];
-    this.areas[node] = boxArea(out, into);
-    if (place === NOWHERE) return;
+    if (slots === 0) boxes.ofNodes.fill(0, 6 * node, 6 * node + 6);
+    else store.fit(record, slotBoxes, 0, boxes.ofNodes, 6 * node);
+    const area = boxes.nodeArea(node);
+    this.area += area - this.areas[node];
+    this.areas[node] = area;
+    if (node === ROOT) return boxes.copy(ROOT, this.box, 0);
 
     const above = (place >> 3) * DRAFT.size + (place & 7);
     drafts[above + DRAFT.layers] = layers;

@@ -1,9 +1,9 @@
 import { copyDoubles } from '../base/arrays.js';
 import { Motion, MOTION } from '../geometry/motion.js';
-import { POSE_SIZE, STRETCH, type Pose } from '../geometry/pose.js';
+import { loadPose, POSE_SIZE, type Pose } from '../geometry/pose.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { BODY, NO_BODIES, type Bodies } from './bodies.js';
-import { writeCentre } from './body-bounds.js';
+import { growSlack, writeCentre } from './body-bounds.js';
 import type { BodyId } from './types.js';
 
 /** A reader for one body at a time. The scene holds no object for a body: whoever needs one loads it into its own. */
@@ -13,9 +13,8 @@ export class Body {
   /** As signed words, which V8 keeps unboxed. */
   layers = 0;
   mask = 0;
-  /** These start as fractions so that V8 stores them as doubles. */
+  /** It starts as a fraction so that V8 stores it as a double. */
   margin = 0.5;
-  slack = 0.5;
   moves = false;
   mesh = undefined as unknown as MeshData;
   /** Its bounding sphere at `pose`, in the world: centre, then radius. */
@@ -24,6 +23,7 @@ export class Body {
   private row = 0;
   // The broad phase turns most bodies down, so these are read at the first need.
   private readonly ownPose = new Float64Array(POSE_SIZE);
+  private readonly ownSlack = new Float64Array(1);
   private readonly ownMotion = new Motion();
   private hasPose = false;
   private hasMotion = false;
@@ -39,7 +39,6 @@ export class Body {
     this.layers = store[row + BODY.layers] | 0;
     this.mask = store[row + BODY.mask] | 0;
     this.margin = store[row + BODY.margin];
-    this.slack = store[row + BODY.slack];
     this.moves = store[row + BODY.moves] !== 0;
     this.mesh = bodies.meshes[store[row + BODY.meshSlot] | 0] as MeshData;
     for (let i = 0; i < 4; i++) this.sphere[i] = store[row + BODY.sphere + i];
@@ -56,9 +55,14 @@ export class Body {
 
   /** Where it ends the step. */
   get pose(): Pose {
-    if (!this.hasPose) copyDoubles(this.bodies.rows.store, this.row + BODY.pose, this.ownPose, 0, POSE_SIZE);
-    this.hasPose = true;
+    if (!this.hasPose) this.loadPose();
     return this.ownPose;
+  }
+
+  /** How far float64 rounding may misplace its surface in the world. */
+  get slack(): number {
+    if (!this.hasPose) this.loadPose();
+    return this.ownSlack[0];
   }
 
   get motion(): Motion {
@@ -69,14 +73,22 @@ export class Body {
   /** Writes a sphere that holds the body throughout its motion: its centre at both ends, then its radius. */
   writeSweptSphere(out: Float64Array): void {
     const { numbers, angle, arm, radius, growth } = this.motion;
-    writeCentre(numbers, 0, this.mesh, out, 0);
+    writeCentre(numbers, this.mesh, out);
     copyDoubles(this.sphere, 0, out, 3, 3);
     out[6] = radius + (angle * (angle * (arm - radius) + 2 * growth)) / 8 + this.slack;
   }
 
   /** How much its mesh is scaled, at most. */
   get stretch(): number {
-    return this.bodies.rows.store[this.row + BODY.pose + STRETCH];
+    return this.bodies.rows.store[this.row + BODY.stretch];
+  }
+
+  private loadPose(): void {
+    const { store } = this.bodies.rows;
+    loadPose(store, this.row + BODY.map, this.ownPose);
+    this.ownSlack[0] = this.moves ? store[this.row + BODY.slack] : 0;
+    growSlack(this.ownPose, this.mesh, this.ownSlack, 0);
+    this.hasPose = true;
   }
 
   private loadMotion(): void {

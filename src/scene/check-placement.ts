@@ -66,7 +66,7 @@ function checkMatrix(matrices: Matrices, position: number): Pose {
   checkCoordinates(name, values, at, at + 16);
   if (!isAffine(floats, at)) refuse('is not affine: it must be column-major, with a last row of 0, 0, 0, 1');
   const pose = new Float64Array(POSE_SIZE);
-  readPose(floats, at, pose, 0);
+  readPose(floats, at, pose);
   if (!(pose[LOOSENESS] < LOOSEST)) refuse('is singular, or too nearly so to invert');
   if (Math.max(pose[SPAN], pose[SPAN + 1], pose[SPAN + 2]) > MAX_COORDINATE) {
     refuse(`is nearly singular: it shrinks past the limit of ${1 / MAX_COORDINATE}`);

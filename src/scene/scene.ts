@@ -1,10 +1,10 @@
 import { copyDoubles } from '../base/arrays.js';
 import { Motion, MOTION } from '../geometry/motion.js';
-import { POSE_SIZE, readPose, TRANSLATION } from '../geometry/pose.js';
+import { loadPose, MAP_SIZE, POSE_SIZE, readMap, readPose } from '../geometry/pose.js';
 import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { Bodies, BODY } from './bodies.js';
-import { writeSphere } from './body-bounds.js';
+import { encloseMoving, encloseResting } from './body-bounds.js';
 import { BodyTree } from './body-tree.js';
 import type { BodyTreeView } from './body-walk.js';
 import { MeshSlots } from './mesh-slots.js';
@@ -125,11 +125,11 @@ export class Scene implements SceneView {
   place(index: number, transforms: ArrayLike<number>, previous: ArrayLike<number> | undefined, at: number): void {
     const row = this.edit(index);
     const { store } = this.rows.live;
-    readPose(transforms, at, store, row + BODY.pose);
+    readMap(transforms, at, store, row + BODY.map);
     let moves = false;
     if (previous !== undefined) {
-      readPose(previous, at, start, 0);
-      for (let i = 0; i < TRANSLATION + 3; i++) moves ||= start[i] !== store[row + BODY.pose + i];
+      readPose(previous, at, start);
+      for (let i = 0; i < MAP_SIZE; i++) moves ||= start[i] !== store[row + BODY.map + i];
     }
     this.enclose(index, row, moves);
     this.tree.noteMoved(index);
@@ -176,14 +176,17 @@ export class Scene implements SceneView {
   private enclose(index: number, row: number, moves: boolean): void {
     const { store } = this.rows.live;
     const mesh = this.bodies.meshAt(row);
-    const pose = row + BODY.pose;
     this.movingCount += +moves - (store[row + BODY.moves] | 0);
-    writeSphere(store, row, mesh, moves ? start : undefined);
-    if (moves) {
-      copyDoubles(store, pose, end, 0, POSE_SIZE);
-      motion.setBetween(start, end, mesh);
-      this.storeMotion(index);
-    }
+    encloseResting(store, row, mesh);
+    if (moves) this.encloseMotion(index, row, mesh);
+  }
+
+  private encloseMotion(index: number, row: number, mesh: MeshData): void {
+    const { store } = this.rows.live;
+    loadPose(store, row + BODY.map, end);
+    encloseMoving(store, row, mesh, start, end);
+    motion.setBetween(start, end, mesh);
+    this.storeMotion(index);
   }
 
   private writeTraits(index: number, { layers, mask, margin }: Traits): void {

@@ -1,7 +1,7 @@
 import { copyDoubles } from '../base/arrays.js';
-import { readPose } from '../geometry/pose.js';
+import { readMap } from '../geometry/pose.js';
 import { Bodies, BODY, NO_BODIES } from './bodies.js';
-import { writeSphere } from './body-bounds.js';
+import { encloseResting } from './body-bounds.js';
 import { plainTable } from './table.js';
 
 /** Some bodies of a scene, in one trial placement after another. The scene itself is not touched. */
@@ -24,8 +24,8 @@ export class Trials {
     const { bodies, originals } = this;
     const { store } = bodies.rows;
     for (let i = 0, row = 0; i < originals.length; i++, row += BODY.size) {
-      readPose(this.transforms, 16 * (trial * originals.length + i), store, row + BODY.pose);
-      writeSphere(store, row, bodies.meshAt(row));
+      readMap(this.transforms, 16 * (trial * originals.length + i), store, row + BODY.map);
+      encloseResting(store, row, bodies.meshAt(row));
     }
     return bodies;
   }

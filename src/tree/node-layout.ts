@@ -94,21 +94,29 @@ export class Nodes {
     const { floats, bytes } = this;
     const at = node * NODE.size;
     const filled = this.filledSlots(node);
-    let lowX = Infinity,
-      lowY = Infinity,
-      lowZ = Infinity,
-      highX = -Infinity,
-      highY = -Infinity,
-      highZ = -Infinity;
-    for (let rest = filled; rest !== 0; rest &= rest - 1) {
+    // The boxes that reach farthest each way.
+    let west = from + 6 * lowestBit(filled);
+    let south = west,
+      bottom = west,
+      east = west,
+      north = west,
+      top = west;
+    for (let rest = filled & (filled - 1); rest !== 0; rest &= rest - 1) {
       const box = from + 6 * lowestBit(rest);
-      if (boxes[box] < lowX) lowX = boxes[box];
-      if (boxes[box + 1] < lowY) lowY = boxes[box + 1];
-      if (boxes[box + 2] < lowZ) lowZ = boxes[box + 2];
-      if (boxes[box + 3] > highX) highX = boxes[box + 3];
-      if (boxes[box + 4] > highY) highY = boxes[box + 4];
-      if (boxes[box + 5] > highZ) highZ = boxes[box + 5];
+      // Sums in place of branches, which a processor would often guess wrong.
+      west += Math.imul(box - west, +(boxes[box] < boxes[west]));
+      south += Math.imul(box - south, +(boxes[box + 1] < boxes[south + 1]));
+      bottom += Math.imul(box - bottom, +(boxes[box + 2] < boxes[bottom + 2]));
+      east += Math.imul(box - east, +(boxes[box + 3] > boxes[east + 3]));
+      north += Math.imul(box - north, +(boxes[box + 4] > boxes[north + 4]));
+      top += Math.imul(box - top, +(boxes[box + 5] > boxes[top + 5]));
     }
+    const lowX = boxes[west],
+      lowY = boxes[south + 1],
+      lowZ = boxes[bottom + 2],
+      highX = boxes[east + 3],
+      highY = boxes[north + 4],
+      highZ = boxes[top + 5];
     const x = (floats[at + NODE.corner] = roundedDown(lowX)),
       y = (floats[at + NODE.corner + 1] = roundedDown(lowY)),
       z = (floats[at + NODE.corner + 2] = roundedDown(lowZ));

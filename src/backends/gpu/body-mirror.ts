@@ -1,6 +1,5 @@
 import { fitted } from '../../base/arrays.js';
 import type { Records } from '../../base/record.js';
-import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Placed } from '../../queries/filters.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
@@ -16,6 +15,11 @@ import type { Uploader } from './uploader.js';
 const POSE_ROWS = POSE.size / ROW_WORDS;
 const TRAIT_ROWS = TRAITS.size / ROW_WORDS;
 const MOTION_ROWS = STORED_MOTION.size / ROW_WORDS;
+
+/** The rows of the meshes that `sendPoses` has met, by their slots, which saves a lookup for each body. */
+const RECENT = 64;
+const recentSlots = /* @__PURE__ */ new Int32Array(RECENT);
+const recentRows = /* @__PURE__ */ new Int32Array(RECENT);
 
 /** The GPU's copy of the bodies: all poses, then all traits, then all motions. */
 export class BodyMirror {
@@ -59,14 +63,16 @@ export class BodyMirror {
     if (words !== this.traits.words) this.traits = { words, floats: new Float32Array(words.buffer) };
     this.newTraits = fitted(this.newTraits, bodies.count);
     this.newTraitCount = 0;
-    let lastMesh: MeshData | undefined;
-    let meshRow = 0;
+    recentSlots.fill(-1);
     for (let i = 0; i < count; i++) {
       const index = indices[i];
       const row = bodies.rowOf(index);
       const mesh = bodies.meshAt(row);
-      if (mesh !== lastMesh) meshRow = mesh.isEmpty ? 0 : meshes.rowOf(mesh);
-      lastMesh = mesh;
+      const slot = store[row + BODY.meshSlot] | 0;
+      const recent = slot & (RECENT - 1);
+      if (recentSlots[recent] !== slot) recentRows[recent] = mesh.isEmpty ? 0 : meshes.rowOf(mesh);
+      recentSlots[recent] = slot;
+      const meshRow = recentRows[recent];
       writePose(store, row, mesh, floats, uploader.reserve(TO_BODIES, POSE_ROWS * index, POSE_ROWS));
       const isRevised = reviseTraits(store, row, mesh, meshRow, this.traits, TRAITS.size * index);
       if (isRevised || index >= this.known) this.newTraits[this.newTraitCount++] = index;

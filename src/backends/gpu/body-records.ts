@@ -2,10 +2,11 @@
 
 import type { Records } from '../../base/record.js';
 import { AXIS, CHANGE, START } from '../../geometry/motion.js';
-import { GAP_WEIGHT, INVERSE, LINEAR, LOOSENESS, STRETCH, TRANSLATION } from '../../geometry/pose.js';
+import { GAP_WEIGHT, LINEAR, loadPose, POSE_SIZE, STRETCH, TRANSLATION } from '../../geometry/pose.js';
 import { FLOAT64_SLACK } from '../../geometry/rounding.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { BODY } from '../../scene/bodies.js';
+import { EVEN_LOOSENESS, UNEVENNESS } from '../../scene/body-bounds.js';
 import type { Body } from '../../scene/body.js';
 import { POSE, STORED_MOTION, TRAITS } from './layout.js';
 
@@ -15,14 +16,13 @@ const ROUND_UP = 1 + 2 ** -22;
 const TOUCH_SLACK = 2 ** -38;
 /** Covers the kernels' placing of a sphere's centre, as a share of the mesh's reach. */
 const CENTRE_ERROR = 2 ** -19;
-/** More than any rigid pose's looseness, which varies as it turns. */
-const RIGID_LOOSENESS = 2 ** -44;
 /** Bounds go up this much too wide, so that the noise in a rotation leaves them true and they need not go up again. */
 const LEEWAY = 1 + 2 ** -12;
 /** They go up again once half of that is used. */
 const DRIFT = 2 ** -13;
 
 const sphere = /* @__PURE__ */ new Float64Array(7);
+const uneven = /* @__PURE__ */ new Float64Array(POSE_SIZE);
 
 /** The world coordinate of the mesh's stored origin. The pose is at `poses[at]`. */
 function originAlong(axis: number, poses: Float64Array, at: number, offset: Float64Array): number {
@@ -32,6 +32,7 @@ function originAlong(axis: number, poses: Float64Array, at: number, offset: Floa
   );
 }
 
+/** It is flat, since every move runs it. The inverse rounds as that of `derive` does. */
 export function writePose(
   rows: Float64Array,
   row: number,
@@ -39,25 +40,37 @@ export function writePose(
   floats: Float32Array,
   at: number,
 ): void {
-  const pose = row + BODY.pose;
-  const offsetX = offset[0],
-    offsetY = offset[1],
-    offsetZ = offset[2];
-  for (let i = 0, linear = pose + LINEAR, inverse = pose + INVERSE; i < 3; i++, linear += 3, inverse += 3) {
-    const x = rows[linear],
-      y = rows[linear + 1],
-      z = rows[linear + 2];
-    const origin = x * offsetX + y * offsetY + z * offsetZ + rows[pose + TRANSLATION + i];
-    floats[at + POSE.origin + i] = origin;
-    floats[at + POSE.originLow + i] = origin - Math.fround(origin);
-    // WGSL's matrices go by columns.
-    floats[at + POSE.toWorld + i] = x;
-    floats[at + POSE.toWorld + 3 + i] = y;
-    floats[at + POSE.toWorld + 6 + i] = z;
-    floats[at + POSE.toStored + i] = rows[inverse];
-    floats[at + POSE.toStored + 3 + i] = rows[inverse + 1];
-    floats[at + POSE.toStored + 6 + i] = rows[inverse + 2];
-  }
+  const map = row + BODY.map;
+  // WGSL's matrices go by columns.
+  const toWorld = at + POSE.toWorld;
+  const toStored = at + POSE.toStored;
+  const a = rows[map],
+    b = rows[map + 1],
+    c = rows[map + 2],
+    d = rows[map + 3],
+    e = rows[map + 4],
+    f = rows[map + 5],
+    g = rows[map + 6],
+    h = rows[map + 7],
+    i = rows[map + 8];
+  const x = a * offset[0] + b * offset[1] + c * offset[2] + rows[map + TRANSLATION],
+    y = d * offset[0] + e * offset[1] + f * offset[2] + rows[map + TRANSLATION + 1],
+    z = g * offset[0] + h * offset[1] + i * offset[2] + rows[map + TRANSLATION + 2];
+  const det = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
+  writeVector(floats, at + POSE.origin, x, y, z);
+  writeVector(floats, at + POSE.originLow, x - Math.fround(x), y - Math.fround(y), z - Math.fround(z));
+  writeVector(floats, toWorld, a, d, g);
+  writeVector(floats, toWorld + 3, b, e, h);
+  writeVector(floats, toWorld + 6, c, f, i);
+  writeVector(floats, toStored, (e * i - f * h) / det, (f * g - d * i) / det, (d * h - e * g) / det);
+  writeVector(floats, toStored + 3, (c * h - b * i) / det, (a * i - c * g) / det, (b * g - a * h) / det);
+  writeVector(floats, toStored + 6, (b * f - c * e) / det, (c * d - a * f) / det, (a * e - b * d) / det);
+}
+
+function writeVector(floats: Float32Array, at: number, x: number, y: number, z: number): void {
+  floats[at] = x;
+  floats[at + 1] = y;
+  floats[at + 2] = z;
 }
 
 /**
@@ -72,22 +85,28 @@ export function reviseTraits(
   { words, floats }: Records,
   at: number,
 ): boolean {
-  const pose = row + BODY.pose;
-  const stretch = rows[pose + STRETCH];
+  const stretch = rows[row + BODY.stretch];
+  const isEven = rows[row + BODY.isEven] !== 0;
+  if (!isEven) loadPose(rows, row + BODY.map, uneven);
+  const evenWeight = (1 - 2 * UNEVENNESS) * stretch;
+  const weightX = isEven ? evenWeight : uneven[GAP_WEIGHT],
+    weightY = isEven ? evenWeight : uneven[GAP_WEIGHT + 1],
+    weightZ = isEven ? evenWeight : uneven[GAP_WEIGHT + 2];
   const sphereRadius = rows[row + BODY.sphere + 3];
-  const place = pose + TRANSLATION;
+  const place = row + BODY.map + TRANSLATION;
   const distance = Math.abs(rows[place]) + Math.abs(rows[place + 1]) + Math.abs(rows[place + 2]);
   // The kernels add the share of the slack that grows with the distance, which they measure to the stored origin.
   const arm = stretch * mesh.arm;
-  const usualSlack = (Math.max(rows[pose + LOOSENESS], RIGID_LOOSENESS) + 2 * FLOAT64_SLACK) * arm;
+  const usualSlack = (EVEN_LOOSENESS + 2 * FLOAT64_SLACK) * arm;
   const ownSlack = Math.max(usualSlack, rows[row + BODY.slack] - FLOAT64_SLACK * distance) + 4 * FLOAT64_SLACK * arm;
   const slack = 2 * ownSlack + TOUCH_SLACK * sphereRadius + 2 ** -100;
   const radius = sphereRadius + CENTRE_ERROR * stretch * mesh.reach;
   const id = mesh.isEmpty ? 0 : rows[row + BODY.id];
   const margin = Math.fround(rows[row + BODY.margin] * ROUND_UP);
-  const roundings = countRoundings(rows, pose + INVERSE);
+  const roundings = countRoundings(rows, row + BODY.map);
 
-  let holds =
+  const { centre } = mesh;
+  const holds =
     words[at + TRAITS.id] === id &&
     words[at + TRAITS.layers] === rows[row + BODY.layers] >>> 0 &&
     words[at + TRAITS.mask] === rows[row + BODY.mask] >>> 0 &&
@@ -96,13 +115,13 @@ export function reviseTraits(
     floats[at + TRAITS.margin] === margin &&
     floats[at + TRAITS.roundings] === roundings &&
     Math.abs(floats[at + TRAITS.slack] - LEEWAY * slack) <= DRIFT * slack &&
-    Math.abs(floats[at + TRAITS.radius] - LEEWAY * radius) <= DRIFT * radius;
-  for (let i = 0; holds && i < 3; i++) {
-    holds =
-      floats[at + TRAITS.centre + i] === Math.fround(mesh.centre[i]) &&
-      Math.abs(LEEWAY * floats[at + TRAITS.gapWeight + i] - rows[pose + GAP_WEIGHT + i]) <=
-        DRIFT * rows[pose + GAP_WEIGHT + i];
-  }
+    Math.abs(floats[at + TRAITS.radius] - LEEWAY * radius) <= DRIFT * radius &&
+    floats[at + TRAITS.centre] === Math.fround(centre[0]) &&
+    floats[at + TRAITS.centre + 1] === Math.fround(centre[1]) &&
+    floats[at + TRAITS.centre + 2] === Math.fround(centre[2]) &&
+    Math.abs(LEEWAY * floats[at + TRAITS.gapWeight] - weightX) <= DRIFT * weightX &&
+    Math.abs(LEEWAY * floats[at + TRAITS.gapWeight + 1] - weightY) <= DRIFT * weightY &&
+    Math.abs(LEEWAY * floats[at + TRAITS.gapWeight + 2] - weightZ) <= DRIFT * weightZ;
   if (holds) return false;
 
   words[at + TRAITS.id] = id;
@@ -115,20 +134,18 @@ export function reviseTraits(
   floats[at + TRAITS.slack] = slack * LEEWAY;
   floats[at + TRAITS.radius] = radius * LEEWAY;
   floats[at + TRAITS.grain] = sphereRadius / Math.sqrt(Math.max(mesh.solidCount, 1)) + 2 ** -100;
-  for (let i = 0; i < 3; i++) {
-    floats[at + TRAITS.centre + i] = mesh.centre[i];
-    floats[at + TRAITS.gapWeight + i] = rows[pose + GAP_WEIGHT + i] / LEEWAY;
-  }
+  writeVector(floats, at + TRAITS.centre, centre[0], centre[1], centre[2]);
+  writeVector(floats, at + TRAITS.gapWeight, weightX / LEEWAY, weightY / LEEWAY, weightZ / LEEWAY);
   return true;
 }
 
-/** Half a rounding for storing the inverse, one for each product and two for the sum; none if it only swaps axes. */
-function countRoundings(rows: Float64Array, inverse: number): number {
+/** Half a rounding for storing the inverse, one for each product and two for the sum; none if the map only swaps axes. */
+function countRoundings(rows: Float64Array, map: number): number {
   let zeros = 0,
     ones = 0;
   for (let i = 0; i < 9; i++) {
-    zeros += +(rows[inverse + i] === 0);
-    ones += +(Math.abs(rows[inverse + i]) === 1);
+    zeros += +(rows[map + i] === 0);
+    ones += +(Math.abs(rows[map + i]) === 1);
     if (i - zeros > 2) return 3.5;
   }
   return ones < 3 ? 1.5 : 0;

@@ -1,5 +1,5 @@
 import { LINKS, type BodyTreeView } from '../../scene/body-walk.js';
-import type { Table } from '../../scene/table.js';
+import { PAGE_SIZE, type Table } from '../../scene/table.js';
 import { NODE } from '../../tree/node-layout.js';
 import type { FreeSpace } from '../../base/free-space.js';
 import { ROW_WORDS, TO_NODES } from './layout.js';
@@ -49,10 +49,15 @@ function sendChanges(
   const { words } = uploader.rows;
   const rows = size / ROW_WORDS;
   changes.find(table);
-  for (let i = 0; i < changes.count; i++) {
-    const index = changes.indices[i];
+  const { indices, count } = changes;
+  for (let i = 0, run; i < count; i += run) {
+    const index = indices[i];
+    const isWholePage =
+      index % PAGE_SIZE === 0 && i + PAGE_SIZE <= count && indices[i + PAGE_SIZE - 1] === index + PAGE_SIZE - 1;
+    run = isWholePage ? PAGE_SIZE : 1;
     const from = table.placeOf(index) * size;
-    const at = uploader.reserve(TO_NODES, firstRow + rows * index, rows);
-    for (let word = 0; word < size; word++) words[at + word] = source[from + word];
+    const at = uploader.reserve(TO_NODES, firstRow + rows * index, rows * run);
+    if (isWholePage) words.set(source.subarray(from, from + size * run), at);
+    else for (let word = 0; word < size; word++) words[at + word] = source[from + word];
   }
 }

@@ -1,7 +1,7 @@
 // Nearly every cast comes back with no record, or with one that is sure. These loops are all that such casts cost.
 // Each starts at `item`, and returns the first item that needs more. `hits` has room.
 
-import { INVERSE, isIdentity, TRANSLATION } from '../../geometry/pose.js';
+import { INVERSE, isIdentity, loadPose, POSE_SIZE, TRANSLATION } from '../../geometry/pose.js';
 import { DETERMINANT_ERROR, UNDERFLOW } from '../../geometry/predicates.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
 import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
@@ -13,6 +13,7 @@ import { KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
 import type { CastBatch } from './read.js';
 
 const FETCHED = 32;
+const pose = /* @__PURE__ */ new Float64Array(POSE_SIZE);
 /** Where a sum goes that would otherwise be optimised away. */
 const fetched = /* @__PURE__ */ new Float64Array(1);
 
@@ -45,7 +46,6 @@ export function acceptCrossings(
 ): number {
   const { from, to, words, latest, earlier } = found;
   const { query, body, triangle, value } = hits;
-  const { store: rows } = bodies.rows;
   let { count } = hits;
   run: while (item < to) {
     if (latest[item - from] === 0) {
@@ -53,7 +53,6 @@ export function acceptCrossings(
       continue;
     }
     const index = words[(latest[item - from] - 1) * RECORD.size + RECORD.body];
-    const pose = bodies.rowOf(index) + BODY.pose;
     const mesh = bodies.meshOf(index);
     // Its triangles are not worth gathering for this.
     if (mesh instanceof DeformedMesh) break;
@@ -61,7 +60,8 @@ export function acceptCrossings(
     const offsetX = offset[0],
       offsetY = offset[1],
       offsetZ = offset[2];
-    const isUnmoved = isIdentity(rows, pose);
+    loadPose(bodies.rows.store, bodies.rowOf(index) + BODY.map, pose);
+    const isUnmoved = isIdentity(pose);
     for (let streak = 0; item < to; item++) {
       const record = latest[item - from] - 1;
       if (record < 0) continue;
@@ -88,22 +88,21 @@ export function acceptCrossings(
         ey = end[3 * item + 1],
         ez = end[3 * item + 2];
       if (!isUnmoved) {
-        const placeX = rows[pose + TRANSLATION],
-          placeY = rows[pose + TRANSLATION + 1],
-          placeZ = rows[pose + TRANSLATION + 2];
+        const placeX = pose[TRANSLATION],
+          placeY = pose[TRANSLATION + 1],
+          placeZ = pose[TRANSLATION + 2];
         const fromX = sx - placeX,
           fromY = sy - placeY,
           fromZ = sz - placeZ;
         const toX = ex - placeX,
           toY = ey - placeY,
           toZ = ez - placeZ;
-        const m = pose + INVERSE;
-        sx = rows[m] * fromX + rows[m + 1] * fromY + rows[m + 2] * fromZ;
-        sy = rows[m + 3] * fromX + rows[m + 4] * fromY + rows[m + 5] * fromZ;
-        sz = rows[m + 6] * fromX + rows[m + 7] * fromY + rows[m + 8] * fromZ;
-        ex = rows[m] * toX + rows[m + 1] * toY + rows[m + 2] * toZ;
-        ey = rows[m + 3] * toX + rows[m + 4] * toY + rows[m + 5] * toZ;
-        ez = rows[m + 6] * toX + rows[m + 7] * toY + rows[m + 8] * toZ;
+        sx = pose[INVERSE] * fromX + pose[INVERSE + 1] * fromY + pose[INVERSE + 2] * fromZ;
+        sy = pose[INVERSE + 3] * fromX + pose[INVERSE + 4] * fromY + pose[INVERSE + 5] * fromZ;
+        sz = pose[INVERSE + 6] * fromX + pose[INVERSE + 7] * fromY + pose[INVERSE + 8] * fromZ;
+        ex = pose[INVERSE] * toX + pose[INVERSE + 1] * toY + pose[INVERSE + 2] * toZ;
+        ey = pose[INVERSE + 3] * toX + pose[INVERSE + 4] * toY + pose[INVERSE + 5] * toZ;
+        ez = pose[INVERSE + 6] * toX + pose[INVERSE + 7] * toY + pose[INVERSE + 8] * toZ;
       }
       sx -= ax;
       sy -= ay;

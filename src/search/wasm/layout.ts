@@ -1,6 +1,7 @@
 // What JavaScript and the WebAssembly module both read in its memory. Every number here is a float64, and offsets count those.
 
 import { defineRecord } from '../../base/record.js';
+import { MAP_SIZE, POSE_SIZE } from '../../geometry/pose.js';
 import { BODY } from '../../scene/bodies.js';
 import { LINKS } from '../../scene/body-walk.js';
 import { NODE } from '../../tree/node-layout.js';
@@ -59,8 +60,11 @@ export const OUTCOMES = defineRecord({
 });
 export const UNDECIDED = -1;
 
-/** The module keeps the bodies and the nodes of the body tree that it has asked for, each in the one place that its index picks. */
-export const CACHED_BODY = defineRecord({ tag: 1, copy: 1, row: BODY.size });
+/**
+ * The module keeps the bodies and the nodes of the body tree that it has asked for, each in the one place that its
+ * index picks. A row ends with its map, which `derived` makes a whole pose.
+ */
+export const CACHED_BODY = defineRecord({ tag: 1, copy: 1, row: BODY.size, derived: POSE_SIZE - MAP_SIZE });
 export const CACHED_NODE = defineRecord({ node: NODE.size / 2, links: LINKS / 2, tag: 2 });
 export const CACHED_BODIES = 2 ** 14;
 export const CACHED_NODES = 2 ** 13;

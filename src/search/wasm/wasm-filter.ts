@@ -1,4 +1,5 @@
 import { copyDoubles } from '../../base/arrays.js';
+import { derive } from '../../geometry/pose.js';
 import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { BODY } from '../../scene/bodies.js';
@@ -58,6 +59,7 @@ export class WasmFilter {
     const { bodies } = this.scene as SceneView;
     const { doubles } = this.heap;
     copyDoubles(bodies.rows.store, bodies.rowOf(index), doubles, (into >> 3) + CACHED_BODY.row, BODY.size);
+    derive(doubles, (into >> 3) + CACHED_BODY.row + BODY.map);
     if (bodies.meshOf(index) instanceof DeformedMesh) doubles[(into >> 3) + CACHED_BODY.copy] = ON_REQUEST;
     else this.fetchCopy(index, into);
   }
