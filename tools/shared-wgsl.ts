@@ -44,7 +44,7 @@ const words = {
     FRONT: job.SIDES.front,
     BACK: job.SIDES.back,
   },
-  ...{ MAX_PAIRS, LINK_ROWS: LINKS / gpu.ROW_WORDS },
+  ...{ MAX_PAIRS, LINK_ROWS: LINKS / gpu.ROW_WORDS, RECORD_WORDS: job.RECORD.size, STACK_LEVELS: gpu.STACK_LEVELS },
 };
 const floats = {
   GRID_CELLS,

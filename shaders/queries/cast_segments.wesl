@@ -7,6 +7,8 @@ import package::queries::candidates::reportCandidates;
 import package::queries::cast::{Cast, mayHitAny, searchCast};
 import package::queries::input::{inputPosition, inputVector, perQuery};
 import package::queries::job::{itemOf, params, queueItem, reportEffort, stamp};
+@if(STORED_STACKS)
+import package::tree::stack::stackOwner;
 
 fn loadCast(item: u32) -> Cast {
   let start = inputPosition(item);
@@ -44,6 +46,8 @@ fn searchCasts(@builtin(global_invocation_id) thread: vec3u) {
   stamp(thread.x);
   let item = itemOf(thread.x);
   if (item != NONE) {
+    @if(STORED_STACKS)
+    stackOwner = thread.x;
     var shot = loadCast(item);
     @if(HULLS)
     shot.blur = loadHull(item);

@@ -6,7 +6,7 @@ import package::geometry::arithmetic::wordOf;
 import package::scene::bindings::{nodes, scene};
 import package::tree::effort::effort;
 import package::tree::node::{hasPending, nearestTwo, nextSlot, ORDER_BITS, orderOf, Passed};
-import package::tree::stack::{popped, pushed, Stack};
+import package::tree::stack::{emptyStack, popped, pushed, Stack};
 
 struct BodyWalk {
   // A level is the order of what is pending at a node, and above that the node's index.
@@ -29,7 +29,7 @@ struct BodyStep {
 const ABOVE_ROOT = NONE >> ORDER_BITS;
 
 fn startBodies(mask: u32, layers: u32, mostSteps: u32) -> BodyWalk {
-  return BodyWalk((ABOVE_ROOT << ORDER_BITS) | 1u, Stack(), mask, layers, mostSteps);
+  return BodyWalk((ABOVE_ROOT << ORDER_BITS) | 1u, emptyStack(0u), mask, layers, mostSteps);
 }
 
 fn stepBodies(walk: ptr<function, BodyWalk>) -> BodyStep {

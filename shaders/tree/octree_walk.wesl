@@ -3,7 +3,7 @@
 import package::generated::{loadNode, Node, NODE_ROWS, NONE, unpackOctreeDetails};
 import package::tree::effort::{effort, isWornOut};
 import package::tree::node::{hasPending, nearestTwo, nextSlot, ORDER_BITS, orderOf, Passed};
-import package::tree::stack::{popped, pushed, Stack};
+import package::tree::stack::{emptyStack, popped, pushed, Stack};
 
 struct OctreeWalk {
   // A level is its node's first inner child and what is pending there.
@@ -32,7 +32,7 @@ fn leastRankAfterFirst(pending: u32) -> u32 {
 }
 
 fn startOctree() -> OctreeWalk {
-  return OctreeWalk(0u, ONLY_ROOT, Stack(), Stack(), 0u, 0u, 0u, 0u);
+  return OctreeWalk(0u, ONLY_ROOT, emptyStack(1u), emptyStack(2u), 0u, 0u, 0u, 0u);
 }
 
 // Each bit three times over.

@@ -15,6 +15,8 @@ export interface Kernel {
   readonly switches: Readonly<Record<string, number>>;
   /** Different for each kernel. */
   readonly label: string;
+  /** Whether it is linked with STORED_STACKS, and so needs room for them after its records. */
+  readonly storesStacks?: boolean;
 }
 
 /* @__NO_SIDE_EFFECTS__ */

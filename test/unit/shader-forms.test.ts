@@ -62,6 +62,9 @@ test.each(programs)('%s indexes nothing but buffers at run time', (_, code) => {
 });
 
 test('a walk’s stack has a word for each level but the deepest', () => {
-  const members = matches(blockAt(stackCode, stackCode.indexOf('{')), /: (?:u32|vec(\d)u)/g);
+  const members = matches(
+    blockAt(stackCode, stackCode.indexOf('{', stackCode.indexOf('struct'))),
+    /: (?:u32|vec(\d)u)/g,
+  );
   expect(members.reduce((words, [, size = 1]) => words + Number(size), 0)).toBe(MAX_DEPTH - 1);
 });

@@ -6,7 +6,7 @@ import { RECORD, type Params } from '../../queries/kernel-layout.js';
 import type { Findings } from '../../queries/query.js';
 import type { SceneView } from '../../scene/scene.js';
 import type { Binding } from './bind-groups.js';
-import { BRISK, HEADER, PATIENT, type Pace } from './layout.js';
+import { BRISK, HEADER, PATIENT, STACK_WORDS, type Pace } from './layout.js';
 import { APPLY_PATCH_TO_ONE, PLAN } from './pipelines.js';
 import type { Runner } from './runner.js';
 import type { Workspace } from './workspace.js';
@@ -19,10 +19,14 @@ const ALIGNED_RECORDS = 256;
 const FEW_LONG = 2 ** -10;
 
 export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]> {
-  const { scene, forecast, room, itemsPerPart } = runner;
+  const { scene, forecast, room } = runner;
+  const stackWords = job.search.storesStacks ? STACK_WORDS : 0;
+  // Stacks take up to half of the room.
+  const itemsPerPart = Math.min(runner.itemsPerPart, Math.floor(room / 2 / (4 * stackWords)));
+  const stackBytes = 4 * stackWords * Math.min(itemsPerPart, BRISK.threads);
   const queue = queueFor(job, scene);
   const kernels = [job.search, ...(queue ? [queue, PLAN] : []), ...(job.resident ? [APPLY_PATCH_TO_ONE] : [])];
-  const mostRecords = Math.floor(room / (4 * RECORD.size));
+  const mostRecords = Math.floor((room - stackBytes) / (4 * RECORD.size));
   let recordsSoFar = 0;
   const longName = `${job.name} long`;
 
@@ -37,7 +41,8 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
       const input = job.resident
         ? workspace.copyOf(job.resident).update()[Math.floor(from / itemsPerPart)].buffer
         : columns;
-      workspace.open(input, Math.min(count, pace.threads), RECORD.size * recordCapacity);
+      const threads = Math.min(count, pace.threads);
+      workspace.open(input, threads, RECORD.size * recordCapacity + stackWords * threads);
       encodeSlices(workspace, job.search, queue, count, pace, {
         ...params,
         recordCapacity,

@@ -1,6 +1,7 @@
 // The GPU's copy of a scene, and the backend's own records. The shaders get all of this from the build.
 
 import { defineRecord } from '../../base/record.js';
+import { MAX_DEPTH } from '../../tree/node-layout.js';
 
 /** Scene buffers are arrays of rows of four words. */
 export const ROW_WORDS = 4;
@@ -18,6 +19,10 @@ export const BRISK: Pace = { threads: 2 ** 17, steps: 2 ** 11 };
 export const PATIENT: Pace = { threads: 2 ** 14, steps: 2 ** 14 };
 /** A thread for each child of a queued node. */
 export const THREADS_PER_NODE = 8;
+
+/** A stack has a word for each level of a tree but the deepest. A cast has one for the body tree and two for an octree. */
+export const STACK_LEVELS = MAX_DEPTH - 1;
+export const STACK_WORDS = 3 * STACK_LEVELS;
 
 /** The scene's uniforms. Those that end in `At` are rows. */
 export const SCENE = defineRecord({

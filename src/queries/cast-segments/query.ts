@@ -1,11 +1,12 @@
 import code from '../../../shaders/queries/cast_segments.wesl?linked';
 import pickyCode from '../../../shaders/queries/cast_segments.wesl?PICKY&linked';
-import hullCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&linked';
+import hullCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&STORED_STACKS&linked';
 import capsuleCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&CAPSULES&linked';
+import movingCapsuleCode from '../../../shaders/queries/cast_segments.wesl?PICKY&HULLS&CAPSULES&STORED_STACKS&linked';
 import { POINT } from '../../geometry/convex/core.js';
 import type { Vec3Like } from '../../geometry/types.js';
 import type { SceneView } from '../../scene/scene.js';
-import { defineKernel } from '../filters.js';
+import { defineKernel, type Kernel } from '../filters.js';
 import { HitList } from '../items/hit-list.js';
 import { solveItems } from '../items/settle.js';
 import type { Findings, Query } from '../query.js';
@@ -26,12 +27,18 @@ const searches = /* @__PURE__ */ Array.from({ length: 8 }, (_, needs) =>
     EXACT: Math.sign(needs & EXACT),
   }),
 );
-/** For a `side` or `blocking`, and for capsules and other hulls with or without those: among bodies at rest, then in motion. */
-const [pickySearches, capsuleSearches, hullSearches] = /* @__PURE__ */ Object.entries({
-  picky: pickyCode,
-  capsule: capsuleCode,
-  hull: hullCode,
-}).map(([name, text]) => [0, 1].map((MOVING) => defineKernel(`${name} casts`, text, 'searchCasts', { MOVING })));
+// For a `side` or `blocking`, and for capsules and other hulls with or without those: among bodies at rest, then in motion.
+const pickySearches = [specialSearch('picky', pickyCode, 0), specialSearch('picky', pickyCode, 1)];
+const capsuleSearches = [
+  specialSearch('capsule', capsuleCode, 0),
+  specialSearch('moving capsule', movingCapsuleCode, 1, true),
+];
+const hullSearches = [specialSearch('hull', hullCode, 0, true), specialSearch('hull', hullCode, 1, true)];
+
+/* @__NO_SIDE_EFFECTS__ */
+function specialSearch(name: string, text: string, MOVING: number, storesStacks = false): Kernel {
+  return { ...defineKernel(`${name} casts`, text, 'searchCasts', { MOVING }), storesStacks };
+}
 
 /** Kept between calls, since they cost more to make than a single cast does. */
 const solver = /* @__PURE__ */ new CastSolver();

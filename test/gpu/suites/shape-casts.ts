@@ -4,7 +4,7 @@ import { once, ORIGIN, STAGES } from '../../support/reference-body.js';
 import { HULLS, LATTICE_HULLS, ReferenceHull } from '../../support/reference-hulls.js';
 import { latticeScene, randomScene, ShapeCastReference } from '../../support/reference-shape-casts.js';
 import { expectClose, place } from '../../support/scenes.js';
-import { box, plate, shapeOfTriangles } from '../../support/shapes.js';
+import { box, plate, shapeOfTriangles, sphere } from '../../support/shapes.js';
 import { identity, translation } from '../../support/transforms.js';
 import { add, times } from '../../support/vectors.js';
 import { expect, expectRejection, test, testBackends } from '../harness/index.js';
@@ -64,6 +64,33 @@ for (const moving of [false, true]) {
     HEAVY,
   );
 }
+
+test(
+  'hulls keep their places in both trees, over more than one submission',
+  async (t) => {
+    const worlds = [await t.world('cpu'), await t.world('gpu')];
+    const random = new Random(SEED + 60);
+    const count = 140_000;
+    const [start, end] = [new Float32Array(3 * count).fill(50), new Float32Array(3 * count).fill(50)];
+    for (let i = 0; i < count; i += 499) {
+      start.set(random.point(1.5), 3 * i);
+      end.set(random.point(1.5), 3 * i);
+    }
+    const query = { start, end, shape: boxShape([0.02, 0.03, 0.01]), mode: 'all' } as const;
+    // With few bodies a thread takes its own cast, and with many one from a queue.
+    for (const added of [2, 60]) {
+      for (let i = 0; i < added; i++) {
+        const body = { shape: sphere(0.6, 24), transform: translation(...random.point(1)) };
+        for (const world of worlds) place(world, body);
+      }
+      const [expected, actual] = await Promise.all(worlds.map((world) => world.castSegments(query)));
+      expect(expected.count).to.be.above(200);
+      for (const column of ['query', 'body', 'triangle', 'fraction'] as const)
+        expect(actual[column].join(), column).to.equal(expected[column].join());
+    }
+  },
+  HEAVY,
+);
 
 testBackends(
   'a capsule hits the shelf that slips between three stacked spheres',
