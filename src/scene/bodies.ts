@@ -73,7 +73,7 @@ export class Bodies {
     const copied = new Map<number, number>();
     for (let from = 0, to; from < indices.length; from = to) {
       const index = indices[from];
-      to = endOfRun(indices, from);
+      to = this.count === 1 ? indices.length : endOfRun(indices, from);
       if (!copied.has(index)) copied.set(index, copied.size);
       const copy = copied.get(index) as number;
       if (copy !== index) for (let i = from; i < to; i++) indices[i] = copy;

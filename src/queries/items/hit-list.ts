@@ -69,6 +69,7 @@ export class HitList {
       const index = indices[i];
       const id = bodies.idOf(index) | 0;
       const { numbers } = bodies.meshOf(index);
+      if (bodies.count === 1) for (body.fill(id); i < count; i++) triangle[i] = numbers[places[i]];
       for (; i < count && indices[i] === index; i++) {
         body[i] = id;
         triangle[i] = numbers[places[i]];
