@@ -16,7 +16,7 @@ import { TRIANGLE } from '../src/tree/octree.ts';
 import { DONE } from '../src/tree/walk.ts';
 
 const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY } = shared;
-const { UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST, LEAST_SIZE, GREATEST_SIZE } = shared;
+const { RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST, LEAST_SIZE, GREATEST_SIZE } = shared;
 
 /** The module goes by addresses, so its offsets count bytes. */
 function inBytes(bytesEach: number, records: Record<string, Layout | Record<string, number>>): string[] {
@@ -44,7 +44,7 @@ const POSE = {
 export const sharedAssembly = [
   ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
-  ...constants('i32', { DONE, MAX_DEPTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST }),
+  ...constants('i32', { DONE, MAX_DEPTH, RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST }),
   ...constants('i32', { ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
   ...constants('f32', { LAST_CELL, GRID_CELLS, GRID_PAD, SMALLEST_CELL, LEAST_SIZE, GREATEST_SIZE }),
   ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),

@@ -26,6 +26,12 @@ export function flightRules(runMode: i32, runSide: i32, moving: bool, spine: f64
   seesMotion = moving;
 }
 
+/** Of the box round a cast's shape, in the world. */
+export function halfSizesOf(cast: i32): v128 {
+  const half = splat(<f32>radiusOf(cast));
+  return spineReach > 0 ? times(add(half, size(loadVector(spineOf(cast)))), 1.000001) : half;
+}
+
 // Where a flight's parts lie after it in memory.
 const CROSSING: usize = 16;
 const MESH_WALK = CROSSING + ((offsetof<CrossingProbe>() + 15) & ~15);
@@ -67,11 +73,9 @@ export class Flight {
   aimAtWorld(): bool {
     const cast = this.cast;
     const travel = loadWay(startOf(cast), endOf(cast));
-    let half = splat(<f32>radiusOf(cast));
-    if (spineReach > 0) half = times(add(half, size(loadVector(spineOf(cast)))), 1.000001);
     this.bodyWalk.start(maskOf(cast), 0);
     this.box.setLimit(1);
-    return this.box.aim(startOf(cast), travel, half) || this.giveUp();
+    return this.box.aim(startOf(cast), travel, halfSizesOf(cast)) || this.giveUp();
   }
 
   /** By the body's bounding sphere. */

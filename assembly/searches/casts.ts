@@ -4,6 +4,7 @@
 
 import { Flight, FLIGHT_BYTES, flightRules } from '../casts/flight';
 import { CrossingProbe } from '../casts/crossing';
+import { chosenAt, sieve } from '../casts/sieve';
 import { MEMORY, NODE, RUN, TRIANGLE } from '../generated';
 import { MovingBox } from '../probes/boxes';
 
@@ -21,12 +22,13 @@ const AT_LEAVES = memory.data(GROUP * <i32>ITEM + 4, 4);
 const FETCHED = memory.data(4, 4);
 
 /** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
-export function runCasts(count: i32, mode: i32, side: i32, moving: bool, isOneBody: bool): i32 {
+export function runCasts(count: i32, mode: i32, side: i32, moving: bool, isOneBody: bool, bodyCount: i32): i32 {
   flightRules(mode, side, moving, load<f64>(MEMORY.run + RUN.spineReach));
   let outcomes = 0;
-  for (let first = 0; first < count; first += GROUP) {
-    const size = min(GROUP, count - first);
-    for (let i = 0; i < size; i++) flightAt(i).begin(first + i);
+  const chosen = sieve(count, bodyCount);
+  for (let first = 0; first < chosen; first += GROUP) {
+    const size = min(GROUP, chosen - first);
+    for (let i = 0; i < size; i++) flightAt(i).begin(chosenAt(first + i));
     if (isOneBody) searchOneBody(size);
     else searchWorld(size);
     for (let i = 0; i < size; i++) outcomes += <i32>flightAt(i).writeOutcome(outcomes);

@@ -6,7 +6,7 @@ import { fetchBody, fetchNode } from '../scene';
 @unmanaged
 export class SceneCache {
   /** A record is current while its tag is this plus its index. */
-  private epoch: u64;
+  epoch: u64;
 
   forget(): void {
     this.epoch += 1 << 22;

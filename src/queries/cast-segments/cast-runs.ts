@@ -38,7 +38,14 @@ export function searchRun(
   const count = Math.min(RUN_LENGTH, to - from);
   writeCasts(batch, from, count, wasm.heap.doubles);
   wasm.show(scene);
-  const outcomes = wasm.exports.runCasts(count, MODES[batch.mode], SIDES[batch.side], batch.moving, isOneBody(scene));
+  const outcomes = wasm.exports.runCasts(
+    count,
+    MODES[batch.mode],
+    SIDES[batch.side],
+    batch.moving,
+    isOneBody(scene),
+    scene.tree.bodyCount,
+  );
   wasm.hide();
   // The rest of the batch will likely hit about as often.
   if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
