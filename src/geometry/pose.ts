@@ -121,6 +121,27 @@ export function multiply(m: Float64Array, at: number, p: Float64Array, from: num
   p[to + 2] = m[at + 6] * x + m[at + 7] * y + m[at + 8] * z;
 }
 
+/** Multiplies the three corners at the start of `p` by the pose's linear part, as `multiply` would. */
+export function turnTriangle(pose: Pose, p: Float64Array): void {
+  const a = pose[0],
+    b = pose[1],
+    c = pose[2],
+    d = pose[3],
+    e = pose[4],
+    f = pose[5],
+    g = pose[6],
+    h = pose[7],
+    i = pose[8];
+  for (let at = 0; at < 9; at += 3) {
+    const x = p[at],
+      y = p[at + 1],
+      z = p[at + 2];
+    p[at] = a * x + b * y + c * z;
+    p[at + 1] = d * x + e * y + f * z;
+    p[at + 2] = g * x + h * y + i * z;
+  }
+}
+
 /** Carries a world point into own space. Exact answers are those for the point that this gives. */
 export function toOwn(pose: Pose, p: Float64Array, from: number, to: number): void {
   const x = p[from] - pose[TRANSLATION],

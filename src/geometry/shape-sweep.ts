@@ -1,4 +1,4 @@
-import { CENTRE, type Core } from './convex/core.js';
+import { CENTRE, TEST_SIZE, type Core } from './convex/core.js';
 import type { Nearest } from './nearest.js';
 import type { Touch } from './segment-triangle.js';
 import type { Stretch } from './advance.js';
@@ -8,8 +8,8 @@ const MOST_STEPS = 128;
 
 /** A core and its radius that sweep past triangles at rest, by conservative advancement as in advance.ts. */
 export class ShapeSweep {
-  /** The triangle, in the frame of the stretch, and room for the shape's origin. */
-  readonly p = new Float64Array(12);
+  /** The triangle, in the frame of the stretch, and room for the shape. */
+  readonly p = new Float64Array(TEST_SIZE);
   radius = 0.5;
   tolerance = 0.5;
   limit = 0.5;
@@ -28,7 +28,9 @@ export class ShapeSweep {
     let isCareful = false;
     for (let time = 0, steps = 0; time <= this.limit; steps++) {
       this.touch.fraction = time;
-      for (let i = 0; i < 3; i++) p[CENTRE + i] = start[i] + time * travel[i];
+      p[CENTRE] = start[0] + time * travel[0];
+      p[CENTRE + 1] = start[1] + time * travel[1];
+      p[CENTRE + 2] = start[2] + time * travel[2];
       if (!core.findNearest(p, nearest, isCareful)) return true;
       const x = direction[0],
         y = direction[1],

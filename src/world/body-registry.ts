@@ -4,6 +4,7 @@ import { POSE_SIZE, STRETCH, TRANSLATION } from '../geometry/pose.js';
 import type { Mat4Like } from '../geometry/types.js';
 import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
+import { BODY } from '../scene/bodies.js';
 import { Body } from '../scene/body.js';
 import { ALONE, checkPlacement, checkSize, readMatrices } from '../scene/check-placement.js';
 import { Scene, type Traits } from '../scene/scene.js';
@@ -65,12 +66,15 @@ export class BodyRegistry {
   }
 
   transformOf(id: BodyId): Float64Array {
-    return this.withBody(id, ({ pose }) =>
-      Float64Array.from(IDENTITY, (last, i) => {
-        const [row, column] = [i & 3, i >> 2];
-        return row === 3 ? last : pose[column === 3 ? TRANSLATION + row : 3 * row + column];
-      }),
-    );
+    const { bodies } = this.scene;
+    const { store } = bodies.rows;
+    const map = bodies.rowOf(this.find('body', id, ALONE)) + BODY.map;
+    const matrix = new Float64Array(IDENTITY);
+    for (let row = 0; row < 3; row++) {
+      for (let column = 0; column < 3; column++) matrix[4 * column + row] = store[map + 3 * row + column];
+      matrix[12 + row] = store[map + TRANSLATION + row];
+    }
+    return matrix;
   }
 
   move(id: BodyId, transform: Mat4Like, previous: Mat4Like | undefined): void {

@@ -32,7 +32,8 @@ export class Character {
     const wanted = readPoint('travel', travel);
     const start = readPoint('position', this.position);
     const last = this.#last;
-    const isInPlace = last?.feet[0] === start[0] && last.feet[1] === start[1] && last.feet[2] === start[2];
+    const isInPlace =
+      last !== undefined && last.feet[0] === start[0] && last.feet[1] === start[1] && last.feet[2] === start[2];
     this.#last = isInPlace ? moveOn(this.#senses, last, wanted) : moveFromNewPlace(this.#senses, start, wanted);
     const { feet, hits } = this.#last;
     this.position = [feet[0], feet[1], feet[2]];

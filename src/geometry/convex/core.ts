@@ -6,12 +6,13 @@ import { Simplex } from './simplex.js';
 
 /** The tests of shapes take a triangle at the start of `p`, and the shape's origin here. */
 export const CENTRE = 9;
+/** After those, `findNearest` needs room for a segment's ends. */
+const ENDS = 12;
+export const TEST_SIZE = 18;
 
 export const POINT = /* @__PURE__ */ new Hull(/* @__PURE__ */ new Float64Array(3));
 
 const simplex = /* @__PURE__ */ new Simplex();
-/** A triangle, then a segment. */
-const withSegment = /* @__PURE__ */ new Float64Array(15);
 
 /** What is left of a shape without its radius: a hull, as it is turned in the world. A sphere's is a point. */
 export class Core {
@@ -65,14 +66,15 @@ export class Core {
     const x = directions[at],
       y = directions[at + 1],
       z = directions[at + 2];
-    let low = Infinity,
-      high = -Infinity;
-    for (let i = 0; i < 3 * this.count; i += 3) {
+    const first = x * points[0] + y * points[1] + z * points[2];
+    let low = first,
+      high = first;
+    for (let i = 3; i < 3 * this.count; i += 3) {
       const height = x * points[i] + y * points[i + 1] + z * points[i + 2];
       if (height < low) low = height;
       if (height > high) high = height;
     }
-    this.isFirstLowest = low === x * points[0] + y * points[1] + z * points[2];
+    this.isFirstLowest = low === first;
     this.low = low;
     this.high = high;
   }
@@ -93,12 +95,13 @@ export class Core {
       return nearest.findDirection();
     }
     if (isSegment) {
-      for (let i = 0; i < 9; i++) withSegment[i] = p[i];
-      for (let i = 0; i < 3; i++) {
-        withSegment[CENTRE + i] = p[CENTRE + i] + points[i];
-        withSegment[CENTRE + 3 + i] = p[CENTRE + i] + points[3 + i];
-      }
-      nearest.findToSegment(withSegment, 0, CENTRE);
+      p[ENDS] = p[CENTRE] + points[0];
+      p[ENDS + 1] = p[CENTRE + 1] + points[1];
+      p[ENDS + 2] = p[CENTRE + 2] + points[2];
+      p[ENDS + 3] = p[CENTRE] + points[3];
+      p[ENDS + 4] = p[CENTRE + 1] + points[4];
+      p[ENDS + 5] = p[CENTRE + 2] + points[5];
+      nearest.findToSegment(p, 0, ENDS);
     }
     if (!(isSegment ? nearest.findDirection() : simplex.findNearest(p, points, count, nearest))) return false;
     this.project(nearest.direction, 0);

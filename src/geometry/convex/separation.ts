@@ -2,7 +2,7 @@ import { copyDoubles } from '../../base/arrays.js';
 import { Nearest } from '../nearest.js';
 import { multiply } from '../pose.js';
 import { dot3 } from '../vectors.js';
-import { CENTRE, type Core } from './core.js';
+import { CENTRE, TEST_SIZE, type Core } from './core.js';
 
 /** Nearer than this share of the triangle's distance from the body's origin, nearest points give no direction to trust. */
 const BLURRED = 2 ** -30;
@@ -13,8 +13,8 @@ const ANY_WAY = /* @__PURE__ */ new Float64Array(3);
  * core's lowest. The widest gap is their distance, or if they cross, less than 0 by the shortest move that parts them.
  */
 export class Separation {
-  /** The triangle, then the core's origin. */
-  readonly p = new Float64Array(12);
+  /** The triangle, then the core's origin and room to work in. */
+  readonly p = new Float64Array(TEST_SIZE);
   /** The triangle's unit normal. */
   readonly face = new Float64Array(3);
   readonly nearest = new Nearest();

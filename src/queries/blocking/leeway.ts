@@ -1,4 +1,4 @@
-import { LINEAR, multiply, type Pose } from '../../geometry/pose.js';
+import { LINEAR, turnTriangle, type Pose } from '../../geometry/pose.js';
 import { dot3 } from '../../geometry/vectors.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 
@@ -32,7 +32,7 @@ export class Leeway {
       );
       for (let row = 0; row < 3; row++) errors[3 * axis + row] = VERTEX_ERROR * size * pose[LINEAR + 3 * row + axis];
     }
-    for (let at = 0; at < 9; at += 3) multiply(pose, LINEAR, p, at, at);
+    turnTriangle(pose, p);
     return this;
   }
 

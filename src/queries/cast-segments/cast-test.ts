@@ -5,7 +5,7 @@ import { triangleNormal } from '../../geometry/normal.js';
 import { findCrossing, segmentTouchesTriangle, Touch } from '../../geometry/segment-triangle.js';
 import type { Body } from '../../scene/body.js';
 import { CHANGE, Motion, START } from '../../geometry/motion.js';
-import { LINEAR, multiply, toOwn, TRANSLATION } from '../../geometry/pose.js';
+import { toOwn, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import { Advance, RESTING_TOUCH } from '../../geometry/advance.js';
 import { CastWindow } from './cast-window.js';
 import type { Cast } from './cast.js';
@@ -119,7 +119,7 @@ export class CastTest {
       if (!advance.touches(body.motion, this.path)) return false;
     } else {
       body.mesh.corners(triangle, sweep.p, 0);
-      for (let at = 0; at < 9; at += 3) multiply(body.pose, LINEAR, sweep.p, at, at);
+      turnTriangle(body.pose, sweep.p);
       if (!sweep.touches(window)) return false;
     }
     this.touch.fraction = Math.min(1, window.from + this.inWindow.fraction);

@@ -1,7 +1,7 @@
 import { leastSquaredIfLevel, Nearest } from '../../geometry/nearest.js';
 import type { Vec3 } from '../../geometry/types.js';
 import type { Body } from '../../scene/body.js';
-import { LINEAR, multiply, TRANSLATION } from '../../geometry/pose.js';
+import { LINEAR, multiply, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import type { Clearance } from './types.js';
 import { ContactSolver } from '../contacts/solver.js';
 import { RestingLens } from '../../search/js/lenses.js';
@@ -117,7 +117,7 @@ export class ClearanceSolver implements PairSolver<Clearance> {
 
   private placeA(triangle: number): void {
     this.a.mesh.corners(triangle, this.p, 0);
-    for (let at = 0; at < 9; at += 3) multiply(this.a.pose, LINEAR, this.p, at, at);
+    turnTriangle(this.a.pose, this.p);
   }
 
   private placeB(triangle: number): void {

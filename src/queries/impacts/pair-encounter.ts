@@ -1,7 +1,7 @@
 import { CENTRE, Core } from '../../geometry/convex/core.js';
 import { Hull } from '../../geometry/convex/hull.js';
 import { Separation } from '../../geometry/convex/separation.js';
-import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION } from '../../geometry/pose.js';
+import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import { dot3 } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
 import { meshContains } from '../../search/winding.js';
@@ -59,7 +59,7 @@ export class PairEncounter implements Encounter {
     });
     const corners = new Float64Array(9);
     rider.mesh.corners(triangles[1], corners, 0);
-    for (let at = 0; at < 9; at += 3) multiply(poses[1], LINEAR, corners, at, at);
+    turnTriangle(poses[1], corners);
     for (let i = 0; i < 3; i++) separation.p[CENTRE + i] = poses[1][TRANSLATION + i] - poses[0][TRANSLATION + i];
     separation.core.load(new Hull(corners), UNTURNED.values, 0);
     placeTriangle(separation, ground.mesh, triangles[0], poses[0]);

@@ -1,7 +1,7 @@
 import { RESTING_TOUCH, type Stretch } from '../../geometry/advance.js';
 import { Core } from '../../geometry/convex/core.js';
 import { Nearest } from '../../geometry/nearest.js';
-import { LINEAR, multiply, toOwn, TRANSLATION } from '../../geometry/pose.js';
+import { toOwn, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import { Touch } from '../../geometry/segment-triangle.js';
 import { ShapeSweep } from '../../geometry/shape-sweep.js';
 import { enclosureOf } from '../../mesh/enclosure.js';
@@ -41,7 +41,7 @@ export class Placement implements Stretch {
   touches({ mesh, pose }: Body, triangle: number): boolean {
     const { p } = this.sweep;
     mesh.corners(triangle, p, 0);
-    for (let at = 0; at < 9; at += 3) multiply(pose, LINEAR, p, at, at);
+    turnTriangle(pose, p);
     return this.sweep.touches(this);
   }
 

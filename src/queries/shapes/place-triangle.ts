@@ -1,12 +1,12 @@
 import type { Separation } from '../../geometry/convex/separation.js';
-import { LINEAR, multiply, type Pose } from '../../geometry/pose.js';
+import { turnTriangle, type Pose } from '../../geometry/pose.js';
 import { faceNormal } from '../../mesh/face-normal.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 
 /** Measures a triangle against a core whose origin is in place, in world axes from the pose's translation. */
 export function placeTriangle(separation: Separation, mesh: MeshData, triangle: number, pose: Pose): void {
   mesh.corners(triangle, separation.p, 0);
-  for (let at = 0; at < 9; at += 3) multiply(pose, LINEAR, separation.p, at, at);
+  turnTriangle(pose, separation.p);
   faceNormal(mesh, triangle, pose, separation.face);
   separation.measure();
 }

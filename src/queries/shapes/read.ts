@@ -27,6 +27,8 @@ const UNIT_ENOUGH = 0.002;
 
 /** So that a shape's axes are found once. A hull is taken from here only while the shape still has its points. */
 const hulls = /* @__PURE__ */ new WeakMap<ConvexShape, Hull>();
+/** A crowd has many shapes that are alike, and with one hull for all a core need not be loaded again. */
+let latest = POINT;
 
 /** Adds the shape's radius to `radii`. */
 export function readShape(shape: ConvexShape, radii: Float64Array): Hull {
@@ -35,6 +37,11 @@ export function readShape(shape: ConvexShape, radii: Float64Array): Hull {
   readLength('shape.radius', radius);
   for (let i = 0; i < radii.length; i++) radii[i] += radius;
   checkArray('shape.points', points);
+  if (!isSame(latest.points, points)) latest = hullOf(shape, points);
+  return latest;
+}
+
+function hullOf(shape: ConvexShape, points: ArrayLike<number>): Hull {
   const known = hulls.get(shape);
   if (known && isSame(known.points, points)) return known;
   if (points.length % 3 !== 0 || points.length < 3 || points.length > 3 * MOST_HULL_POINTS) {
