@@ -9,9 +9,9 @@ function imageOf(rows: usize, x: v128, y: v128, z: v128): v128 {
   return plus(plus(xy, product(v128.load(rows, 2 * COLUMN), z)), v128.load(rows, 3 * COLUMN));
 }
 
-/** `Skin.findVertices` of src/mesh/deform/skin.ts, and must round just as it does. The vertices take the place of `rest`. */
-export function skin(count: i32, rest: usize, maps: usize, weights: usize, joints: usize): void {
-  for (let into = rest; count > 0; count--, rest += 24, into += 12) {
+/** `Skin.findVertices` of src/mesh/deform/skin.ts, and must round just as it does. */
+export function skin(count: i32, rest: usize, maps: usize, weights: usize, joints: usize, into: usize): void {
+  for (; count > 0; count--, rest += 24, into += 12) {
     const x = both(rest);
     const y = both(rest + 8);
     const z = both(rest + 16);

@@ -1,4 +1,5 @@
 import { loadWord } from '../base/words';
+import { fitNode, isUnfitted } from '../deform/refit';
 import { COPY, NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
 import { Prism } from '../probes/prism';
 import { innerSlots } from './node';
@@ -84,6 +85,7 @@ export class MeshWalk {
   @inline
   openNode<Probe>(probe: Probe): void {
     const node = this.node;
+    if (isUnfitted(node)) fitNode(this.root - COPY.size, node);
     const isRuledOut = this.toPrisms !== 0 && !probe.mayReach(changetype<Prism>(node + this.toPrisms));
     const passed = isRuledOut ? 0 : probe.test(node);
     this.stack.push(<u32>node, passed & innerSlots(node));

@@ -1,5 +1,7 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { loadEngine } from '../support/cpu-filters.js';
+import { JOINT_COUNT, skinned } from '../support/deforming.js';
+import { Random } from '../support/random.js';
 import { plate } from '../support/shapes.js';
 import { translation } from '../support/transforms.js';
 
@@ -89,4 +91,55 @@ it('loses no answer when its memory runs out', async () => {
   for (const { distance } of gaps) expect(distance).toBeCloseTo(1, 12);
   // Once refused, it does not ask again for every search.
   expect(grow.mock.calls.length).toBe(1);
+});
+
+async function setUpSkinned() {
+  const context = await setUp();
+  const { world, buildMesh } = context;
+  const shape = skinned(FLOOR, new Random(1));
+  const buildSkinned = () => buildMesh(shape, { skin: shape });
+  /** Every joint lifts it alike. */
+  const lift = (body: number, height: number) =>
+    world.setJoints(body, Array.from({ length: JOINT_COUNT }, () => [...translation(0, 0, height)]).flat());
+  return { ...context, buildSkinned, lift };
+}
+
+it('frees what skinned bodies share with the last of them', async () => {
+  const { world, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
+  const sizes = Array.from({ length: 8 }, () => {
+    const mesh = buildSkinned();
+    const bodies = [world.addBody(mesh), world.addBody(mesh)];
+    bodies.forEach((body, i) => lift(body, i + 1));
+    expect(depth(2.25, world, 1)).toBeCloseTo(0.25, 5);
+    expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+    world.removeBody(bodies[0]);
+    // Somewhere else, so that more of its nodes are fitted after the other has gone.
+    expect(world.castSegment([-0.7, -0.6, 3], [-0.7, -0.6, 1])?.fraction).toBeCloseTo(0.5, 5);
+    world.removeBody(bodies[1]);
+    return megabytes();
+  });
+  expect(new Set(sizes).size).toBe(1);
+});
+
+it('finds the gap between skinned bodies that a cast has fitted only in part', async () => {
+  const { world, buildSkinned, lift, depth } = await setUpSkinned();
+  const mesh = buildSkinned();
+  const bodies = [world.addBody(mesh), world.addBody(mesh, { transform: translation(-1.9, -1.9, 0) })];
+  bodies.forEach((body, i) => lift(body, 1 + i / 8));
+  expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+  expect(world.immediate.findClearances({ within: 1 })[0].distance).toBeCloseTo(1 / 8, 5);
+});
+
+it('loses no skinned body when its memory runs out', async () => {
+  const { world, buildSkinned, lift, depth } = await setUpSkinned();
+  lift(world.addBody(buildSkinned()), 1);
+  expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+  const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow').mockImplementation(() => {
+    throw new RangeError('Maximum memory size exceeded');
+  });
+  for (const height of [2, 3, 4, 5]) {
+    lift(world.addBody(buildSkinned()), height);
+    expect(depth(height + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+  }
+  expect(grow).toHaveBeenCalled();
 });

@@ -27,6 +27,11 @@ export function findFlaws(indices: Uint32Array, vertices: Float32Array, suspects
     const a = 3 * (indices[at] | 0),
       b = 3 * (indices[at + 1] | 0),
       c = 3 * (indices[at + 2] | 0);
+    // Nearly all with a flaw repeat a corner, which spares the other tests.
+    if (isSame(vertices, a, b) || isSame(vertices, b, c) || isSame(vertices, c, a)) {
+      collapsed.push(triangle);
+      continue;
+    }
     const ux = vertices[b] - vertices[a],
       uy = vertices[b + 1] - vertices[a + 1],
       uz = vertices[b + 2] - vertices[a + 2];
@@ -38,9 +43,7 @@ export function findFlaws(indices: Uint32Array, vertices: Float32Array, suspects
       vv = vx * vx + vy * vy + vz * vz - LEAST_SQUARE;
     if (uu > 0 && (1 - LEAST_SINE_SQUARED) * uu * vv > along * along) continue;
     gatherCorners(indices, vertices, triangle, corners, 0);
-    // Nearly all repeat a corner, which spares the exact test.
-    const repeats = isSame(vertices, a, b) || isSame(vertices, b, c) || isSame(vertices, c, a);
-    if (repeats || facingAxis(corners, 0) < 0) collapsed.push(triangle);
+    if (facingAxis(corners, 0) < 0) collapsed.push(triangle);
     else slivers.push(triangle - collapsed.length);
   }
   return { collapsed, slivers };

@@ -132,15 +132,28 @@ function bound(
   out: Float64Array,
   into: number,
 ): void {
-  for (let axis = 0; axis < 3; axis++) {
-    let low = Infinity,
-      high = -Infinity;
-    for (let i = 3 * first; i < 3 * (first + count); i++) {
-      const value = vertices[3 * indices[i] + axis];
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
-    out[into + axis] = low;
-    out[into + 3 + axis] = high;
+  let lowX = Infinity,
+    lowY = Infinity,
+    lowZ = Infinity,
+    highX = -Infinity,
+    highY = -Infinity,
+    highZ = -Infinity;
+  for (let i = 3 * first; i < 3 * (first + count); i++) {
+    const at = 3 * (indices[i] | 0);
+    const x = vertices[at],
+      y = vertices[at + 1],
+      z = vertices[at + 2];
+    if (x < lowX) lowX = x;
+    if (y < lowY) lowY = y;
+    if (z < lowZ) lowZ = z;
+    if (x > highX) highX = x;
+    if (y > highY) highY = y;
+    if (z > highZ) highZ = z;
   }
+  out[into] = lowX;
+  out[into + 1] = lowY;
+  out[into + 2] = lowZ;
+  out[into + 3] = highX;
+  out[into + 4] = highY;
+  out[into + 5] = highZ;
 }

@@ -44,22 +44,8 @@ export class Heap {
     this.refusedBytes = MOST_BYTES;
   }
 
-  /** Runs `work` on copies of the arrays, given their addresses and then that of `spareBytes`. Undefined without room. */
-  withCopies<Result>(
-    arrays: ArrayBufferView[],
-    spareBytes: number,
-    work: (...at: number[]) => Result,
-  ): Result | undefined {
-    const bytes = arrays.reduce((sum, { byteLength }) => sum + byteLength, spareBytes + ROW_BYTES);
-    const addresses = [this.take(bytes)];
-    if (addresses[0] === NO_ROOM) return undefined;
-    arrays.forEach(({ buffer, byteLength }, i) => {
-      this.words.set(new Int32Array(buffer), addresses[i] / 4);
-      addresses.push(addresses[i] + byteLength);
-    });
-    const result = work(...addresses);
-    this.space.give(addresses[0] / ROW_BYTES, rowsFor(bytes));
-    return result;
+  write({ buffer, byteOffset, byteLength }: ArrayBufferView, address: number): void {
+    this.words.set(new Int32Array(buffer, byteOffset, byteLength / 4), address / 4);
   }
 
   private growTo(bytes: number): boolean {

@@ -71,9 +71,19 @@ export const CACHED_NODES = 2 ** 13;
 
 /**
  * The head of a mesh's copy, which its nodes follow. It holds the addresses of its triangles and their numbers, and the
- * bytes from each node to its prism, or 0 if it has none.
+ * bytes from each node to its prism, or 0 if it has none. A deformed mesh's also has the addresses of its
+ * scaffold's indices and of its vertices.
  */
-export const COPY = defineRecord({ offset: 3, reach: 1, arm: 1, triangles: 1, numbers: 1, toPrisms: 1 });
+export const COPY = defineRecord({
+  offset: 3,
+  reach: 1,
+  arm: 1,
+  triangles: 1,
+  numbers: 1,
+  toPrisms: 1,
+  indices: 1,
+  vertices: 1,
+});
 export const NO_COPY = 0;
 /** In place of a cached body's copy: it is made only for a cast that passes the body's filters and bounds. */
 export const ON_REQUEST = 1;

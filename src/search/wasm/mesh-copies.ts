@@ -1,11 +1,12 @@
-import { DeformedMesh, type Form } from '../../mesh/deform/deformed-mesh.js';
+import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import { prismsOf, prismWordsOf } from '../../mesh/node-prisms.js';
-import { NODE } from '../../tree/node-layout.js';
+import { NODE, type Nodes } from '../../tree/node-layout.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { NO_ROOM, type Heap } from './heap.js';
 import { COPY, GREATEST_SIZE, LEAST_SIZE, NO_COPY } from './layout.js';
 import type { Exports } from './module.js';
+import type { SharedArrays } from './shared-arrays.js';
 
 /** A copy that is 'outdated' is freed too, but another like it will follow. */
 export type Change = 'added' | 'freed' | 'outdated';
@@ -13,6 +14,9 @@ export type Change = 'added' | 'freed' | 'outdated';
 interface Copy {
   readonly address: number;
   readonly bytes: number;
+  readonly held: readonly ArrayBufferView[];
+  /** How many nodes it has, if some may be unfitted. Else 0. */
+  looseNodes: number;
 }
 
 // What searches in JavaScript lose, in the triangles that could be copied in that time.
@@ -20,7 +24,6 @@ const LOSS_PER_SEARCH = 32;
 const LOSS_PER_LEAF = 4;
 /** A mesh of up to this many triangles is copied at once. */
 const SMALL_MESH = 8192;
-const CORNER_BYTES = 16;
 
 /** The meshes in the module's memory. */
 export class MeshCopies {
@@ -31,28 +34,33 @@ export class MeshCopies {
 
   constructor(
     private readonly heap: Heap,
+    private readonly sharedArrays: SharedArrays,
     private readonly exports: Exports,
     private readonly onChange: (change: Change) => void,
   ) {}
 
-  /** NO_COPY if there is no room, or if the mesh is too large or too small for float32. */
+  /** With every node fitted. NO_COPY if there is no room, or if the mesh is too large or too small for float32. */
   addressOf(mesh: MeshData): number {
-    return this.copies.get(mesh)?.address ?? this.add(mesh);
+    const copy = this.copies.get(mesh) ?? this.add(mesh);
+    if (!copy) return NO_COPY;
+    if (copy.looseNodes > 0) this.exports.fitAllNodes(copy.address, copy.looseNodes);
+    copy.looseNodes = 0;
+    return copy.address;
   }
 
   /**
-   * The same for one cast or point. A large mesh gets its copy only once those have lost as much time as it takes, so a few
+   * For the walk of one cast or point. A large mesh gets its copy only once those have lost as much time as it takes, so a few
    * never wait for it. `leaves` is how many the last search went through in JavaScript.
    */
   addressForOne(mesh: MeshData, leaves: number): number {
     const copy = this.copies.get(mesh);
     if (copy) return copy.address;
     // Fitting it in JavaScript would take longer.
-    if (mesh instanceof DeformedMesh) return this.add(mesh);
+    if (mesh instanceof DeformedMesh) return this.add(mesh)?.address ?? NO_COPY;
     const loss = (this.losses.get(mesh) ?? SMALL_MESH) + LOSS_PER_SEARCH + LOSS_PER_LEAF * leaves;
     const isDue = loss > mesh.solidCount;
     this.losses.set(mesh, isDue ? 0 : loss);
-    return isDue ? this.add(mesh) : NO_COPY;
+    return isDue ? (this.add(mesh)?.address ?? NO_COPY) : NO_COPY;
   }
 
   free(mesh: MeshData): void {
@@ -64,52 +72,85 @@ export class MeshCopies {
     this.giveBack(copy, mesh instanceof DeformedMesh && mesh.hasSuccessor ? 'outdated' : 'freed');
   }
 
-  private add(mesh: MeshData): number {
-    const { heap } = this;
-    const form = mesh instanceof DeformedMesh ? mesh.form : undefined;
-    const { nodes, solidCount } = form?.scaffold ?? mesh;
-    if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return NO_COPY;
-    const triangleWords = solidCount * TRIANGLE.size;
-    const prismWords = prismWordsOf(mesh);
-    const bytes = 8 * COPY.size + 4 * (nodes.words.length + prismWords + triangleWords + solidCount);
-    const address = heap.take(bytes);
-    if (address === NO_ROOM) return NO_COPY;
-    const head = address / 8;
-    const firstNode = 2 * (head + COPY.size);
-    const firstTriangle = firstNode + nodes.words.length + prismWords;
-    heap.doubles.set(mesh.offset, head + COPY.offset);
-    heap.doubles[head + COPY.reach] = mesh.reach;
-    heap.doubles[head + COPY.arm] = mesh.arm;
-    heap.doubles[head + COPY.triangles] = 4 * firstTriangle;
-    heap.doubles[head + COPY.numbers] = 4 * (firstTriangle + triangleWords);
-    heap.doubles[head + COPY.toPrisms] = 4 * prismWords;
-    heap.words.set(nodes.integers, firstNode);
-    if (!form) heap.words.set(new Int32Array(mesh.triangles.buffer, 0, triangleWords), firstTriangle);
-    else if (!this.refit(form, firstNode, firstTriangle)) {
-      heap.give(address, bytes);
-      return NO_COPY;
-    }
-    heap.words.set(mesh.numbers.subarray(0, solidCount), firstTriangle + triangleWords);
-    if (prismWords > 0) heap.words.set(prismsOf(mesh), firstNode + nodes.words.length);
-    const copy = { address, bytes };
+  private add(mesh: MeshData): Copy | undefined {
+    if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return undefined;
+    const copy = mesh instanceof DeformedMesh ? this.writeDeformed(mesh) : this.writeRigid(mesh);
+    if (!copy) return undefined;
     this.copies.set(mesh, copy);
     this.collected.register(mesh, copy, copy);
     this.onChange('added');
-    return address;
+    return copy;
   }
 
-  /** Writes a copy's triangles and boxes, if there is room to work in. Both start at a word. */
-  private refit({ scaffold, vertices }: Form, firstNode: number, firstTriangle: number): boolean {
-    const count = scaffold.nodes.words.length / NODE.size;
-    const isDone = this.heap.withCopies([scaffold.indices, vertices], CORNER_BYTES * count, (indices, from, highs) => {
-      this.exports.refit(4 * firstNode, count, 4 * firstTriangle, indices, from, highs);
-      return true;
-    });
-    return isDone ?? false;
+  private writeRigid(mesh: MeshData): Copy | undefined {
+    const { heap } = this;
+    const { nodes, solidCount } = mesh;
+    const prismBytes = 4 * prismWordsOf(mesh);
+    const triangles = mesh.triangles.subarray(0, solidCount * TRIANGLE.size);
+    const toTriangles = 8 * COPY.size + nodes.words.byteLength + prismBytes;
+    const bytes = toTriangles + triangles.byteLength + 4 * solidCount;
+    const address = heap.take(bytes);
+    if (address === NO_ROOM) return undefined;
+    const numbersAt = address + toTriangles + triangles.byteLength;
+    this.writeStart(mesh, nodes, address, address + toTriangles, numbersAt, prismBytes);
+    if (prismBytes > 0) heap.write(prismsOf(mesh), address + toTriangles - prismBytes);
+    heap.write(triangles, address + toTriangles);
+    heap.write(mesh.numbers.subarray(0, solidCount), numbersAt);
+    return { address, bytes, held: [], looseNodes: 0 };
   }
 
-  private giveBack({ address, bytes }: Copy, change: Change): void {
+  /** Its triangles are written as their nodes are fitted. */
+  private writeDeformed(mesh: DeformedMesh): Copy | undefined {
+    const { heap, sharedArrays } = this;
+    const { scaffold, vertices } = mesh.form;
+    const { skin } = mesh.deformable;
+    // All but the first two are held for the next body's `form`.
+    const held = [
+      scaffold.indices,
+      scaffold.numbers,
+      scaffold.whole.indices,
+      ...(skin ? [skin.rest, skin.weights, skin.joints] : []),
+    ];
+    const heldAt = sharedArrays.hold(held);
+    if (!heldAt) return undefined;
+    const toTriangles = 8 * COPY.size + scaffold.nodes.words.byteLength;
+    const toVertices = toTriangles + 4 * TRIANGLE.size * scaffold.solidCount;
+    // The last vertex is read as four floats.
+    const bytes = toVertices + vertices.byteLength + 4;
+    const address = heap.take(bytes);
+    if (address === NO_ROOM) return void sharedArrays.release(held);
+    this.writeStart(mesh, scaffold.nodes, address, address + toTriangles, heldAt[1], 0);
+    heap.doubles[address / 8 + COPY.indices] = heldAt[0];
+    heap.doubles[address / 8 + COPY.vertices] = address + toVertices;
+    heap.write(vertices, address + toVertices);
+    const looseNodes = scaffold.nodes.words.length / NODE.size;
+    this.exports.boundNodes(address, looseNodes);
+    return { address, bytes, held, looseNodes };
+  }
+
+  /** A copy's head and its nodes. */
+  private writeStart(
+    mesh: MeshData,
+    nodes: Nodes,
+    address: number,
+    trianglesAt: number,
+    numbersAt: number,
+    toPrisms: number,
+  ): void {
+    const { doubles } = this.heap;
+    const head = address / 8;
+    doubles.set(mesh.offset, head + COPY.offset);
+    doubles[head + COPY.reach] = mesh.reach;
+    doubles[head + COPY.arm] = mesh.arm;
+    doubles[head + COPY.triangles] = trianglesAt;
+    doubles[head + COPY.numbers] = numbersAt;
+    doubles[head + COPY.toPrisms] = toPrisms;
+    this.heap.write(nodes.words, address + 8 * COPY.size);
+  }
+
+  private giveBack({ address, bytes, held }: Copy, change: Change): void {
     this.heap.give(address, bytes);
+    this.sharedArrays.release(held);
     this.onChange(change);
   }
 }

@@ -5,9 +5,10 @@ export interface Exports {
   readonly memory: WebAssembly.Memory;
   firstFreeByte(): number;
   forgetScene(): void;
-  skin(count: number, rest: number, maps: number, weights: number, joints: number): void;
-  listSuspects(count: number, indices: number, vertices: number): number;
-  refit(nodes: number, count: number, triangles: number, indices: number, vertices: number, highs: number): void;
+  skin(count: number, rest: number, maps: number, weights: number, joints: number, out: number): void;
+  listSuspects(count: number, indices: number, vertices: number, out: number): number;
+  boundNodes(copy: number, count: number): void;
+  fitAllNodes(copy: number, count: number): void;
   startMovingBox(mask: number): number;
   startRestingBox(mask: number, layers: number): number;
   nextBody(): number;

@@ -10,6 +10,7 @@ import { Heap } from './heap.js';
 import { CACHED_BODY, CACHED_NODE, NO_COPY, ON_REQUEST } from './layout.js';
 import { MeshCopies, type Change } from './mesh-copies.js';
 import { instantiate, type Exports } from './module.js';
+import { SharedArrays } from './shared-arrays.js';
 
 const NO_REVISION = -1;
 
@@ -17,6 +18,7 @@ const NO_REVISION = -1;
 export class WasmFilter {
   readonly exports: Exports;
   readonly heap: Heap;
+  readonly sharedArrays: SharedArrays;
   readonly copies: MeshCopies;
   private scene: SceneView | undefined;
   private revision = NO_REVISION;
@@ -29,7 +31,8 @@ export class WasmFilter {
       fetchCopy: (index, into) => this.fetchCopy(index, into),
     });
     this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
-    this.copies = new MeshCopies(this.heap, this.exports, (change) => this.noteChange(change));
+    this.sharedArrays = new SharedArrays(this.heap);
+    this.copies = new MeshCopies(this.heap, this.sharedArrays, this.exports, (change) => this.noteChange(change));
   }
 
   /** Lets the module read the scene, until `hide`. */
