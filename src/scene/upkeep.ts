@@ -5,7 +5,7 @@ import type { BodyId } from './types.js';
 
 /** Milliseconds from one step to the next, so that a frame of many calls takes few. */
 const PAUSE = 4;
-/** A review is followed by a pause this many times as long as its steps took, up to a limit. */
+/** A review that finds no better tree is followed by a pause this many times as long as its steps took, up to a limit. */
 const REST = 8;
 const LONGEST_REST = 100;
 /** A long query goes on with a review for this share of its own time, which is about what a decayed tree wastes. */
@@ -20,7 +20,7 @@ export class Upkeep {
    * reached the vertices before. A frame's first call comes before any can have reached the new ones.
    */
   readonly waiting = new Map<BodyId, boolean>();
-  private work: Generator<void, void> | undefined;
+  private work: Generator<void, boolean> | undefined;
   private nextStep = 0;
   /** Milliseconds, on the review at hand. */
   private spent = 0;
@@ -48,19 +48,20 @@ export class Upkeep {
   /** Returns the time at which it ended. */
   private step(began: number): number {
     this.work ??= this.reviewNext();
-    const { done } = this.work.next();
+    const { done, value: hasReplaced } = this.work.next();
     const now = performance.now();
     this.spent += now - began;
-    this.nextStep = now + Math.max(PAUSE, done ? Math.min(REST * this.spent, LONGEST_REST) : 0);
+    this.nextStep = now + Math.max(PAUSE, done && !hasReplaced ? Math.min(REST * this.spent, LONGEST_REST) : 0);
     if (done) [this.work, this.spent] = [undefined, 0];
     return now;
   }
 
-  private *reviewNext(): Generator<void, void> {
+  /** Returns whether it gave a body a new tree. */
+  private *reviewNext(): Generator<void, boolean> {
     const { waiting, scene } = this;
     let passed = 0;
     for (const [id, wasReached] of waiting) {
-      if (passed++ === MOST_PASSED) return;
+      if (passed++ === MOST_PASSED) return false;
       const mesh = this.meshOf(id);
       waiting.delete(id);
       if (!mesh) continue;
@@ -70,10 +71,11 @@ export class Upkeep {
       }
       const scaffold = yield* review(mesh);
       const latest = this.meshOf(id);
-      if (scaffold && latest?.deformable === mesh.deformable)
-        scene.setMesh(scene.indexOf(id) as number, latest.onScaffold(scaffold));
-      return;
+      if (!scaffold || latest?.deformable !== mesh.deformable) return false;
+      scene.setMesh(scene.indexOf(id) as number, latest.onScaffold(scaffold));
+      return true;
     }
+    return false;
   }
 
   private meshOf(id: BodyId): DeformedMesh | undefined {

@@ -24,9 +24,15 @@ const ITEM_COST = 0.5;
 const MOST_CUTS = 64;
 
 /** `boxes` has six numbers for each entry of `items`, and both are used up. */
-export function shapeTree(boxes: Float32Array, items: Uint32Array, leafSize: number, maxDepth: number): TreeShape {
-  Shaper.specimen ??= new Shaper(new Float32Array(0), new Uint32Array(0), 1);
-  return new Shaper(boxes, items, leafSize).shape(maxDepth);
+export function shapeTree(
+  boxes: Float32Array,
+  items: Uint32Array,
+  leafSize: number,
+  maxDepth: number,
+  isHasty = false,
+): TreeShape {
+  Shaper.specimen ??= new Shaper(new Float32Array(0), new Uint32Array(0), 1, false);
+  return new Shaper(boxes, items, leafSize, isHasty).shape(maxDepth);
 }
 
 function itemCost(boxes: Float32Array, at: number): number {
@@ -61,8 +67,8 @@ class Shaper {
   private readonly order: Uint32Array;
   private placed = 0;
 
-  constructor(boxes: Float32Array, items: Uint32Array, leafSize: number) {
-    this.splitter = new Splitter(boxes, items);
+  constructor(boxes: Float32Array, items: Uint32Array, leafSize: number, isHasty: boolean) {
+    this.splitter = new Splitter(boxes, items, isHasty);
     this.leafSize = leafSize;
     this.count = items.length;
     this.subcuts = new Int32Array(2 * items.length);

@@ -44,10 +44,11 @@ export class Splitter {
   private cutWay = 0;
   private cutBin = 0;
 
-  constructor(boxes: Float32Array, order: Uint32Array) {
+  /** If it `isHasty`, it cuts as for a huge mesh: twice as fast, for a tree that costs a few percent more. */
+  constructor(boxes: Float32Array, order: Uint32Array, isHasty = false) {
     this.boxes = boxes;
     this.order = order;
-    this.curve = order.length < HUGE ? undefined : (sharedCurve ??= new ZCurve()).cleared();
+    this.curve = order.length < HUGE && !isHasty ? undefined : (sharedCurve ??= new ZCurve()).cleared();
   }
 
   /** Returns where the run's second part begins. Runs come depth first. */
