@@ -130,7 +130,7 @@ function addMotion(bodies: Bodies, index: number, out: Float64Array, into: numbe
   }
 }
 
-/** These two have no branch to guess. They may be a rounding off, which the slack covers. */
+/** These two have no branch to guess. They may be off by a rounding of the larger, which the slack covers. */
 function greater(a: number, b: number): number {
   return (a + b + Math.abs(a - b)) / 2;
 }

@@ -6,8 +6,13 @@ import { Splitter } from './splitter.js';
 const PIECE = 2 ** 11;
 const LONG_RUN = 2 ** 13;
 
-/** A hasty `shapeTree` for the items 0, 1, 2 and so on, pausing every millisecond or two. It uses `boxes` up. */
-export function* shapeInSteps(boxes: Float32Array, leafSize: number, maxDepth: number): Generator<void, TreeShape> {
+/** `shapeTree` for the items 0, 1, 2 and so on, pausing every millisecond or two. It uses `boxes` up. */
+export function* shapeInSteps(
+  boxes: Float32Array,
+  leafSize: number,
+  maxDepth: number,
+  isHasty: boolean,
+): Generator<void, TreeShape> {
   const order = countingTo(boxes.length / 6);
   const splitter = new Splitter(boxes, order);
   const slots: number[] = [];
@@ -15,7 +20,7 @@ export function* shapeInSteps(boxes: Float32Array, leafSize: number, maxDepth: n
   function* shapeRun(from: number, to: number, levels: number): Generator<void, void> {
     // Or else lopsided cuts have left only just enough levels.
     if (to - from <= PIECE || to - from > leafSize * 8 ** (levels - 1)) {
-      const shape = shapeTree(boxes.subarray(6 * from, 6 * to), order.subarray(from, to), leafSize, levels, true);
+      const shape = shapeTree(boxes.subarray(6 * from, 6 * to), order.subarray(from, to), leafSize, levels, isHasty);
       order.set(shape.order, from);
       for (const kind of shape.slots) slots.push(kind);
       yield;

@@ -41,7 +41,7 @@ export class Deformable {
     const vertices = new Float32Array(positions);
     let whole = new Scaffold(octreeShape(rest.nodes), rest.numbers, indices);
     // A triangle without area may get some, and needs a place in the tree.
-    if (rest.solidCount < rest.numbers.length) whole = finish(rebuild(whole, vertices, false));
+    if (rest.solidCount < rest.numbers.length) whole = finish(rebuild(whole, vertices, 'new'));
     this.scaffold = whole.without(findFlaws(whole.indices, vertices).collapsed);
   }
 

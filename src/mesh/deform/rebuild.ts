@@ -14,19 +14,24 @@ const NODES_A_STEP = 2 ** 12;
 const LOOSEST_PATCHES = 1.5;
 
 /**
- * Returns a scaffold with all the triangles of `first`, in a tree that suits these vertices. For a mesh that `moves` on,
+ * Returns a scaffold with all the triangles of `first`, in a tree that suits these vertices. For a mesh that moves on,
  * it keeps the patches of `first` if it can. That is several times as quick, and the tree lasts longer: a leaf that mixed
- * the layers of a fold would be ruined as they slide.
+ * the layers of a fold would be ruined as they slide. Only a new mesh's tree is built without haste, since all its bodies
+ * start from it.
  */
-export function* rebuild(first: Scaffold, vertices: Float32Array, moves: boolean): Generator<void, Scaffold> {
+export function* rebuild(
+  first: Scaffold,
+  vertices: Float32Array,
+  state: 'new' | 'still' | 'moving',
+): Generator<void, Scaffold> {
   const { indices, numbers } = first;
   const patches = listPatches(first.slots);
   yield;
   const [boxes, area] = yield* boundRuns(indices, vertices, countingTo(numbers.length + 1));
   const [patchBoxes, patchArea] = yield* boundRuns(indices, vertices, patches.starts);
-  const { slots, order } = yield* moves && patchArea < LOOSEST_PATCHES * area
+  const { slots, order } = yield* state === 'moving' && patchArea < LOOSEST_PATCHES * area
     ? regroup(first, patches, patchBoxes)
-    : shapeInSteps(thicken(boxes), MAX_LEAF_SIZE, MAX_DEPTH);
+    : shapeInSteps(thicken(boxes), MAX_LEAF_SIZE, MAX_DEPTH, state !== 'new');
   yield;
   return first.reordered(slots, order);
 }
@@ -76,7 +81,7 @@ function* boundRuns(
 
 /** Shapes a tree over the patches, and makes each of its leaves a node. */
 function* regroup(first: Scaffold, { starts, shapes }: Patches, boxes: Float32Array): ReturnType<typeof shapeInSteps> {
-  const top = yield* shapeInSteps(boxes, 1, MAX_DEPTH - 1);
+  const top = yield* shapeInSteps(boxes, 1, MAX_DEPTH - 1, true);
   const slots = new Uint8Array(top.slots.length + 8 * shapes.length);
   const order = new Uint32Array(first.numbers.length);
   let [read, taken, written, placed] = [0, 0, 0, 0];

@@ -29,7 +29,7 @@ export function* review(mesh: DeformedMesh): Generator<void, Scaffold | undefine
   const state = mesh.hasSuccessor ? 'moving' : 'still';
   if (tried[state].some(isAlike)) return;
 
-  const fresh = yield* rebuild(first.whole, vertices, state === 'moving');
+  const fresh = yield* rebuild(first.whole, vertices, state);
   const freshCost = yield* costOf(fresh, vertices);
   trials.set(fresh, { still: [], moving: [], [state]: [freshCost] });
   if (freshCost < WORTH_KEEPING * cost) return fresh;
