@@ -4,6 +4,7 @@ import type { GpuSite } from '../backends/gpu/open-device.js';
 import { JsBackend } from '../backends/js/js-backend.js';
 import type { Meter } from '../backends/meter.js';
 import { Warnings } from '../base/warnings.js';
+import { DeformedMesh } from '../mesh/deform/deformed-mesh.js';
 import type { MeshData } from '../mesh/mesh-data.js';
 import { freeCopy } from '../search/wasm/wasm-filter.js';
 import { BodyRegistry } from './body-registry.js';
@@ -23,7 +24,11 @@ export class Engine {
     { backend, onDeviceLost }: WorldOptions,
   ) {
     this.insistsOnGpu = backend === 'gpu';
-    this.bodies.scene.meshes.releaseListeners.add(freeCopy);
+    const { releaseListeners, totals } = this.bodies.scene.meshes;
+    // A pending call may hold a mesh until its successor has gone too.
+    releaseListeners.add((mesh) =>
+      freeCopy(mesh, mesh instanceof DeformedMesh && mesh.hasSuccessor && totals.deformed > 0),
+    );
     if (!site) return;
     this.backend = new GpuBackend(this.bodies.scene, site, meter, {
       onLost: (info) => {

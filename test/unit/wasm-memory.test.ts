@@ -121,6 +121,44 @@ it('frees what skinned bodies share with the last of them', async () => {
   expect(new Set(sizes).size).toBe(1);
 });
 
+it('copies what skinned bodies share once, and not for each frame', async () => {
+  const { world, buildSkinned, lift, depth } = await setUpSkinned();
+  const { Heap } = await import('../../src/search/wasm/heap.js');
+  const body = world.addBody(buildSkinned());
+  const write = vi.spyOn(Heap.prototype, 'write');
+  for (const height of [1, 2, 3, 4]) {
+    lift(body, height);
+    expect(depth(height + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+  }
+  // The joints are its only 16-bit numbers.
+  expect(write.mock.calls.filter(([array]) => array instanceof Uint16Array)).toHaveLength(1);
+});
+
+it.each(['removed', 'destroyed'])('frees it when bodies are posed, never reached again, and %s', async (end) => {
+  const { world, createWorld, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
+  const other = await createWorld({ backend: 'cpu' });
+  other.addBody(buildSkinned());
+  const bodies = Array.from({ length: 20 }, () => world.addBody(buildSkinned()));
+  bodies.forEach((body, i) => lift(body, i));
+  for (let i = 0; i < 20; i++) expect(depth(i + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+  bodies.forEach((body, i) => lift(body, -i));
+  expect(megabytes()).toBeGreaterThan(36);
+  if (end === 'destroyed') world.destroy();
+  else for (const body of bodies) world.removeBody(body);
+  expect([depth(0.5, other), megabytes() < 12]).toEqual([0.5, true]);
+});
+
+it('frees the skin of a mesh that frames no longer reach', async () => {
+  const { world, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
+  const bodies = Array.from({ length: 8 }, () => world.addBody(buildSkinned()));
+  const sizes = bodies.map((reached) => {
+    for (const body of bodies) lift(body, body === reached ? 1 : -5);
+    expect(depth(1.25, world, 1)).toBeCloseTo(0.25, 5);
+    return megabytes();
+  });
+  expect(sizes.at(-1)).toBe(sizes[2]);
+});
+
 it('finds the gap between skinned bodies that a cast has fitted only in part', async () => {
   const { world, buildSkinned, lift, depth } = await setUpSkinned();
   const mesh = buildSkinned();

@@ -63,13 +63,15 @@ export class MeshCopies {
     return isDue ? (this.add(mesh)?.address ?? NO_COPY) : NO_COPY;
   }
 
-  free(mesh: MeshData): void {
+  free(mesh: MeshData, change: Exclude<Change, 'added'>): void {
     this.losses.delete(mesh);
+    if (change === 'outdated') this.sharedArrays.endFrame();
+    else if (this.sharedArrays.freeIdle()) this.onChange(change);
     const copy = this.copies.get(mesh);
     if (!copy) return;
     this.copies.delete(mesh);
     this.collected.unregister(copy);
-    this.giveBack(copy, mesh instanceof DeformedMesh && mesh.hasSuccessor ? 'outdated' : 'freed');
+    this.giveBack(copy, change);
   }
 
   private add(mesh: MeshData): Copy | undefined {
@@ -103,14 +105,7 @@ export class MeshCopies {
   private writeDeformed(mesh: DeformedMesh): Copy | undefined {
     const { heap, sharedArrays } = this;
     const { scaffold, vertices } = mesh.form;
-    const { skin } = mesh.deformable;
-    // All but the first two are held for the next body's `form`.
-    const held = [
-      scaffold.indices,
-      scaffold.numbers,
-      scaffold.whole.indices,
-      ...(skin ? [skin.rest, skin.weights, skin.joints] : []),
-    ];
+    const held = [scaffold.indices, scaffold.numbers];
     const heldAt = sharedArrays.hold(held);
     if (!heldAt) return undefined;
     const toTriangles = 8 * COPY.size + scaffold.nodes.words.byteLength;
@@ -151,6 +146,7 @@ export class MeshCopies {
   private giveBack({ address, bytes, held }: Copy, change: Change): void {
     this.heap.give(address, bytes);
     this.sharedArrays.release(held);
+    if (change === 'freed') this.sharedArrays.freeIdle();
     this.onChange(change);
   }
 }

@@ -96,6 +96,6 @@ export function wasmFilter(): WasmFilter | undefined {
 }
 
 /** Never during a search. If another world still has the mesh, its next search copies it again. */
-export function freeCopy(mesh: MeshData): void {
-  shared?.copies.free(mesh);
+export function freeCopy(mesh: MeshData, isFollowed = false): void {
+  shared?.copies.free(mesh, isFollowed ? 'outdated' : 'freed');
 }
