@@ -1,7 +1,7 @@
 // The module `assembly/generated`: every record and number that TypeScript and AssemblyScript must agree on.
 
 import type { Layout } from '../src/base/record.ts';
-import { RESTING_TOUCH } from '../src/geometry/advance.ts';
+import { RESTING_TOUCH, SLIDING_TOUCH } from '../src/geometry/advance.ts';
 import { SLIVER } from '../src/geometry/nearest.ts';
 import { GAP_WEIGHT, INVERSE, LINEAR, SPAN, TRANSLATION } from '../src/geometry/pose.ts';
 import { DETERMINANT_ERROR, UNDERFLOW } from '../src/geometry/predicates.ts';
@@ -15,7 +15,7 @@ import { GRID_CELLS, GRID_PAD, SMALLEST_CELL } from '../src/tree/node-layout.ts'
 import { TRIANGLE } from '../src/tree/octree.ts';
 import { DONE } from '../src/tree/walk.ts';
 
-const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY } = shared;
+const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY, CANDIDATE, MOST_CANDIDATES } = shared;
 const { RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST, LEAST_SIZE, GREATEST_SIZE } = shared;
 
 /** The module goes by addresses, so its offsets count bytes. */
@@ -42,12 +42,13 @@ const POSE = {
 };
 
 export const sharedAssembly = [
-  ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE }),
+  ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
   ...constants('i32', { DONE, MAX_DEPTH, RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST }),
-  ...constants('i32', { ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
+  ...constants('i32', { MOST_CANDIDATES, ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
   ...constants('f32', { LAST_CELL, GRID_CELLS, GRID_PAD, SMALLEST_CELL, LEAST_SIZE, GREATEST_SIZE }),
-  ...constants('f64', { RESTING_TOUCH, FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),
+  ...constants('f64', { RESTING_TOUCH, SLIDING_TOUCH }),
+  ...constants('f64', { FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),
 ].join('\n');
 
 /** The first byte that the compiler may use. */

@@ -1,25 +1,28 @@
 import { add, loadScaled, loadVector, loadWay, size, splat, times } from '../base/lanes';
 import { loadWord } from '../base/words';
 import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY, ON_REQUEST } from '../generated';
-import { POSE, RESTING_TOUCH, UNDECIDED } from '../generated';
+import { POSE, RESTING_TOUCH, SLIDING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
 import { fetchCopy } from '../scene';
 import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
 import { MESH_WALK_BYTES, MeshWalk } from '../tree/mesh-walk';
 import { sceneCache } from '../tree/scene-cache';
+import { Candidates } from './candidates';
 import { CrossingProbe } from './crossing';
 import { endOf, ignoredBy, marginMaskOf, maskOf, radiusOf, spineOf, startOf, storeOutcome } from './run';
 
 let mode = 0;
 let side = 0;
 let seesMotion = false;
+let listsCandidates = false;
 /** Half the length of a capsule's spine. */
 let spineReach: f64 = 0;
 const OWN_SPINE = memory.data(32, 16);
 
 /** For all the casts of a run. */
-export function flightRules(runMode: i32, runSide: i32, moving: bool, spine: f64): void {
+export function flightRules(runMode: i32, runSide: i32, moving: bool, lists: bool, spine: f64): void {
+  listsCandidates = lists;
   spineReach = spine;
   mode = runMode;
   side = runSide;
@@ -33,18 +36,23 @@ export function halfSizesOf(cast: i32): v128 {
 }
 
 // Where a flight's parts lie after it in memory.
-const CROSSING: usize = 16;
+const CANDIDATES: usize = 16;
+const CROSSING = CANDIDATES + ((offsetof<Candidates>() + 15) & ~15);
 const MESH_WALK = CROSSING + ((offsetof<CrossingProbe>() + 15) & ~15);
 const BOX = MESH_WALK + MESH_WALK_BYTES;
 const BODY_WALK = BOX + ((offsetof<MovingBox>() + 15) & ~15);
 /** An odd number of cache lines, so that the flights spread over the cache. */
 export const FLIGHT_BYTES = ((BODY_WALK + BODY_WALK_BYTES + 63) & ~63) | 64;
 
-/** One cast on its way through the scene. It answers a clear miss or a segment's sure crossing, and leaves the rest undecided. */
+/** One cast on its way through the scene. It answers a clear miss or a segment's sure crossing, and leaves the rest to the solver. */
 @unmanaged
 export class Flight {
   private cast: i32;
   isOver: bool;
+
+  private get candidates(): Candidates {
+    return changetype<Candidates>(changetype<usize>(this) + CANDIDATES);
+  }
 
   get crossing(): CrossingProbe {
     return changetype<CrossingProbe>(changetype<usize>(this) + CROSSING);
@@ -65,6 +73,7 @@ export class Flight {
   begin(cast: i32): void {
     this.cast = cast;
     this.isOver = false;
+    this.candidates.begin(cast, spineReach);
     this.crossing.begin(mode === ANY || mode === ALL, side);
   }
 
@@ -116,7 +125,7 @@ export class Flight {
     const radius = radiusOf(cast) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
     this.crossing.carry(startOf(cast), endOf(cast), row + BODY.map);
     this.meshWalk.start(copy);
-    if (radius > 0) return this.mayTouch(row, radius, copy) && this.giveUp();
+    if (radius > 0) return !this.sweep(body, row, radius, copy) && this.giveUp();
     return this.crossing.enter(body, copy) || this.giveUp();
   }
 
@@ -130,9 +139,20 @@ export class Flight {
   /** Returns false for a clear miss, whose outcome is to be written over. */
   writeOutcome(place: i32): bool {
     const crossing = this.crossing;
-    const isOpen = (<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL));
-    storeOutcome(place, this.cast, select(UNDECIDED, crossing.body, isOpen), crossing.triangle, crossing.fraction);
-    return <bool>((<i32>crossing.isUndecided) | (<i32>(crossing.fraction < Infinity)));
+    const count = this.candidates.count;
+    const isCrossed = <i32>(crossing.fraction < Infinity);
+    const needsSearch = (<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL));
+    const needsSolver = needsSearch | (<i32>(count > 0));
+    const covered = select(-Infinity, this.candidates.covered, needsSearch | isCrossed);
+    const body = select(UNDECIDED, crossing.body, needsSolver);
+    storeOutcome(
+      place,
+      this.cast,
+      body,
+      select(count, crossing.triangle, needsSolver),
+      select(covered, crossing.fraction, needsSolver),
+    );
+    return <bool>((<i32>crossing.isUndecided) | isCrossed | (<i32>(count > 0)));
   }
 
   /** Returns false, since it does not go on. */
@@ -141,19 +161,33 @@ export class Flight {
     return false;
   }
 
-  /** Whether a sphere or a capsule may come within the solver's tolerance of any triangle. */
-  private mayTouch(row: usize, radius: f64, copy: usize): bool {
+  /** Lists the triangles that a sphere or a capsule may touch first. Returns false if the solver must search instead. */
+  private sweep(body: i32, row: usize, radius: f64, copy: usize): bool {
+    const candidates = this.candidates;
+    if (!this.aimSweep(row, radius, copy)) return false;
+    while (true) {
+      sweepProbe.limit = this.crossing.limit;
+      const triangle = this.meshWalk.next<SweepProbe>(sweepProbe);
+      if (triangle === 0) return true;
+      // The probe's lengths are too short in a squeezed body, and its guesses too early.
+      if (!listsCandidates || load<f64>(row, BODY.isEven) === 0) return false;
+      const farthest = candidates.farthest;
+      if (!candidates.add(body, this.meshWalk.indexOf(triangle), radius, this.crossing)) return false;
+      if (candidates.farthest < farthest && !this.aimSweep(row, radius, copy)) return false;
+    }
+  }
+
+  /** With the solver's tolerances. Returns whether float32 will do. */
+  private aimSweep(row: usize, radius: f64, copy: usize): bool {
     const crossing = this.crossing;
     const length = abs(this.travelAlong(0)) + abs(this.travelAlong(1)) + abs(this.travelAlong(2));
-    const tolerance =
-      RESTING_TOUCH * (radius + spineReach + load<f64>(row, BODY.sphere + 24) + length) + load<f64>(row, BODY.slack);
-    const reach = radius + 2 * tolerance;
+    const sizes = radius + spineReach + load<f64>(row, BODY.sphere + 24);
+    const tolerance = RESTING_TOUCH * (sizes + length) + load<f64>(row, BODY.slack);
+    const reach = min(radius, this.candidates.farthest + SLIDING_TOUCH * sizes) + 2 * tolerance;
     const half = loadScaled(row + BODY.map + POSE.span, reach);
     const weights = row + BODY.map + POSE.gapWeight;
     const spine = spineReach > 0 ? carried(spineOf(this.cast), row + BODY.map + POSE.inverse) : splat(0);
-    if (!sweepProbe.aimCapsule(crossing.originIn(copy), crossing.way, spine, half, reach, weights, copy)) return true;
-    sweepProbe.limit = crossing.limit;
-    return this.meshWalk.next<SweepProbe>(sweepProbe) !== 0;
+    return sweepProbe.aimCapsule(crossing.originIn(copy), crossing.way, spine, half, reach, weights, copy);
   }
 
   private travelAlong(axis: usize): f64 {

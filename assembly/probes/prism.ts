@@ -80,6 +80,11 @@ export class Prism {
     return dots(this.x, this.y, this.z, point);
   }
 
+  /** How far the origin is outside each slab. */
+  get gaps(): v128 {
+    return greater(this.low, f32x4.neg(this.high));
+  }
+
   /** A bound on the squared distance to anything whose heights lie between `low` and `high`. */
   squaredGapTo(low: v128, high: v128): f32 {
     const gaps = positive(greater(sub(low, this.high), sub(this.low, high)));

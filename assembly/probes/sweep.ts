@@ -16,6 +16,10 @@ const ERROR: f32 = 32 * ROUNDING;
 /** A sphere is told from the box round it in the nodes whose cells are less than this share of its radius. */
 const FINE: f32 = 1.0 / 32;
 const ADVANCES = 6;
+/** A capsule's radius is padded by up to five errors. The rest is for how far the solver's distance may lean. */
+const DISTANCE_ERROR: f32 = 7 * ERROR;
+/** A guess lets the shape go this much further in, which is more than the bounds are padded by. */
+const GUESS_DEPTH: f32 = 16 * ERROR;
 
 /** A box, a sphere or a capsule that moves along a line, against a mesh. */
 @unmanaged
@@ -36,6 +40,13 @@ export class SweepProbe extends Slabs {
   /** 0 for a box. */
   private fineCell: f32;
   private hasSpine: bool;
+  /** For the triangle last accepted: a round shape touches it no sooner than this, and likely by `likelyTime`. */
+  earliest: f32;
+  likelyTime: f32;
+  /** If it may touch at the start: how far it then is outside the planes that were tried. It is negative inside. */
+  private clearance: f32;
+  /** What a length in the world is scaled by. */
+  private unit: f64;
 
   /** In the mesh's stored space. These return whether float32 will do. */
   aimBox(origin: v128, travel: v128, half: v128, copy: usize): bool {
@@ -54,7 +65,7 @@ export class SweepProbe extends Slabs {
     const whole = add(add(half, times(size(spine), 1 + ERROR)), cornerError(copy));
     const isModerate = this.aimSlabs(origin, travel, whole, gridOf(rootOf(copy)), false);
     const heaviest = max(max(load<f64>(weights), load<f64>(weights, 8)), load<f64>(weights, 16));
-    const unit = 1 / (heaviest * <f64>first(this.magnitude(origin)));
+    const unit = (this.unit = 1 / (heaviest * <f64>first(this.magnitude(origin))));
     this.measure(origin, loadScaled(weights, unit), cornerError(copy), <f32>(reach * unit));
     this.spine = mul(spine, this.weight);
     this.spineBox = size(this.spine);
@@ -67,6 +78,16 @@ export class SweepProbe extends Slabs {
     this.perLength = div(splat(1), mul(length, longest));
     this.fineCell = FINE * first(greatest(half));
     return isModerate && first(longest) > 1e-30 && first(greatest(this.half)) < ERROR / 2 && heaviest > 0;
+  }
+
+  /** For a triangle that may be touched at the start: a bound in the world on its distance from the centre or the spine. */
+  get leastDistance(): f64 {
+    return max(<f64>(this.clearance + first(this.radius) - DISTANCE_ERROR), 0) / this.unit;
+  }
+
+  /** The distance is likely less than this over its bound. */
+  get distanceDoubt(): f64 {
+    return GUESS_DEPTH / this.unit;
   }
 
   test(node: usize): u32 {
@@ -85,14 +106,16 @@ export class SweepProbe extends Slabs {
     const width = add(girth, times(greatest(size(this.way)), ERROR));
     const entry = prism.entryOf(f32x4.neg(girth), girth, sub(after, width), add(after, width), this.limit);
     if (entry === NEVER) return false;
-    return this.fineCell === 0 || this.mayTouchFrom(entry, xsOf(a, b, c), ysOf(a, b, c), zsOf(a, b, c));
+    this.clearance = f32x4.extract_lane(sub(prism.gaps, girth), 3);
+    const faceClosing = f32x4.extract_lane(size(after), 3);
+    return this.fineCell === 0 || this.mayTouchFrom(entry, faceClosing, xsOf(a, b, c), ysOf(a, b, c), zsOf(a, b, c));
   }
 
   /**
    * A round shape's slabs have corners that it lacks. This advances it to the plane that parts it from the nearest edge, a few
    * times. Any plane gives a true bound, so rounding in the choice of one does no harm.
    */
-  private mayTouchFrom(time: f32, xs: v128, ys: v128, zs: v128): bool {
+  private mayTouchFrom(time: f32, faceClosing: f32, xs: v128, ys: v128, zs: v128): bool {
     const edgesX = sub(rotated(xs), xs);
     const edgesY = sub(rotated(ys), ys);
     const edgesZ = sub(rotated(zs), zs);
@@ -128,7 +151,7 @@ export class SweepProbe extends Slabs {
       }
       const squared = squares(x, y, z);
       const nearest = least(squared);
-      if (!(first(nearest) > ERROR * ERROR)) return true;
+      if (!(first(nearest) > ERROR * ERROR)) break;
       const lane = 4 * ctz(i32x4.bitmask(f32x4.eq(squared, nearest)));
       const pick = i32x4.splat(0x03020100 + 0x01010101 * lane);
       const length = f32x4.sqrt(nearest);
@@ -138,10 +161,21 @@ export class SweepProbe extends Slabs {
       const heights = add(add(mul(xs, awayX), mul(ys, awayY)), mul(zs, awayZ));
       const firstGap = -first(add(add(greatest(heights), size(dots(awayX, awayY, awayZ, spine))), this.radius));
       const closing = creep - first(dots(awayX, awayY, awayZ, this.way));
-      if (!(firstGap > time * closing + ERROR)) return true;
+      const gap = firstGap - time * closing;
+      if (!(gap > ERROR)) {
+        if (firstGap > this.clearance) this.clearance = firstGap;
+        // Well past the edge's plane, it is over the face.
+        return this.expect(time, gap > -GUESS_DEPTH ? closing : faceClosing);
+      }
       if (firstGap > first(this.limit) * closing) return false;
       time = firstGap / closing;
     }
+    return this.expect(time, 0);
+  }
+
+  private expect(time: f32, closing: f32): bool {
+    this.earliest = time;
+    this.likelyTime = closing > 0 ? time + GUESS_DEPTH / closing : Infinity;
     return true;
   }
 

@@ -22,8 +22,16 @@ const AT_LEAVES = memory.data(GROUP * <i32>ITEM + 4, 4);
 const FETCHED = memory.data(4, 4);
 
 /** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
-export function runCasts(count: i32, mode: i32, side: i32, moving: bool, isOneBody: bool, bodyCount: i32): i32 {
-  flightRules(mode, side, moving, load<f64>(MEMORY.run + RUN.spineReach));
+export function runCasts(
+  count: i32,
+  mode: i32,
+  side: i32,
+  moving: bool,
+  lists: bool,
+  isOneBody: bool,
+  bodyCount: i32,
+): i32 {
+  flightRules(mode, side, moving, lists, load<f64>(MEMORY.run + RUN.spineReach));
   let outcomes = 0;
   const chosen = sieve(count, bodyCount);
   for (let first = 0; first < chosen; first += GROUP) {

@@ -1,18 +1,19 @@
-// Nearly every cast is a clear miss or a sure crossing. WebAssembly answers those a run at a time, with no call for each.
+// Nearly every cast is a clear miss or a sure crossing. WebAssembly answers those a run at a time, with no call for each,
+// and lists the few triangles that a sphere or a capsule may touch first.
 
 import { MAX_RESULTS } from '../../base/limits.js';
 import { RESTING_TOUCH } from '../../geometry/advance.js';
 import { Core, POINT } from '../../geometry/convex/core.js';
 import type { SceneView } from '../../scene/scene.js';
-import { MEMORY, OUTCOMES, RUN, RUN_LENGTH, UNDECIDED } from '../../search/wasm/layout.js';
+import { CANDIDATE, MEMORY, MOST_CANDIDATES, OUTCOMES, RUN, RUN_LENGTH, UNDECIDED } from '../../search/wasm/layout.js';
 import type { WasmFilter } from '../../search/wasm/wasm-filter.js';
 import type { Heap } from '../../search/wasm/heap.js';
 import type { HitList } from '../items/hit-list.js';
 import type { PerQuery } from '../items/read.js';
-import { searchItem } from '../items/settle.js';
 import type { ItemSolver } from '../items/solver.js';
 import { MODES, SIDES } from '../kernel-layout.js';
-import type { CastBatch } from './read.js';
+import { recordsSuffice } from '../settling.js';
+import { isPicky, type CastBatch } from './read.js';
 
 type Column = Float32Array | Float64Array | Uint32Array;
 
@@ -43,6 +44,7 @@ export function searchRun(
     MODES[batch.mode],
     SIDES[batch.side],
     batch.moving,
+    listsCandidates(batch),
     isOneBody(scene),
     scene.tree.bodyCount,
   );
@@ -52,9 +54,31 @@ export function searchRun(
   else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
   for (let i = 0; i < outcomes; i++) {
     if (!batch.blocking) i = takeHits(wasm.heap, i, outcomes, from, hits);
-    if (i < outcomes) searchItem(solver, from + wasm.heap.words[CASTS + i]);
+    if (i < outcomes) solveOutcome(wasm.heap, i, from, solver);
   }
   return from + count;
+}
+
+/** For the first touch of a shape that the module sweeps as it is. Its guesses know nothing of `side` and `blocking`. */
+function listsCandidates(batch: CastBatch): boolean {
+  return batch.mode === 'closest' && (batch.hull === POINT || batch.hull.isSegment) && !isPicky(batch);
+}
+
+function solveOutcome(heap: Heap, outcome: number, from: number, solver: ItemSolver): void {
+  // Only a search can grow the memory: a candidate's mesh has been skinned for its copy.
+  const { words, doubles } = heap;
+  const cast = words[CASTS + outcome];
+  const isListed = words[BODIES + outcome] === UNDECIDED;
+  const covered = isListed ? doubles[MEMORY.outcomes + OUTCOMES.fractions + outcome] : -Infinity;
+  const first = 2 * MEMORY.candidates + CANDIDATE.size * MOST_CANDIDATES * cast;
+  solver.begin(from + cast);
+  // The last is the likeliest, and its touch cuts the other tests short.
+  for (let i = isListed ? words[TRIANGLES + outcome] - 1 : -1; i >= 0; i--) {
+    const at = first + CANDIDATE.size * i;
+    solver.consider(words[at + CANDIDATE.body], words[at + CANDIDATE.triangle]);
+  }
+  if (!recordsSuffice('closest', solver.key, covered)) solver.search();
+  solver.finish();
 }
 
 /** A world that is one level has no use for a broad phase. */

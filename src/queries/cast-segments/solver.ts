@@ -85,7 +85,7 @@ export class CastSolver implements ItemSolver {
 
   searchRun(from: number, to: number): number | undefined {
     const { batch } = this;
-    // The module answers a shape only if it misses, and a lone one mostly doesn't.
+    // A lone shape mostly hits soon, and setting up a run for it costs what the run would save.
     if (batch.count === 1 && (batch.hasRadius || batch.hull !== POINT)) return undefined;
     const wasm = wasmFilter();
     return wasm && searchRun(wasm, this, batch, this.scene, from, to);

@@ -7,7 +7,7 @@ export interface LinkedRecords {
   readonly count: number;
   readonly words: Uint32Array;
   readonly keys: Float32Array;
-  /** For each item, its last record. For each record, its item's record before it. */
+  /** For each item, its last record. For each record, its item's record before it, until that item is settled. */
   readonly latest: Int32Array;
   readonly earlier: Int32Array;
 }

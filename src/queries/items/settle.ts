@@ -18,7 +18,7 @@ export function solveItems(solver: ItemSolver, count: number, mode: Mode, findin
 }
 
 /** Returns the next item. */
-export function searchItem(solver: ItemSolver, item: number): number {
+function searchItem(solver: ItemSolver, item: number): number {
   solver.begin(item);
   solver.search();
   solver.finish();
@@ -30,7 +30,7 @@ function search(solver: ItemSolver, from: number, to: number): void {
 }
 
 function settle(solver: ItemSolver, mode: Mode, found: LinkedRecords): number {
-  const { from, to, words, keys, latest, earlier } = found;
+  const { from, to, words, latest } = found;
   solver.hits.reserve(mode === 'all' ? found.count : Math.min(to - from, found.count));
   let rechecked = 0;
   for (let item = from; item < to; item++) {
@@ -40,21 +40,38 @@ function settle(solver: ItemSolver, mode: Mode, found: LinkedRecords): number {
     solver.begin(item);
     // A thread's records are in order, and giving up is the last thing that it does.
     const wasGivenUp = words[last * RECORD.size + RECORD.tagged] >>> KIND_SHIFT === GIVEN_UP;
-    let isRechecked = false;
-    let limit = Infinity;
-    for (let record = last; record >= 0 && !wasGivenUp; record = earlier[record] - 1) {
-      const at = record * RECORD.size;
-      const kind = words[at + RECORD.tagged] >>> KIND_SHIFT;
-      if (kind === SURE || kind === ROUGH)
-        solver.accept(words[at + RECORD.body], words[at + RECORD.triangle], keys, at + RECORD.high);
-      else solver.consider(words[at + RECORD.body], words[at + RECORD.triangle]);
-      if (kind === LIKELY) limit = Math.min(limit, keys[at + RECORD.high]);
-      isRechecked ||= kind === DOUBTFUL || (kind === SURE && mode !== 'all' && earlier[last] !== 0);
-    }
-    const mustSearch = wasGivenUp || !recordsSuffice(mode, solver.key, limit);
-    if (mustSearch) solver.search();
+    if (wasGivenUp) solver.search();
+    if (wasGivenUp || settleRecords(solver, mode, found, last)) rechecked++;
     solver.finish();
-    if (mustSearch || isRechecked) rechecked++;
   }
   return rechecked;
+}
+
+/** For the item at hand, whose last record is `last`. Returns whether it counts as rechecked. */
+function settleRecords(solver: ItemSolver, mode: Mode, { words, keys, earlier }: LinkedRecords, last: number): boolean {
+  const hasRivals = mode !== 'all' && earlier[last] !== 0;
+  let isRechecked = false;
+  let limit = Infinity;
+  let doubtful = -1;
+  for (let record = last, next; record >= 0; record = next) {
+    next = earlier[record] - 1;
+    const at = record * RECORD.size;
+    const kind = words[at + RECORD.tagged] >>> KIND_SHIFT;
+    if (kind === DOUBTFUL) {
+      earlier[record] = doubtful + 1;
+      doubtful = record;
+    } else if (kind === SURE || kind === ROUGH) {
+      solver.accept(words[at + RECORD.body], words[at + RECORD.triangle], keys, at + RECORD.high);
+    } else solver.consider(words[at + RECORD.body], words[at + RECORD.triangle]);
+    if (kind === LIKELY) limit = Math.min(limit, keys[at + RECORD.high]);
+    isRechecked ||= kind === DOUBTFUL || (kind === SURE && hasRivals);
+  }
+  // These are now linked in the order of the walk, which meets the nearest first. Its hit cuts the other tests short.
+  for (; doubtful >= 0; doubtful = earlier[doubtful] - 1) {
+    const at = doubtful * RECORD.size;
+    solver.consider(words[at + RECORD.body], words[at + RECORD.triangle]);
+  }
+  if (recordsSuffice(mode, solver.key, limit)) return isRechecked;
+  solver.search();
+  return true;
 }

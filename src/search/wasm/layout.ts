@@ -51,7 +51,11 @@ export const RUN = defineRecord({
   /** Their length, or 0 for any other cast. */
   spineReach: 1,
 });
-/** What came of the casts that are no clear misses, by column: a hit, or UNDECIDED for a body. All but the fractions are words. */
+/**
+ * What came of the casts that are no clear misses, by column: a hit, or UNDECIDED for a body. All but the fractions are
+ * words. An undecided cast has the count of its candidates for a triangle, and for a fraction the key up to which they
+ * hold every touch.
+ */
 export const OUTCOMES = defineRecord({
   casts: RUN_LENGTH,
   bodies: RUN_LENGTH,
@@ -59,6 +63,9 @@ export const OUTCOMES = defineRecord({
   fractions: RUN_LENGTH,
 });
 export const UNDECIDED = -1;
+/** In words, and moved as one vector. Each cast of a run has room for MOST_CANDIDATES. */
+export const CANDIDATE = defineRecord({ body: 1, triangle: 1, leastKey: 1, unused: 1 });
+export const MOST_CANDIDATES = 16;
 
 /**
  * The module keeps the bodies and the nodes of the body tree that it has asked for, each in the one place that its
@@ -93,6 +100,7 @@ export const MEMORY = defineRecord({
   desk: 128,
   run: RUN.size,
   outcomes: OUTCOMES.size,
+  candidates: (RUN_LENGTH * MOST_CANDIDATES * CANDIDATE.size) / 2,
   nodes: CACHED_NODES * CACHED_NODE.size,
   bodies: CACHED_BODIES * CACHED_BODY.size,
 });

@@ -22,7 +22,15 @@ export interface Exports {
   nextNearerPair(): number;
   startMovingPair(copyA: number, copyB: number): number;
   nextMovingPair(): number;
-  runCasts(count: number, mode: number, side: number, moving: boolean, isOneBody: boolean, bodyCount: number): number;
+  runCasts(
+    count: number,
+    mode: number,
+    side: number,
+    moving: boolean,
+    lists: boolean,
+    isOneBody: boolean,
+    bodyCount: number,
+  ): number;
 }
 
 export interface Imports {

@@ -211,6 +211,25 @@ testBackends('large spheres that sink slowly onto a fine floor touch it on time'
   expect(hits.rechecked).to.be.at.most(count / 2);
 });
 
+testBackends(
+  'a sphere or a capsule that skims either side of a floor hits where it gets to the plane',
+  async (world) => {
+    world.addBody(buildMesh(plate(50, 60)));
+    const upright = { points: [0, 0, -1, 0, 0, 1], radius: 4 };
+    const lastGaps = [-3e-6, -1e-6, -1e-8, 1e-8, 1e-6];
+    for (const options of [{ radius: 5 }, { shape: upright }]) {
+      for (const side of [1, -1]) {
+        const start = lastGaps.flatMap((_, i) => [-40, 7 * i, side * (5 + 1e-6)]);
+        const end = lastGaps.flatMap((gap, i) => [40, 3 * i, side * (5 + gap)]);
+        const { query, fraction } = await world.castSegments({ start, end, ...options });
+        expect([...query]).to.eql([0, 1, 2]);
+        // A touch is a gap of 2 × 10⁻¹⁰ here.
+        fraction.forEach((found, i) => expect(found).to.be.closeTo(1e-6 / (1e-6 - lastGaps[i]), 4e-4));
+      }
+    }
+  },
+);
+
 test('a large sphere that grazes a fine floor visits little that only its box reaches', async (t) => {
   const [world, countSteps] = await countingWorld(t);
   const cells = 200;
