@@ -14,6 +14,8 @@ export const BODY = defineRecord({
   mask: 1,
   margin: 1,
   meshSlot: 1,
+  /** A number from 1 that no other body has had. It changes with any of the above. */
+  edition: 1,
   /** 1 if it has a row among the motions. */
   moves: 1,
   /** At least how far float64 rounding may misplace its surface in the world. */

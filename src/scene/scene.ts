@@ -39,6 +39,7 @@ const motion = /* @__PURE__ */ new Motion();
 const start = /* @__PURE__ */ new Float64Array(POSE_SIZE);
 const end = /* @__PURE__ */ new Float64Array(POSE_SIZE);
 let revisions = 0;
+let editions = 0;
 const doubles = (buffer: ArrayBuffer): Float64Array => new Float64Array(buffer);
 
 /** The bodies, their meshes and the tree over them, as flat versioned tables. Its input is already checked. */
@@ -111,6 +112,7 @@ export class Scene implements SceneView {
     const row = this.edit(index);
     const { store } = this.rows.live;
     store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
+    store[row + BODY.edition] = ++editions;
     if (mesh instanceof DeformedMesh) {
       if (old instanceof DeformedMesh) old.hasSuccessor = true;
       this.upkeep.waiting.set(this.bodies.idOf(index), old instanceof DeformedMesh && old.isReached);
@@ -196,6 +198,7 @@ export class Scene implements SceneView {
     store[row + BODY.layers] = layers;
     store[row + BODY.mask] = mask;
     store[row + BODY.margin] = margin;
+    store[row + BODY.edition] = ++editions;
   }
 
   private storeMotion(index: number): void {

@@ -9,6 +9,7 @@ import { BODY_BYTES } from './capacity.js';
 import { DeviceUnavailable } from './faults.js';
 import { POSE, ROW_WORDS, STORED_MOTION, TO_BODIES, TRAITS } from './layout.js';
 import type { MeshStore } from './mesh-store.js';
+import { RigidMoves } from './rigid-moves.js';
 import { TableChanges } from './table-changes.js';
 import type { Uploader } from './uploader.js';
 
@@ -28,6 +29,7 @@ export class BodyMirror {
   /** The traits that the GPU has for the first `known` bodies, so that only those that differ go up. */
   private traits: Records = { words: new Uint32Array(0), floats: new Float32Array(0) };
   private known = 0;
+  private readonly rigidMoves = new RigidMoves();
   private newTraits = new Int32Array(0);
   private newTraitCount = 0;
   /** Room after the scene's bodies for those of trials, and for how many more jobs it is kept. */
@@ -63,17 +65,20 @@ export class BodyMirror {
     if (words !== this.traits.words) this.traits = { words, floats: new Float32Array(words.buffer) };
     this.newTraits = fitted(this.newTraits, bodies.count);
     this.newTraitCount = 0;
+    this.rigidMoves.fit(bodies.count);
     recentSlots.fill(-1);
     for (let i = 0; i < count; i++) {
       const index = indices[i];
       const row = bodies.rowOf(index);
       const mesh = bodies.meshAt(row);
+      writePose(store, row, mesh, floats, uploader.reserve(TO_BODIES, POSE_ROWS * index, POSE_ROWS));
+      if (index < this.known && this.rigidMoves.keepsTraits(index, store, row)) continue;
+      this.rigidMoves.note(index, store, row);
       const slot = store[row + BODY.meshSlot] | 0;
       const recent = slot & (RECENT - 1);
       if (recentSlots[recent] !== slot) recentRows[recent] = mesh.isEmpty ? 0 : meshes.rowOf(mesh);
       recentSlots[recent] = slot;
       const meshRow = recentRows[recent];
-      writePose(store, row, mesh, floats, uploader.reserve(TO_BODIES, POSE_ROWS * index, POSE_ROWS));
       const isRevised = reviseTraits(store, row, mesh, meshRow, this.traits, TRAITS.size * index);
       if (isRevised || index >= this.known) this.newTraits[this.newTraitCount++] = index;
     }

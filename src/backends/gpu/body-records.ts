@@ -32,7 +32,7 @@ function originAlong(axis: number, poses: Float64Array, at: number, offset: Floa
   );
 }
 
-/** It is flat, since every move runs it. The inverse rounds as that of `derive` does. */
+/** It is flat, since every move runs it. The inverse is that of `derive` to within a rounding of float64. */
 export function writePose(
   rows: Float64Array,
   row: number,
@@ -56,15 +56,27 @@ export function writePose(
   const x = a * offset[0] + b * offset[1] + c * offset[2] + rows[map + TRANSLATION],
     y = d * offset[0] + e * offset[1] + f * offset[2] + rows[map + TRANSLATION + 1],
     z = g * offset[0] + h * offset[1] + i * offset[2] + rows[map + TRANSLATION + 2];
-  const det = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g);
+  const perVolume = 1 / (a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g));
   writeVector(floats, at + POSE.origin, x, y, z);
   writeVector(floats, at + POSE.originLow, x - Math.fround(x), y - Math.fround(y), z - Math.fround(z));
   writeVector(floats, toWorld, a, d, g);
   writeVector(floats, toWorld + 3, b, e, h);
   writeVector(floats, toWorld + 6, c, f, i);
-  writeVector(floats, toStored, (e * i - f * h) / det, (f * g - d * i) / det, (d * h - e * g) / det);
-  writeVector(floats, toStored + 3, (c * h - b * i) / det, (a * i - c * g) / det, (b * g - a * h) / det);
-  writeVector(floats, toStored + 6, (b * f - c * e) / det, (c * d - a * f) / det, (a * e - b * d) / det);
+  writeVector(floats, toStored, (e * i - f * h) * perVolume, (f * g - d * i) * perVolume, (d * h - e * g) * perVolume);
+  writeVector(
+    floats,
+    toStored + 3,
+    (c * h - b * i) * perVolume,
+    (a * i - c * g) * perVolume,
+    (b * g - a * h) * perVolume,
+  );
+  writeVector(
+    floats,
+    toStored + 6,
+    (b * f - c * e) * perVolume,
+    (c * d - a * f) * perVolume,
+    (a * e - b * d) * perVolume,
+  );
 }
 
 function writeVector(floats: Float32Array, at: number, x: number, y: number, z: number): void {
@@ -140,7 +152,8 @@ export function reviseTraits(
 }
 
 /** Half a rounding for storing the inverse, one for each product and two for the sum; none if the map only swaps axes. */
-function countRoundings(rows: Float64Array, map: number): number {
+export function countRoundings(rows: Float64Array, map: number): number {
+  if (rows[map] * rows[map + 1] * rows[map + 2] * rows[map + 3] !== 0) return 3.5;
   let zeros = 0,
     ones = 0;
   for (let i = 0; i < 9; i++) {

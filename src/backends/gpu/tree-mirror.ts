@@ -9,6 +9,8 @@ import type { Uploader } from './uploader.js';
 const NODE_ROWS = NODE.size / ROW_WORDS;
 const ROWS_PER_NODE = NODE_ROWS + LINKS / ROW_WORDS;
 const FEW_NODES = 16;
+/** In records. It fits the uploader's rows many times. */
+const LONGEST_RUN = 1024;
 
 /** The GPU's copy of the body tree: its nodes, then their links, which a refit leaves as they are. */
 export class TreeMirror {
@@ -52,12 +54,13 @@ function sendChanges(
   const { indices, count } = changes;
   for (let i = 0, run; i < count; i += run) {
     const index = indices[i];
-    const isWholePage =
-      index % PAGE_SIZE === 0 && i + PAGE_SIZE <= count && indices[i + PAGE_SIZE - 1] === index + PAGE_SIZE - 1;
-    run = isWholePage ? PAGE_SIZE : 1;
-    const from = table.placeOf(index) * size;
+    const place = table.placeOf(index);
+    const most = Math.min(count - i, LONGEST_RUN);
+    for (run = 1; run < most && indices[i + run] === index + run && table.placeOf(index + run) === place + run;) run++;
+    const from = place * size;
     const at = uploader.reserve(TO_NODES, firstRow + rows * index, rows * run);
-    if (isWholePage) words.set(source.subarray(from, from + size * run), at);
-    else for (let word = 0; word < size; word++) words[at + word] = source[from + word];
+    // A view is an object, which only a long copy is worth.
+    if (run >= PAGE_SIZE) words.set(source.subarray(from, from + size * run), at);
+    else for (let word = 0; word < size * run; word++) words[at + word] = source[from + word];
   }
 }
