@@ -148,6 +148,25 @@ it.each(['removed', 'destroyed'])('frees it when bodies are posed, never reached
   expect([depth(0.5, other), megabytes() < 12]).toEqual([0.5, true]);
 });
 
+it('frees it when a pending call outlasts the last body', async () => {
+  const { world, createWorld, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
+  const { Scene } = await import('../../src/scene/scene.js');
+  const add = vi.spyOn(Scene.prototype, 'add');
+  const bodies = Array.from({ length: 20 }, () => world.addBody(buildSkinned()));
+  const other = await createWorld({ backend: 'cpu' });
+  other.addBody(buildSkinned());
+  bodies.forEach((body, i) => lift(body, i));
+  for (let i = 0; i < 20; i++) expect(depth(i + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+  // As a call on a GPU does.
+  const [scene] = add.mock.contexts;
+  const version = scene.pin();
+  bodies.forEach((body, i) => lift(body, -i));
+  for (const body of bodies) world.removeBody(body);
+  expect([depth(0.5, other), megabytes() > 36]).toEqual([0.5, true]);
+  scene.unpin(version);
+  expect([depth(0.5, other), megabytes() < 12]).toEqual([0.5, true]);
+});
+
 it('frees the skin of a mesh that frames no longer reach', async () => {
   const { world, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
   const bodies = Array.from({ length: 8 }, () => world.addBody(buildSkinned()));

@@ -71,7 +71,10 @@ export class Deformable {
       if (y > box[4]) box[4] = y;
       if (z > box[5]) box[5] = z;
     }
-    return new DeformedMesh(this, basis, box, loops, () => vertices);
+    return new DeformedMesh(this, basis, box, (indices) => ({
+      vertices,
+      suspects: loops.listSuspects(indices, vertices),
+    }));
   }
 
   withJoints(matrices: ArrayLike<number>, basis: Scaffold, loops: VertexLoops): DeformedMesh {
@@ -82,8 +85,7 @@ export class Deformable {
       this,
       basis,
       skin.findBox(maps),
-      loops,
-      () => loops.skin(skin, maps) ?? skin.findVertices(maps),
+      (indices) => loops.skin(indices, skin, maps) ?? { vertices: skin.findVertices(maps) },
     );
   }
 }

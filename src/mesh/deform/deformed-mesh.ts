@@ -13,9 +13,14 @@ const LEAST_RADIUS = 2 ** -60;
 
 /** Faster forms of the loops over all of a mesh. Where one gives nothing, JavaScript does the work. */
 export interface VertexLoops {
-  skin(skin: Skin, maps: Float64Array): Float32Array<ArrayBuffer> | undefined;
-  /** The places of the triangles that may have flaws, rising. */
+  skin(indices: Uint32Array, skin: Skin, maps: Float64Array): Shaped | undefined;
   listSuspects(indices: Uint32Array, vertices: Float32Array): Int32Array | undefined;
+}
+
+export interface Shaped {
+  readonly vertices: Float32Array<ArrayBuffer>;
+  /** The places of the triangles that may have flaws, rising. Without it, all may. */
+  readonly suspects?: Int32Array | undefined;
 }
 
 /** What is worked out once a query reaches the mesh. */
@@ -47,8 +52,7 @@ export class DeformedMesh implements MeshData {
     readonly deformable: Deformable,
     readonly basis: Scaffold,
     readonly box: Float64Array,
-    private readonly loops: VertexLoops,
-    private readonly findVertices: () => Float32Array<ArrayBuffer>,
+    private readonly findShape: (indices: Uint32Array) => Shaped,
   ) {
     this.isEmpty = basis.numbers.length === 0;
     for (let axis = 0; axis < 3; axis++) this.centre[axis] = (box[axis] + box[3 + axis]) / 2;
@@ -103,13 +107,13 @@ export class DeformedMesh implements MeshData {
 
   /** The same shape under another tree. */
   onScaffold(scaffold: Scaffold): DeformedMesh {
-    return new DeformedMesh(this.deformable, scaffold, this.box, this.loops, this.findVertices);
+    return new DeformedMesh(this.deformable, scaffold, this.box, this.findShape);
   }
 
   private findForm(): Form {
-    const vertices = this.findVertices();
     const { indices } = this.basis.whole;
-    const { collapsed, slivers } = findFlaws(indices, vertices, this.loops.listSuspects(indices, vertices));
+    const { vertices, suspects } = this.findShape(indices);
+    const { collapsed, slivers } = findFlaws(indices, vertices, suspects);
     return { vertices, scaffold: this.basis.without(collapsed), slivers };
   }
 

@@ -6,16 +6,34 @@ import { wasmFilter, type WasmFilter } from './wasm-filter.js';
 const OVERRUN = 4;
 
 export const wasmLoops: VertexLoops = {
-  skin: ({ rest, weights, joints }, maps) =>
-    run([rest, weights, joints], maps, 4 * rest.length, ({ exports, heap }, mapsAt, out, at) => {
-      exports.skin(rest.length / 3, at[0], mapsAt, at[1], at[2], out);
-      return new Float32Array(heap.words.buffer, out, rest.length).slice();
+  skin: (indices, { rest, weights, joints }, maps) =>
+    run([indices, rest, weights, joints], maps, 4 * rest.length + suspectBytes(indices), (wasm, mapsAt, out, at) => {
+      wasm.exports.skin(rest.length / 3, at[1], mapsAt, at[2], at[3], out);
+      return {
+        vertices: new Float32Array(wasm.heap.words.buffer, out, rest.length).slice(),
+        suspects: suspectsOf(wasm, indices, at[0], out, out + 4 * rest.length),
+      };
     }),
   listSuspects: (indices, vertices) =>
-    run([indices], vertices, (4 * indices.length) / 3, ({ exports, heap }, verticesAt, out, at) =>
-      heap.words.slice(out / 4, out / 4 + exports.listSuspects(indices.length / 3, at[0], verticesAt, out)),
+    run([indices], vertices, suspectBytes(indices), (wasm, verticesAt, out, at) =>
+      suspectsOf(wasm, indices, at[0], verticesAt, out),
     ),
 };
+
+function suspectBytes(indices: Uint32Array): number {
+  return (4 * indices.length) / 3;
+}
+
+function suspectsOf(
+  wasm: WasmFilter,
+  indices: Uint32Array,
+  indicesAt: number,
+  verticesAt: number,
+  out: number,
+): Int32Array {
+  const count = wasm.exports.listSuspects(indices.length / 3, indicesAt, verticesAt, out);
+  return wasm.heap.words.slice(out / 4, out / 4 + count);
+}
 
 /** Gives `work` the addresses of a copy of `own`, of room for its output, and of `shared`. Undefined without room. */
 function run<Result>(
