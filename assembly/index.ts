@@ -2,7 +2,7 @@
 // It allocates nothing: each object is placed by `memory.data`, so its address is a constant.
 // The build inlines small functions that have no loop or call. `@inline` marks other hot ones.
 
-export { boundNodes, fitAllNodes } from './deform/refit';
+export { boundNodes, fitAllNodes, fitNode } from './deform/refit';
 export { skin } from './deform/skin';
 export { listSuspects } from './deform/suspects';
 export { nextBody, startMovingBox, startRestingBox } from './searches/bodies';

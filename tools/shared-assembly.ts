@@ -7,6 +7,7 @@ import { GAP_WEIGHT, INVERSE, LINEAR, SPAN, TRANSLATION } from '../src/geometry/
 import { DETERMINANT_ERROR, UNDERFLOW } from '../src/geometry/predicates.ts';
 import { FLOAT64_SLACK } from '../src/geometry/rounding.ts';
 import { FRACTION_ERROR } from '../src/geometry/segment-triangle.ts';
+import { JOINT_BOX } from '../src/mesh/deform/joint-boxes.ts';
 import { MODES, SIDES } from '../src/queries/kernel-layout.ts';
 import { BODY } from '../src/scene/bodies.ts';
 import * as shared from '../src/search/wasm/layout.ts';
@@ -15,7 +16,8 @@ import { GRID_CELLS, GRID_PAD, SMALLEST_CELL } from '../src/tree/node-layout.ts'
 import { TRIANGLE } from '../src/tree/octree.ts';
 import { DONE } from '../src/tree/walk.ts';
 
-const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY, CANDIDATE, MOST_CANDIDATES } = shared;
+const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, SKETCH, MEMORY, CANDIDATE, MOST_CANDIDATES } =
+  shared;
 const { RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST, LEAST_SIZE, GREATEST_SIZE } = shared;
 
 /** The module goes by addresses, so its offsets count bytes. */
@@ -42,8 +44,8 @@ const POSE = {
 };
 
 export const sharedAssembly = [
-  ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE }),
-  ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, MEMORY }),
+  ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE, JOINT_BOX }),
+  ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, SKETCH, MEMORY }),
   ...constants('i32', { DONE, MAX_DEPTH, RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST }),
   ...constants('i32', { MOST_CANDIDATES, ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
   ...constants('f32', { LAST_CELL, GRID_CELLS, GRID_PAD, SMALLEST_CELL, LEAST_SIZE, GREATEST_SIZE }),

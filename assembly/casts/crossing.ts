@@ -1,5 +1,6 @@
 import { both, dot, minus, pair, swapped } from '../base/doubles';
 import { narrowed } from '../base/lanes';
+import { loadWord } from '../base/words';
 import { BACK, COPY, DETERMINANT_ERROR, FRACTION_ERROR, FRONT, POSE, TRIANGLE, UNDERFLOW } from '../generated';
 import { trianglesOf } from '../tree/mesh-walk';
 import { INSIDE, Line, OUTSIDE } from '../probes/line';
@@ -133,7 +134,7 @@ export class CrossingProbe extends Line {
     this.isTied = fraction === this.fraction;
     this.fraction = fraction;
     this.body = this.bodyAtHand;
-    this.triangle = <i32>((triangle - trianglesOf(this.copy)) / TRIANGLE.size);
+    this.triangle = <i32>(loadWord(this.copy + COPY.firstPlace) + (triangle - trianglesOf(this.copy)) / TRIANGLE.size);
     this.setLimit(fraction + 4 * FRACTION_ERROR);
     return this.stopsAtFirst;
   }

@@ -118,11 +118,12 @@ export class Flight {
     const layers = loadWord(row + BODY.layers);
     if ((layers & maskOf(cast)) === 0) return false;
     if (load<f64>(row, BODY.id) === ignoredBy(cast)) return false;
-    if (load<f64>(cached, CACHED_BODY.copy) === ON_REQUEST) fetchCopy(body, cached);
-    const copy = loadWord(cached + CACHED_BODY.copy);
-    if (isSeenMoving(row) || copy === NO_COPY) return this.giveUp();
+    if (isSeenMoving(row)) return this.giveUp();
     const hasMargin = (layers & marginMaskOf(cast)) !== 0;
     const radius = radiusOf(cast) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
+    let copy = loadWord(cached + CACHED_BODY.copy);
+    if (copy === ON_REQUEST) copy = fetchCopy(body, cached, radius === 0 && mode !== ALL);
+    if (copy === NO_COPY) return this.giveUp();
     this.crossing.carry(startOf(cast), endOf(cast), row + BODY.map);
     this.meshWalk.start(copy);
     if (radius > 0) return !this.sweep(body, row, radius, copy) && this.giveUp();

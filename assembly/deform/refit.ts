@@ -5,17 +5,13 @@ import { add, greater, greatest, lesser, mul, div, splat, sub, times } from '../
 import { loadWord } from '../base/words';
 import { COPY, GRID_CELLS, GRID_PAD, NODE, OCTREE_DETAILS, SMALLEST_CELL, TRIANGLE } from '../generated';
 import { filledSlots, gridOf, innerSlots } from '../tree/node';
+import { sketchNode } from './sketch';
+import { HIGH_CORNER, isUnfitted, leaveUnfitted } from './unfitted';
 
 const ROW: usize = 16;
 /** By slot, the low and the high corner of a child's box. */
 const BOXES = memory.data(16 * <i32>ROW, 16);
-/** An unfitted node has a negative cell, its box's low corner for its own, and the high one in place of its sides. */
-const HIGH_CORNER = NODE.lowX;
 const INDEX_BYTES: usize = 12;
-
-export function isUnfitted(node: usize): bool {
-  return load<i32>(node, NODE.cell) < 0;
-}
 
 /** For a copy whose `count` nodes have all but their boxes. Afterwards the root is fitted. */
 export function boundNodes(copy: usize, count: i32): void {
@@ -41,8 +37,7 @@ export function boundNodes(copy: usize, count: i32): void {
       low = lesser(low, gridOf(child));
       high = greater(high, v128.load(child, HIGH_CORNER));
     }
-    v128.store(node, f32x4.replace_lane(low, 3, -1), NODE.corner);
-    v128.store(node, high, HIGH_CORNER);
+    leaveUnfitted(node, low, high);
   }
   fitNode(copy, root);
 }
@@ -54,6 +49,8 @@ export function fitAllNodes(copy: usize, count: i32): void {
 
 /** Writes an unfitted node's sides and its own triangles. Its children are unfitted too, since it comes before them. */
 export function fitNode(copy: usize, node: usize): void {
+  const sketch = loadWord(copy + COPY.sketch);
+  if (sketch !== 0) sketchNode(copy, sketch, node);
   const xyz = i32x4(-1, -1, -1, 0);
   const vertices = loadWord(copy + COPY.vertices);
   const triangleBits = load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits);
@@ -61,6 +58,8 @@ export function fitNode(copy: usize, node: usize): void {
   let child = copy + COPY.size + NODE.size * load<u32>(node, NODE.details + OCTREE_DETAILS.firstChild);
   let corner = loadWord(copy + COPY.indices) + INDEX_BYTES * first;
   let triangle = loadWord(copy + COPY.triangles) + TRIANGLE.size * first;
+  let least = splat(Infinity);
+  let most = splat(-Infinity);
   for (let rest = filledSlots(node); rest !== 0; rest &= rest - 1) {
     const slot = ctz(rest);
     let low = splat(Infinity);
@@ -84,8 +83,10 @@ export function fitNode(copy: usize, node: usize): void {
     }
     v128.store(2 * ROW * slot, low, BOXES);
     v128.store(2 * ROW * slot, high, BOXES + ROW);
+    least = lesser(least, low);
+    most = greater(most, high);
   }
-  layGrid(node, v128.and(gridOf(node), xyz), v128.and(v128.load(node, HIGH_CORNER), xyz));
+  layGrid(node, least, most);
 }
 
 /** Its fourth lane holds anything. */

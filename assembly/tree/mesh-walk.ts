@@ -1,5 +1,6 @@
 import { loadWord } from '../base/words';
-import { fitNode, isUnfitted } from '../deform/refit';
+import { fitNode } from '../deform/refit';
+import { isUnfitted } from '../deform/unfitted';
 import { COPY, NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
 import { Prism } from '../probes/prism';
 import { innerSlots } from './node';

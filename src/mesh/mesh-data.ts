@@ -31,6 +31,7 @@ export interface MeshData {
   readonly deformable: Deformable | undefined;
   /** The second and third corners are the caller's third and second. For a deformed mesh, ask the one at rest. */
   readonly clockwise?: boolean;
+  numberOf(triangle: number): number;
   /** Writes a triangle's nine numbers in the mesh's own space. */
   corners(triangle: number, out: Float64Array, into: number): void;
 }
@@ -81,6 +82,10 @@ export class RigidMesh implements MeshData {
       if (x * x + y * y + z * z > squared) squared = x * x + y * y + z * z;
     }
     this.radius = Math.sqrt(squared) * (1 + 4 * Number.EPSILON);
+  }
+
+  numberOf(triangle: number): number {
+    return this.numbers[triangle];
   }
 
   corners(triangle: number, out: Float64Array, into: number): void {

@@ -114,8 +114,8 @@ export class Scene implements SceneView {
     store[row + BODY.meshSlot] = this.meshes.acquire(mesh);
     store[row + BODY.edition] = ++editions;
     if (mesh instanceof DeformedMesh) {
-      if (old instanceof DeformedMesh) old.hasSuccessor = true;
-      this.upkeep.waiting.set(this.bodies.idOf(index), old instanceof DeformedMesh && old.isReached);
+      if (old instanceof DeformedMesh) old.handOver(mesh);
+      this.upkeep.waiting.set(this.bodies.idOf(index), mesh.reachedBefore > 0);
     }
     this.meshes.drop(old);
     this.bodies.writeStart(index, start);

@@ -8,6 +8,8 @@ import { translation } from '../support/transforms.js';
 const MEGABYTE = 2 ** 20;
 /** 20,000 triangles, which take over a megabyte in the module. */
 const FLOOR = plate(1, 100);
+/** Casts that have a skinned body copied whole, where one only sketches it. */
+const MANY = 100;
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -104,14 +106,14 @@ async function setUpSkinned() {
   return { ...context, buildSkinned, lift };
 }
 
-it('frees what skinned bodies share with the last of them', async () => {
+it.each([1, MANY])('frees what skinned bodies share with the last of them (%i casts)', async (casts) => {
   const { world, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
   const sizes = Array.from({ length: 8 }, () => {
     const mesh = buildSkinned();
     const bodies = [world.addBody(mesh), world.addBody(mesh)];
     bodies.forEach((body, i) => lift(body, i + 1));
-    expect(depth(2.25, world, 1)).toBeCloseTo(0.25, 5);
-    expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+    expect(depth(2.25, world, casts)).toBeCloseTo(0.25, 5);
+    expect(depth(1.5, world, casts)).toBeCloseTo(0.5, 5);
     world.removeBody(bodies[0]);
     // Somewhere else, so that more of its nodes are fitted after the other has gone.
     expect(world.castSegment([-0.7, -0.6, 3], [-0.7, -0.6, 1])?.fraction).toBeCloseTo(0.5, 5);
@@ -121,14 +123,14 @@ it('frees what skinned bodies share with the last of them', async () => {
   expect(new Set(sizes).size).toBe(1);
 });
 
-it('copies what skinned bodies share once, and not for each frame', async () => {
+it.each([1, MANY])('copies what skinned bodies share once, and not for each frame (%i casts)', async (casts) => {
   const { world, buildSkinned, lift, depth } = await setUpSkinned();
   const { Heap } = await import('../../src/search/wasm/heap.js');
   const body = world.addBody(buildSkinned());
   const write = vi.spyOn(Heap.prototype, 'write');
   for (const height of [1, 2, 3, 4]) {
     lift(body, height);
-    expect(depth(height + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+    expect(depth(height + 0.25, world, casts)).toBeCloseTo(0.25, 5);
   }
   // The joints are its only 16-bit numbers.
   expect(write.mock.calls.filter(([array]) => array instanceof Uint16Array)).toHaveLength(1);
@@ -140,7 +142,7 @@ it.each(['removed', 'destroyed'])('frees it when bodies are posed, never reached
   other.addBody(buildSkinned());
   const bodies = Array.from({ length: 20 }, () => world.addBody(buildSkinned()));
   bodies.forEach((body, i) => lift(body, i));
-  for (let i = 0; i < 20; i++) expect(depth(i + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+  for (let i = 0; i < 20; i++) expect(depth(i + 0.25, world, MANY)).toBeCloseTo(0.25, 5);
   bodies.forEach((body, i) => lift(body, -i));
   expect(megabytes()).toBeGreaterThan(36);
   if (end === 'destroyed') world.destroy();
@@ -156,7 +158,7 @@ it('frees it when a pending call outlasts the last body', async () => {
   const other = await createWorld({ backend: 'cpu' });
   other.addBody(buildSkinned());
   bodies.forEach((body, i) => lift(body, i));
-  for (let i = 0; i < 20; i++) expect(depth(i + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+  for (let i = 0; i < 20; i++) expect(depth(i + 0.25, world, MANY)).toBeCloseTo(0.25, 5);
   // As a call on a GPU does.
   const [scene] = add.mock.contexts;
   const version = scene.pin();
@@ -167,12 +169,12 @@ it('frees it when a pending call outlasts the last body', async () => {
   expect([depth(0.5, other), megabytes() < 12]).toEqual([0.5, true]);
 });
 
-it('frees the skin of a mesh that frames no longer reach', async () => {
+it.each([1, MANY])('frees the skin of a mesh that frames no longer reach (%i casts)', async (casts) => {
   const { world, buildSkinned, lift, depth, megabytes } = await setUpSkinned();
   const bodies = Array.from({ length: 8 }, () => world.addBody(buildSkinned()));
   const sizes = bodies.map((reached) => {
     for (const body of bodies) lift(body, body === reached ? 1 : -5);
-    expect(depth(1.25, world, 1)).toBeCloseTo(0.25, 5);
+    expect(depth(1.25, world, casts)).toBeCloseTo(0.25, 5);
     return megabytes();
   });
   expect(sizes.at(-1)).toBe(sizes[2]);
@@ -183,20 +185,36 @@ it('finds the gap between skinned bodies that a cast has fitted only in part', a
   const mesh = buildSkinned();
   const bodies = [world.addBody(mesh), world.addBody(mesh, { transform: translation(-1.9, -1.9, 0) })];
   bodies.forEach((body, i) => lift(body, 1 + i / 8));
-  expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+  expect(depth(1.5, world, MANY)).toBeCloseTo(0.5, 5);
   expect(world.immediate.findClearances({ within: 1 })[0].distance).toBeCloseTo(1 / 8, 5);
 });
 
 it('loses no skinned body when its memory runs out', async () => {
   const { world, buildSkinned, lift, depth } = await setUpSkinned();
   lift(world.addBody(buildSkinned()), 1);
-  expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+  expect(depth(1.5, world, MANY)).toBeCloseTo(0.5, 5);
   const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow').mockImplementation(() => {
     throw new RangeError('Maximum memory size exceeded');
   });
   for (const height of [2, 3, 4, 5]) {
     lift(world.addBody(buildSkinned()), height);
-    expect(depth(height + 0.25, world, 1)).toBeCloseTo(0.25, 5);
+    expect(depth(height + 0.25, world, MANY)).toBeCloseTo(0.25, 5);
   }
+  expect(grow).toHaveBeenCalled();
+});
+
+it('loses no skinned body when it has no room for a sketch', async () => {
+  const { world, buildSkinned, lift, depth } = await setUpSkinned();
+  const mesh = buildSkinned();
+  lift(world.addBody(mesh), 1);
+  expect(depth(1.5, world, 1)).toBeCloseTo(0.5, 5);
+  const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow').mockImplementation(() => {
+    throw new RangeError('Maximum memory size exceeded');
+  });
+  const heights = [2, 3, 4, 5, 6, 7, 8, 9];
+  for (const height of heights) lift(world.addBody(mesh), height);
+  const ends = (offset: number) => heights.flatMap((height) => [0.123, 0.456, height + offset]);
+  const { fraction } = world.immediate.castSegments({ start: ends(0.25), end: ends(-0.75) });
+  expect([...fraction]).toEqual(heights.map(() => expect.closeTo(0.25, 5)));
   expect(grow).toHaveBeenCalled();
 });

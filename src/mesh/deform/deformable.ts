@@ -4,6 +4,7 @@ import { CORNER_STEP, octreeShape } from '../../tree/octree.js';
 import type { MeshData } from '../mesh-data.js';
 import { DeformedMesh, type VertexLoops } from './deformed-mesh.js';
 import { findFlaws } from './flaws.js';
+import { boundJoints, type JointBoxes } from './joint-boxes.js';
 import { rebuild } from './rebuild.js';
 import { Scaffold } from './scaffold.js';
 import { Skin, type Influences } from './skin.js';
@@ -16,6 +17,8 @@ export class Deformable {
   readonly restVertices: Float64Array;
   readonly skin: Skin | undefined;
   readonly scaffold: Scaffold;
+  /** Those of the whole scaffold. */
+  readonly jointBoxes: JointBoxes | undefined;
 
   /** `indices` has three vertex numbers for each place of `rest`. */
   constructor(
@@ -43,12 +46,13 @@ export class Deformable {
     // A triangle without area may get some, and needs a place in the tree.
     if (rest.solidCount < rest.numbers.length) whole = finish(rebuild(whole, vertices, 'new'));
     this.scaffold = whole.without(findFlaws(whole.indices, vertices).collapsed);
+    this.jointBoxes = this.skin && boundJoints(whole, this.skin);
   }
 
   get byteLength(): number {
-    const { indices, used, restVertices, skin, scaffold } = this;
+    const { indices, used, restVertices, skin, scaffold, jointBoxes } = this;
     const arrays = [indices, used, restVertices, skin?.joints, skin?.weights, scaffold.slots, scaffold.nodes.words];
-    return arrays.reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
+    return [...arrays, jointBoxes?.boxes, jointBoxes?.ends].reduce((sum, array) => sum + (array?.byteLength ?? 0), 0);
   }
 
   withVertices(positions: ArrayLike<number>, basis: Scaffold, loops: VertexLoops): DeformedMesh {
@@ -86,6 +90,7 @@ export class Deformable {
       basis,
       skin.findBox(maps),
       (indices) => loops.skin(indices, skin, maps) ?? { vertices: skin.findVertices(maps) },
+      maps,
     );
   }
 }

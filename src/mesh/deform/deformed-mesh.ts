@@ -44,15 +44,21 @@ export class DeformedMesh implements MeshData {
   readonly arm: number;
   /** Set when its body takes other vertices, which will need the room that its copies leave. */
   hasSuccessor = false;
+  /** Whether a query has needed its form, and for how many of the body's meshes in a row before it one has. */
+  isReached = false;
+  reachedBefore = 0;
+  /** The work that its sketches have taken. */
+  sketchWork = 0;
   private knownForm: Form | undefined = undefined;
   private knownRigid: RigidMesh | undefined = undefined;
 
-  /** `basis` is the scaffold to use, unless other triangles turn out to have no area. */
+  /** `basis` is the scaffold to use, unless other triangles turn out to have no area. A skinned one has its joints' `maps`. */
   constructor(
     readonly deformable: Deformable,
     readonly basis: Scaffold,
     readonly box: Float64Array,
     private readonly findShape: (indices: Uint32Array) => Shaped,
+    readonly maps?: Float64Array,
   ) {
     this.isEmpty = basis.numbers.length === 0;
     for (let axis = 0; axis < 3; axis++) this.centre[axis] = (box[axis] + box[3 + axis]) / 2;
@@ -62,16 +68,18 @@ export class DeformedMesh implements MeshData {
     this.reach = this.arm = reach + LEAST_RADIUS;
   }
 
-  get isReached(): boolean {
-    return this.knownForm !== undefined;
-  }
-
   /** The best basis for the body's next vertices. */
   get latestScaffold(): Scaffold {
     return this.knownForm?.scaffold ?? this.basis;
   }
 
   get form(): Form {
+    this.isReached = true;
+    return this.formForUpkeep;
+  }
+
+  /** Looking at it is no sign that queries need it. */
+  get formForUpkeep(): Form {
     return (this.knownForm ??= this.findForm());
   }
 
@@ -100,14 +108,40 @@ export class DeformedMesh implements MeshData {
     return this.form.scaffold.solidCount;
   }
 
+  /**
+   * Its own places are known only with its form. So a triangle that a sketch found goes by its place in the first whole
+   * scaffold, plus this. Such a place is good for `numberOf` and `corners`.
+   */
+  get firstSketchPlace(): number {
+    return this.basis.numbers.length;
+  }
+
+  numberOf(triangle: number): number {
+    const sketched = triangle - this.firstSketchPlace;
+    return sketched < 0 ? this.numbers[triangle] : this.deformable.scaffold.whole.numbers[sketched];
+  }
+
   corners(triangle: number, out: Float64Array, into: number): void {
+    if (triangle >= this.firstSketchPlace) return this.skinCorners(triangle - this.firstSketchPlace, out, into);
     const { scaffold, vertices } = this.form;
     gatherCorners(scaffold.indices, vertices, triangle, out, into);
   }
 
   /** The same shape under another tree. */
   onScaffold(scaffold: Scaffold): DeformedMesh {
-    return new DeformedMesh(this.deformable, scaffold, this.box, this.findShape);
+    return new DeformedMesh(this.deformable, scaffold, this.box, this.findShape, this.maps);
+  }
+
+  /** For when its body takes `next` in its place. */
+  handOver(next: DeformedMesh): void {
+    this.hasSuccessor = true;
+    next.reachedBefore = this.isReached ? this.reachedBefore + 1 : 0;
+  }
+
+  private skinCorners(place: number, out: Float64Array, into: number): void {
+    const { skin, scaffold } = this.deformable;
+    for (let corner = 0; corner < 3; corner++)
+      skin?.writeVertex(this.maps as Float64Array, scaffold.whole.indices[3 * place + corner], out, into + 3 * corner);
   }
 
   private findForm(): Form {

@@ -16,7 +16,7 @@ const trials = /* @__PURE__ */ new WeakMap<Scaffold, { still: number[]; moving: 
 
 /** In short steps. Returns a better scaffold, if the mesh's own has decayed. */
 export function* review(mesh: DeformedMesh): Generator<void, Scaffold | undefined> {
-  const { vertices, scaffold } = mesh.form;
+  const { vertices, scaffold } = mesh.formForUpkeep;
   const { whole } = scaffold;
   const { restVertices, scaffold: first } = mesh.deformable;
   const tried = trials.get(whole) ?? { still: [yield* costOf(whole, new Float32Array(restVertices))], moving: [] };

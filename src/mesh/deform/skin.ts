@@ -48,9 +48,18 @@ export class Skin implements Influences {
     });
   }
 
+  get jointCount(): number {
+    return this.boxes.length / 6;
+  }
+
+  /** How far from 1 a vertex's total weight can be. */
+  get weightStray(): number {
+    return Math.max(1 - this.leastTotal, this.mostTotal - 1);
+  }
+
   /** A checked copy. */
   readJoints(matrices: ArrayLike<number>): Float64Array {
-    const needed = this.boxes.length / 6;
+    const needed = this.jointCount;
     checkArray('matrices', matrices);
     const { length } = matrices;
     if (length % 16 !== 0) throw new RangeError(`matrices has ${length} numbers, but must have 16 for each joint`);
@@ -98,31 +107,33 @@ export class Skin implements Influences {
     return box;
   }
 
-  /** assembly/deform/skin.ts must round just as this does. */
   findVertices(maps: Float64Array): Float32Array<ArrayBuffer> {
-    const { joints, weights, rest, used } = this;
-    const vertices = new Float32Array(rest.length);
-    for (let i = 0; i < used.length; i++) {
-      const vertex = used[i] | 0;
-      const x = rest[3 * vertex],
-        y = rest[3 * vertex + 1],
-        z = rest[3 * vertex + 2];
-      let sumX = 0,
-        sumY = 0,
-        sumZ = 0;
-      for (let at = INFLUENCES * vertex, end = at + INFLUENCES; at < end; at++) {
-        const weight = weights[at];
-        if (weight === 0) break;
-        const m = joints[at] << 4;
-        sumX += weight * (maps[m] * x + maps[m + 4] * y + maps[m + 8] * z + maps[m + 12]);
-        sumY += weight * (maps[m + 1] * x + maps[m + 5] * y + maps[m + 9] * z + maps[m + 13]);
-        sumZ += weight * (maps[m + 2] * x + maps[m + 6] * y + maps[m + 10] * z + maps[m + 14]);
-      }
-      vertices[3 * vertex] = sumX;
-      vertices[3 * vertex + 1] = sumY;
-      vertices[3 * vertex + 2] = sumZ;
-    }
+    const { used } = this;
+    const vertices = new Float32Array(this.rest.length);
+    for (let i = 0; i < used.length; i++) this.writeVertex(maps, used[i] | 0, vertices, 3 * used[i]);
     return vertices;
+  }
+
+  /** assembly/deform/skin.ts must round just as this does. */
+  writeVertex(maps: Float64Array, vertex: number, out: Float32Array | Float64Array, into: number): void {
+    const { joints, weights, rest } = this;
+    const x = rest[3 * vertex],
+      y = rest[3 * vertex + 1],
+      z = rest[3 * vertex + 2];
+    let sumX = 0,
+      sumY = 0,
+      sumZ = 0;
+    for (let at = INFLUENCES * vertex, end = at + INFLUENCES; at < end; at++) {
+      const weight = weights[at];
+      if (weight === 0) break;
+      const m = joints[at] << 4;
+      sumX += weight * (maps[m] * x + maps[m + 4] * y + maps[m + 8] * z + maps[m + 12]);
+      sumY += weight * (maps[m + 1] * x + maps[m + 5] * y + maps[m + 9] * z + maps[m + 13]);
+      sumZ += weight * (maps[m + 2] * x + maps[m + 6] * y + maps[m + 10] * z + maps[m + 14]);
+    }
+    out[into] = Math.fround(sumX);
+    out[into + 1] = Math.fround(sumY);
+    out[into + 2] = Math.fround(sumZ);
   }
 
   /** Sorted, so that the two sides of a seam round alike however each lists its joints. */

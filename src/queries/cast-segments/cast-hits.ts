@@ -59,7 +59,7 @@ export function publishCastHit(hits: HitList, batch: CastBatch, bodies: Bodies):
   reader.clear();
   return {
     body: id,
-    triangle: mesh.numbers[hits.triangle[0]],
+    triangle: mesh.numberOf(hits.triangle[0]),
     fraction: hits.value[0],
     point: vec3At(contact.point, 0),
     localPoint: vec3At(contact.localPoint, 0),

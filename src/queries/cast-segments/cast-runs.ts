@@ -38,6 +38,20 @@ export function searchRun(
   const { hits } = solver;
   const count = Math.min(RUN_LENGTH, to - from);
   writeCasts(batch, from, count, wasm.heap.doubles);
+  let outcomes;
+  do outcomes = runCasts(wasm, batch, scene, count);
+  while (!wasm.sketches.finishRun());
+  // The rest of the batch will likely hit about as often.
+  if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
+  else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
+  for (let i = 0; i < outcomes; i++) {
+    if (!batch.blocking) i = takeHits(wasm.heap, i, outcomes, from, hits);
+    if (i < outcomes) solveOutcome(wasm.heap, i, from, solver);
+  }
+  return from + count;
+}
+
+function runCasts(wasm: WasmFilter, batch: CastBatch, scene: SceneView, count: number): number {
   wasm.show(scene);
   const outcomes = wasm.exports.runCasts(
     count,
@@ -49,14 +63,7 @@ export function searchRun(
     scene.tree.bodyCount,
   );
   wasm.hide();
-  // The rest of the batch will likely hit about as often.
-  if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
-  else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
-  for (let i = 0; i < outcomes; i++) {
-    if (!batch.blocking) i = takeHits(wasm.heap, i, outcomes, from, hits);
-    if (i < outcomes) solveOutcome(wasm.heap, i, from, solver);
-  }
-  return from + count;
+  return outcomes;
 }
 
 /** For the first touch of a shape that the module sweeps as it is. Its guesses know nothing of `side` and `blocking`. */

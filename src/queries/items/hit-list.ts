@@ -68,7 +68,16 @@ export class HitList {
     for (let i = 0; i < count;) {
       const index = indices[i];
       const id = bodies.idOf(index) | 0;
-      const { numbers } = bodies.meshOf(index);
+      const mesh = bodies.meshOf(index);
+      // Asking it for all its numbers would have it skinned.
+      if (mesh.deformable) {
+        for (; i < count && indices[i] === index; i++) {
+          body[i] = id;
+          triangle[i] = mesh.numberOf(places[i]);
+        }
+        continue;
+      }
+      const { numbers } = mesh;
       if (bodies.count === 1) for (body.fill(id); i < count; i++) triangle[i] = numbers[places[i]];
       for (; i < count && indices[i] === index; i++) {
         body[i] = id;

@@ -90,6 +90,22 @@ export const COPY = defineRecord({
   toPrisms: 1,
   indices: 1,
   vertices: 1,
+  /** For a sketch, the address of its SKETCH and the place of its first triangle. Else 0. */
+  sketch: 1,
+  firstPlace: 1,
+});
+/** What a sketch is filled in from, and the work done on it, in nodes. A byte follows for each vertex: whether it is skinned. */
+export const SKETCH = defineRecord({
+  nodes: 1,
+  rest: 1,
+  weights: 1,
+  joints: 1,
+  boxes: 1,
+  ends: 1,
+  maps: 1,
+  leeway: 1,
+  work: 1,
+  budget: 1,
 });
 export const NO_COPY = 0;
 /** In place of a cached body's copy: it is made only for a cast that passes the body's filters and bounds. */
@@ -108,3 +124,7 @@ export const MEMORY = defineRecord({
 /** Float32 has room for the squares of sizes between these, and for their errors. Anything else is left to JavaScript. */
 export const LEAST_SIZE = 2 ** -40;
 export const GREATEST_SIZE = 2 ** 60;
+
+export function suitsFloat32({ radius, reach }: { radius: number; reach: number }): boolean {
+  return radius >= 4 * LEAST_SIZE && reach <= GREATEST_SIZE / 16;
+}

@@ -4,7 +4,7 @@ import { prismsOf, prismWordsOf } from '../../mesh/node-prisms.js';
 import { NODE, type Nodes } from '../../tree/node-layout.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { NO_ROOM, type Heap } from './heap.js';
-import { COPY, GREATEST_SIZE, LEAST_SIZE, NO_COPY } from './layout.js';
+import { COPY, NO_COPY, suitsFloat32 } from './layout.js';
 import type { Exports } from './module.js';
 import type { SharedArrays } from './shared-arrays.js';
 
@@ -75,7 +75,7 @@ export class MeshCopies {
   }
 
   private add(mesh: MeshData): Copy | undefined {
-    if (mesh.radius < 4 * LEAST_SIZE || mesh.reach > GREATEST_SIZE / 16) return undefined;
+    if (!suitsFloat32(mesh)) return undefined;
     const copy = mesh instanceof DeformedMesh ? this.writeDeformed(mesh) : this.writeRigid(mesh);
     if (!copy) return undefined;
     this.copies.set(mesh, copy);
@@ -134,10 +134,7 @@ export class MeshCopies {
   ): void {
     const { doubles } = this.heap;
     const head = address / 8;
-    doubles.set(mesh.offset, head + COPY.offset);
-    doubles[head + COPY.reach] = mesh.reach;
-    doubles[head + COPY.arm] = mesh.arm;
-    doubles[head + COPY.triangles] = trianglesAt;
+    startHead(mesh, trianglesAt, doubles, head);
     doubles[head + COPY.numbers] = numbersAt;
     doubles[head + COPY.toPrisms] = toPrisms;
     this.heap.write(nodes.words, address + 8 * COPY.size);
@@ -149,4 +146,13 @@ export class MeshCopies {
     if (change === 'freed') this.sharedArrays.freeIdle();
     this.onChange(change);
   }
+}
+
+/** Writes what every kind of copy has in its head, and clears the rest. */
+export function startHead(mesh: MeshData, trianglesAt: number, doubles: Float64Array, head: number): void {
+  doubles.fill(0, head, head + COPY.size);
+  doubles.set(mesh.offset, head + COPY.offset);
+  doubles[head + COPY.reach] = mesh.reach;
+  doubles[head + COPY.arm] = mesh.arm;
+  doubles[head + COPY.triangles] = trianglesAt;
 }

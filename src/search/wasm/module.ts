@@ -8,6 +8,7 @@ export interface Exports {
   skin(count: number, rest: number, maps: number, weights: number, joints: number, out: number): void;
   listSuspects(count: number, indices: number, vertices: number, out: number): number;
   boundNodes(copy: number, count: number): void;
+  fitNode(copy: number, node: number): void;
   fitAllNodes(copy: number, count: number): void;
   startMovingBox(mask: number): number;
   startRestingBox(mask: number, layers: number): number;
@@ -36,7 +37,7 @@ export interface Exports {
 export interface Imports {
   fetchNode: (index: number, into: number) => void;
   fetchBody: (index: number, into: number) => void;
-  fetchCopy: (index: number, into: number) => void;
+  fetchCopy: (index: number, into: number, maySketch: number) => number;
 }
 
 let compiled: WebAssembly.Module | undefined;

@@ -11,6 +11,7 @@ import { CACHED_BODY, CACHED_NODE, NO_COPY, ON_REQUEST } from './layout.js';
 import { MeshCopies, type Change } from './mesh-copies.js';
 import { instantiate, type Exports } from './module.js';
 import { SharedArrays } from './shared-arrays.js';
+import { Sketches } from './sketches.js';
 
 const NO_REVISION = -1;
 
@@ -20,6 +21,7 @@ export class WasmFilter {
   readonly heap: Heap;
   readonly sharedArrays: SharedArrays;
   readonly copies: MeshCopies;
+  readonly sketches: Sketches;
   private scene: SceneView | undefined;
   private revision = NO_REVISION;
   private hasBodyWithoutCopy = false;
@@ -28,11 +30,12 @@ export class WasmFilter {
     this.exports = instantiate({
       fetchNode: (index, into) => this.fetchNode(index, into),
       fetchBody: (index, into) => this.fetchBody(index, into),
-      fetchCopy: (index, into) => this.fetchCopy(index, into),
+      fetchCopy: (index, into, maySketch) => this.fetchCopy(index, into, maySketch !== 0),
     });
     this.heap = new Heap(this.exports.memory, this.exports.firstFreeByte());
     this.sharedArrays = new SharedArrays(this.heap);
     this.copies = new MeshCopies(this.heap, this.sharedArrays, this.exports, (change) => this.noteChange(change));
+    this.sketches = new Sketches(this.heap, this.sharedArrays, this.exports);
   }
 
   /** Lets the module read the scene, until `hide`. */
@@ -64,13 +67,17 @@ export class WasmFilter {
     copyDoubles(bodies.rows.store, bodies.rowOf(index), doubles, (into >> 3) + CACHED_BODY.row, BODY.size);
     derive(doubles, (into >> 3) + CACHED_BODY.row + BODY.map);
     if (bodies.meshOf(index) instanceof DeformedMesh) doubles[(into >> 3) + CACHED_BODY.copy] = ON_REQUEST;
-    else this.fetchCopy(index, into);
+    else this.fetchCopy(index, into, false);
   }
 
-  private fetchCopy(index: number, into: number): void {
-    const copy = this.copies.addressForOne((this.scene as SceneView).bodies.meshOf(index), 0);
+  private fetchCopy(index: number, into: number, maySketch: boolean): number {
+    const mesh = (this.scene as SceneView).bodies.meshOf(index);
+    const sketch = maySketch ? this.sketches.addressForOne(mesh as DeformedMesh) : NO_COPY;
+    if (sketch !== NO_COPY) return sketch;
+    const copy = this.copies.addressForOne(mesh, 0);
     this.hasBodyWithoutCopy ||= copy === NO_COPY;
     this.heap.doubles[(into >> 3) + CACHED_BODY.copy] = copy;
+    return copy;
   }
 
   private noteChange(change: Change): void {
