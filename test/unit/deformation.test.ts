@@ -77,6 +77,26 @@ test('a decayed tree is built again over many calls, with the same answers throu
   expect(meshOf(world, body)).toBe(rebuilt);
 });
 
+test('a call takes as many steps as fit its turn, but first waits to see whether the body is still', async () => {
+  const shape = plate(1, 100);
+  const mesh = buildMesh(shape, { deformable: true });
+  async function countCalls(stepTime: number) {
+    let now = 0;
+    vi.spyOn(performance, 'now').mockImplementation(() => (now += stepTime));
+    const world = await createWorld({ backend: 'cpu' });
+    const body = world.addBody(mesh);
+    world.setVertices(body, crumpled(shape, 1));
+    const decayed = meshOf(world, body);
+    let calls = 0;
+    for (; meshOf(world, body) === decayed && calls < 200; calls++, now += 16) world.castSegment([0, 0, 1], [0, 0, -1]);
+    return calls;
+  }
+  const [quick, slow] = [await countCalls(0.001), await countCalls(3)];
+  expect(quick).toBeGreaterThan(8);
+  expect(quick).toBeLessThan(12);
+  expect(slow).toBeGreaterThan(quick + 10);
+});
+
 test('a query that takes long goes on with a new tree, and a short one does not', async () => {
   let now = 0;
   vi.spyOn(performance, 'now').mockImplementation(() => (now += 1));

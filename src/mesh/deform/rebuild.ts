@@ -4,7 +4,7 @@ import { countingTo } from '../../base/arrays.js';
 import { boxArea, growBox, thicken } from '../../tree/box.js';
 import { countBits, MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS } from '../../tree/node-layout.js';
 import { shapeInSteps } from '../../tree/shape-in-steps.js';
-import { EMPTY_SLOT, INNER_SLOT } from '../../tree/shape-tree.js';
+import { EMPTY_SLOT, INNER_SLOT, type TreeShape } from '../../tree/shape-tree.js';
 import type { Scaffold } from './scaffold.js';
 
 /** The triangles that one step bounds, and the nodes that one measures. */
@@ -12,6 +12,7 @@ const TRIANGLES_A_STEP = 2 ** 15;
 const NODES_A_STEP = 2 ** 12;
 /** Patches hold together while their boxes come to less than this many times the area of their triangles' boxes. */
 const LOOSEST_PATCHES = 1.5;
+const SAMPLED_TRIANGLES = 2 ** 12;
 
 /**
  * Returns a scaffold with all the triangles of `first`, in a tree that suits these vertices. For a mesh that moves on,
@@ -25,15 +26,32 @@ export function* rebuild(
   state: 'new' | 'still' | 'moving',
 ): Generator<void, Scaffold> {
   const { indices, numbers } = first;
-  const patches = listPatches(first.slots);
+  let shape: TreeShape | undefined;
+  if (state === 'moving') {
+    const patches = listPatches(first.slots);
+    yield;
+    const [boxes, area] = yield* boundRuns(indices, vertices, patches.starts);
+    if (area < LOOSEST_PATCHES * estimateArea(indices, vertices)) shape = yield* regroup(first, patches, boxes);
+  }
+  if (!shape) {
+    const [boxes] = yield* boundRuns(indices, vertices, countingTo(numbers.length + 1));
+    shape = yield* shapeInSteps(thicken(boxes), MAX_LEAF_SIZE, MAX_DEPTH, state !== 'new');
+  }
   yield;
-  const [boxes, area] = yield* boundRuns(indices, vertices, countingTo(numbers.length + 1));
-  const [patchBoxes, patchArea] = yield* boundRuns(indices, vertices, patches.starts);
-  const { slots, order } = yield* state === 'moving' && patchArea < LOOSEST_PATCHES * area
-    ? regroup(first, patches, patchBoxes)
-    : shapeInSteps(thicken(boxes), MAX_LEAF_SIZE, MAX_DEPTH, state !== 'new');
-  yield;
-  return first.reordered(slots, order);
+  return first.reordered(shape.slots, shape.order);
+}
+
+/** Of all the triangles' boxes. */
+function estimateArea(indices: Uint32Array, vertices: Float32Array): number {
+  const count = indices.length / 3;
+  const stride = Math.ceil(count / SAMPLED_TRIANGLES);
+  const box = new Float64Array(6);
+  let area = 0;
+  for (let place = 0; place < count; place += stride) {
+    bound(indices, vertices, place, 1, box, 0);
+    area += stride * boxArea(box, 0);
+  }
+  return area;
 }
 
 /** A patch is the triangles in one node's own leaves. */
