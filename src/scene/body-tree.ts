@@ -16,9 +16,14 @@ const NOWHERE = -1;
 const ROOT = 0;
 /** When more than this share of the bodies changed, they keep their slots and the boxes follow. */
 const MANY = 1 / 4;
-/** The tree is built again once its boxes have grown by this factor, or its bodies have all changed this often. */
+/** The tree is built again once its boxes have grown by this factor. */
 const WORN_AREA = 1.25;
-const WORN_CHANGES = 64;
+/**
+ * Bodies that draw together can spoil it with no growth, so it is also built again once they have all changed this
+ * often. That takes a long frame, so each time that it leaves over VAIN_AREA of the area, the next of these applies.
+ */
+const WORN_CHANGES = [64, 512, 4096];
+const VAIN_AREA = 0.9;
 
 /** What only editing needs of a node. `slots` is as in the node itself, which is written from this at a refit. */
 const DRAFT = defineRecord({ place: 1, level: 1, slots: 1, layers: 8, masks: 8 });
@@ -53,6 +58,7 @@ export class BodyTree implements BodyTreeView {
   private area = 0.5;
   private builtArea = 0.5;
   private changes = 0;
+  private vainBuilds = 0;
 
   constructor(
     private readonly bodies: Bodies,
@@ -121,7 +127,7 @@ export class BodyTree implements BodyTreeView {
     changed.clear(bodies.count);
     homeless.clear(bodies.count);
     if (isWhole) this.refit();
-    if (!isWhole || this.isWorn()) this.build();
+    if (!isWhole || this.isWorn()) this.rebuild(isWhole && this.isOld());
   }
 
   snapshot(): BodyTreeView {
@@ -132,7 +138,18 @@ export class BodyTree implements BodyTreeView {
   private isWorn(): boolean {
     if (this.changes <= MANY * this.bodyCount) return false;
     const isSparse = this.nodes.length > this.bodyCount + 8;
-    return isSparse || !(this.area <= WORN_AREA * this.builtArea) || this.changes > WORN_CHANGES * this.bodyCount;
+    return isSparse || !(this.area <= WORN_AREA * this.builtArea) || this.isOld();
+  }
+
+  private isOld(): boolean {
+    return this.changes > WORN_CHANGES[this.vainBuilds] * this.bodyCount;
+  }
+
+  private rebuild(wasOld: boolean): void {
+    const { area } = this;
+    this.build();
+    const wasVain = wasOld && this.area > VAIN_AREA * area;
+    this.vainBuilds = wasVain ? Math.min(this.vainBuilds + 1, WORN_CHANGES.length - 1) : 0;
   }
 
   private build(): void {
