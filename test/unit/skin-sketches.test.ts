@@ -162,3 +162,21 @@ test('weights that are far from adding up to 1 have it skinned whole', async () 
   expect([hits.count, mesh().sketchWork]).toEqual([1, 0]);
   expectSameAnswer(hits, await fresh.castSegments(query), 'casts', 0);
 });
+
+test('a body that goes over its budget takes no other with it', async () => {
+  const random = new Random(7);
+  const shape = skinned(BALL, random);
+  const mesh = buildMesh(shape, { skin: shape });
+  const world = await createWorld({ backend: 'cpu' });
+  const segments = Array.from({ length: 100 }, (_, i) => {
+    const place = translation(10 * i, 0, 0);
+    world.setJoints(world.addBody(mesh, { transform: place }), randomJoints(random, 0.2));
+    const outward = () => [random.point(0.1), random.direction().map((x) => 3 * x)];
+    return Array.from({ length: i === 0 ? 70 : 1 + (i % 10) }, () =>
+      outward().map((end) => transformPoint(place, end)),
+    );
+  }).flat();
+  expect((await world.castSegments(queryOf(segments))).count).toBe(segments.length);
+  const { bodies } = engineOf(world).bodies.scene;
+  expect(Array.from({ length: 100 }, (_, i) => i).filter((i) => bodies.meshOf(i).isReached)).toEqual([0]);
+});

@@ -42,8 +42,8 @@ export class Sketches {
     const sketch = this.open.get(mesh) ?? this.add(mesh);
     if (!sketch) return NO_COPY;
     const { doubles } = this.heap;
-    const budget = doubles[sketch.record + SKETCH.budget];
-    return (doubles[sketch.record + SKETCH.work] += CAST_SHARE * budget) > budget ? NO_COPY : sketch.address;
+    doubles[sketch.record + SKETCH.work] += CAST_SHARE * doubles[sketch.record + SKETCH.budget];
+    return this.isOverBudget(sketch) ? NO_COPY : sketch.address;
   }
 
   /** Frees them. Returns false if one went over its budget, and so hid triangles: the run must then be repeated. */
@@ -51,14 +51,19 @@ export class Sketches {
     if (this.open.size === 0) return true;
     const { heap } = this;
     let isComplete = true;
-    for (const [mesh, { address, bytes, held, record }] of this.open) {
-      mesh.sketchWork = heap.doubles[record + SKETCH.work];
-      isComplete &&= mesh.sketchWork <= heap.doubles[record + SKETCH.budget];
-      heap.give(address, bytes);
-      this.sharedArrays.release(held);
+    for (const sketch of this.open.values()) isComplete &&= !this.isOverBudget(sketch);
+    for (const [mesh, sketch] of this.open) {
+      // The others do the same work again, and paying twice would put them over too.
+      if (isComplete || this.isOverBudget(sketch)) mesh.sketchWork = heap.doubles[sketch.record + SKETCH.work];
+      heap.give(sketch.address, sketch.bytes);
+      this.sharedArrays.release(sketch.held);
     }
     this.open.clear();
     return isComplete;
+  }
+
+  private isOverBudget({ record }: Sketch): boolean {
+    return this.heap.doubles[record + SKETCH.work] > this.heap.doubles[record + SKETCH.budget];
   }
 
   private add(mesh: DeformedMesh): Sketch | undefined {
