@@ -20,7 +20,8 @@ const MANY = 1 / 4;
 const WORN_AREA = 1.25;
 /**
  * Bodies that draw together can spoil it with no growth, so it is also built again once they have all changed this
- * often. That takes a long frame, so each time that it leaves over VAIN_AREA of the area, the next of these applies.
+ * often. That takes a long frame, so each time that it leaves over VAIN_AREA of the area, the next of these applies
+ * for as long as it doesn't shrink.
  */
 const WORN_CHANGES = [64, 512, 4096];
 const VAIN_AREA = 0.9;
@@ -142,7 +143,8 @@ export class BodyTree implements BodyTreeView {
   }
 
   private isOld(): boolean {
-    return this.changes > WORN_CHANGES[this.vainBuilds] * this.bodyCount;
+    const hasShrunk = this.area < VAIN_AREA * this.builtArea;
+    return this.changes > WORN_CHANGES[hasShrunk ? 0 : this.vainBuilds] * this.bodyCount;
   }
 
   private rebuild(wasOld: boolean): void {

@@ -46,3 +46,9 @@ test('bodies that are shuffled into a small space have it built in time', async 
   play(scatter(1000), 1);
   expect(play(scatter(20), 150)).toEqual([64, 64 + 65]);
 });
+
+test('and so they do after a long calm', async () => {
+  const { play, scatter } = await setUp();
+  expect(play(scatter(1000), 600)).toEqual([0, 65, 578]);
+  expect(play(scatter(20), 100)).toEqual([578 + 65 - 600]);
+});
