@@ -5,13 +5,13 @@ import { add, greater, greatest, lesser, mul, div, splat, sub, times } from '../
 import { loadWord } from '../base/words';
 import { COPY, GRID_CELLS, GRID_PAD, NODE, OCTREE_DETAILS, SMALLEST_CELL, TRIANGLE } from '../generated';
 import { filledSlots, gridOf, innerSlots } from '../tree/node';
+import { cornerBytesOf, firstCornerOf, INDEX_BYTES } from './corners';
 import { sketchNode } from './sketch';
 import { HIGH_CORNER, isUnfitted, leaveUnfitted } from './unfitted';
 
 const ROW: usize = 16;
 /** By slot, the low and the high corner of a child's box. */
 const BOXES = memory.data(16 * <i32>ROW, 16);
-const INDEX_BYTES: usize = 12;
 
 /** For a copy whose `count` nodes have all but their boxes. Afterwards the root is fitted. */
 export function boundNodes(copy: usize, count: i32): void {
@@ -23,8 +23,8 @@ export function boundNodes(copy: usize, count: i32): void {
   for (let node = root + NODE.size * (count - 1); node >= root; node -= NODE.size) {
     let low = splat(Infinity);
     let high = splat(-Infinity);
-    let corner = indices + INDEX_BYTES * load<u32>(node, NODE.details + OCTREE_DETAILS.firstTriangle);
-    const end = corner + INDEX_BYTES * popcnt(load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits));
+    let corner = firstCornerOf(node, indices);
+    const end = corner + cornerBytesOf(node);
     for (; corner < end; corner += INDEX_BYTES) {
       const a = vertexAt(vertices, corner);
       const b = vertexAt(vertices, corner + 4);
@@ -56,7 +56,7 @@ export function fitNode(copy: usize, node: usize): void {
   const triangleBits = load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits);
   const first = load<u32>(node, NODE.details + OCTREE_DETAILS.firstTriangle);
   let child = copy + COPY.size + NODE.size * load<u32>(node, NODE.details + OCTREE_DETAILS.firstChild);
-  let corner = loadWord(copy + COPY.indices) + INDEX_BYTES * first;
+  let corner = firstCornerOf(node, loadWord(copy + COPY.indices));
   let triangle = loadWord(copy + COPY.triangles) + TRIANGLE.size * first;
   let least = splat(Infinity);
   let most = splat(-Infinity);

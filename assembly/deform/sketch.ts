@@ -5,6 +5,7 @@ import { add, allX, allY, allZ, greater, lesser, loadVector, mul, size, splat, s
 import { loadWord } from '../base/words';
 import { COPY, JOINT_BOX, LEAST_SIZE, NODE, OCTREE_DETAILS, SKETCH } from '../generated';
 import { innerSlots } from '../tree/node';
+import { cornerBytesOf, firstCornerOf } from './corners';
 import { COLUMN, INFLUENCES, skin } from './skin';
 import { leaveUnfitted } from './unfitted';
 
@@ -29,8 +30,8 @@ export function sketchNode(copy: usize, sketch: usize, node: usize): void {
 
 function skinOwnVertices(copy: usize, sketch: usize, node: usize): void {
   const isSkinned = sketch + SKETCH.size;
-  let corner = loadWord(copy + COPY.indices) + 12 * load<u32>(node, NODE.details + OCTREE_DETAILS.firstTriangle);
-  const end = corner + 12 * popcnt(load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits));
+  let corner = firstCornerOf(node, loadWord(copy + COPY.indices));
+  const end = corner + cornerBytesOf(node);
   for (; corner < end; corner += 4) {
     const vertex = load<u32>(corner);
     if (load<bool>(isSkinned + vertex)) continue;

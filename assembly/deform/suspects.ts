@@ -1,9 +1,9 @@
 import { add, greater, mul, size, splat, sub, times } from '../base/lanes';
+import { INDEX_BYTES } from './corners';
 
 /** src/mesh/deform/flaws.ts says what these are for. A cross product that passes is far above its rounding. */
 const LEAST_SINE: f32 = 1.0 / 0x400;
 const LEAST_EDGE: f32 = 1.0 / 0x4000000000000;
-const INDEX_BYTES: usize = 12;
 
 /** Four edges, by their components. */
 @unmanaged

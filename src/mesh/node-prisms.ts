@@ -3,7 +3,6 @@
 
 import { defineRecord } from '../base/record.js';
 import { FLOAT64_SLACK } from '../geometry/rounding.js';
-import { countBits, NODE, OCTREE_DETAILS } from '../tree/node-layout.js';
 import { CORNER_STEP, TRIANGLE } from '../tree/octree.js';
 import { hasLooseBoxes } from './loose-boxes.js';
 import type { MeshData } from './mesh-data.js';
@@ -38,13 +37,10 @@ export function prismsOf(mesh: MeshData): Uint32Array<ArrayBuffer> {
 
 /** Returns the place after the last triangle under the node. They run on from its first. */
 function fitUnder(mesh: MeshData, node: number, prisms: Float32Array): number {
-  const { words } = mesh.nodes;
-  const details = node * NODE.size + NODE.details;
-  const first = words[details + OCTREE_DETAILS.firstTriangle];
-  const firstChild = words[details + OCTREE_DETAILS.firstChild];
-  const childCount = countBits(words[node * NODE.size + NODE.slots] & 255);
-  let end = first + countBits(words[details + OCTREE_DETAILS.triangleBits]);
-  for (let child = 0; child < childCount; child++) end = fitUnder(mesh, firstChild + child, prisms);
+  const { nodes } = mesh;
+  const first = nodes.firstTriangle(node);
+  let end = first + nodes.triangleCount(node);
+  for (let i = 0; i < nodes.childCount(node); i++) end = fitUnder(mesh, nodes.firstChild(node) + i, prisms);
 
   const corners = mesh.triangles.subarray(first * TRIANGLE.size, end * TRIANGLE.size);
   const prism = node * PRISM.size;

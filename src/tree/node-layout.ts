@@ -63,6 +63,23 @@ export class Nodes {
     return this.integers[node * NODE.size + NODE.slots] >> 8;
   }
 
+  /** An octree node's inner children lie side by side, and so do the triangles of its own leaves. */
+  firstChild(node: number): number {
+    return this.integers[node * NODE.size + NODE.details + OCTREE_DETAILS.firstChild];
+  }
+
+  childCount(node: number): number {
+    return countBits(this.integers[node * NODE.size + NODE.slots] & 255);
+  }
+
+  firstTriangle(node: number): number {
+    return this.integers[node * NODE.size + NODE.details + OCTREE_DETAILS.firstTriangle];
+  }
+
+  triangleCount(node: number): number {
+    return countBits(this.integers[node * NODE.size + NODE.details + OCTREE_DETAILS.triangleBits]);
+  }
+
   /** What an octree's filled slot holds: a node's index, or the complement of a leaf: its first triangle times four plus its count. */
   child(node: number, slot: number): number {
     const words = this.integers;

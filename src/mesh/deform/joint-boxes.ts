@@ -1,6 +1,6 @@
 import { defineRecord } from '../../base/record.js';
 import { clearBox, growBox } from '../../tree/box.js';
-import { countBits, NODE, OCTREE_DETAILS } from '../../tree/node-layout.js';
+import { NODE } from '../../tree/node-layout.js';
 import type { Scaffold } from './scaffold.js';
 import { INFLUENCES, type Skin } from './skin.js';
 
@@ -27,8 +27,7 @@ export interface JointBoxes {
 export function boundJoints({ nodes, indices }: Scaffold, skin: Skin): JointBoxes | undefined {
   const leeway = skin.weightStray + IMAGE_ERROR;
   if (leeway > MOST_STRAY) return undefined;
-  const { words } = nodes;
-  const ends = new Uint32Array(words.length / NODE.size + 1);
+  const ends = new Uint32Array(nodes.words.length / NODE.size + 1);
   const records: number[] = [];
   const byJoint = new Float64Array(6 * skin.jointCount);
   const met = new Set<number>();
@@ -60,12 +59,11 @@ export function boundJoints({ nodes, indices }: Scaffold, skin: Skin): JointBoxe
 
   // Children come after their parents, and side by side.
   for (let node = ends.length - 2; node >= 0; node--) {
-    const details = node * NODE.size + NODE.details;
-    const firstTriangle = words[details + OCTREE_DETAILS.firstTriangle];
-    const endTriangle = firstTriangle + countBits(words[details + OCTREE_DETAILS.triangleBits]);
+    const firstTriangle = nodes.firstTriangle(node);
+    const endTriangle = firstTriangle + nodes.triangleCount(node);
     for (let corner = 3 * firstTriangle; corner < 3 * endTriangle; corner++) addVertex(indices[corner]);
-    const firstChild = words[details + OCTREE_DETAILS.firstChild];
-    const endChild = firstChild + countBits(words[node * NODE.size + NODE.slots] & 255);
+    const firstChild = nodes.firstChild(node);
+    const endChild = firstChild + nodes.childCount(node);
     for (let record = ends[endChild]; record < ends[firstChild]; record++) addRecord(JOINT_BOX.size * record);
     for (const joint of met) {
       const at = 6 * joint;

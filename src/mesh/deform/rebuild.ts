@@ -2,7 +2,7 @@
 
 import { countingTo } from '../../base/arrays.js';
 import { boxArea, growBox, thicken } from '../../tree/box.js';
-import { countBits, MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS } from '../../tree/node-layout.js';
+import { MAX_DEPTH, MAX_LEAF_SIZE, NODE } from '../../tree/node-layout.js';
 import { shapeInSteps } from '../../tree/shape-in-steps.js';
 import { EMPTY_SLOT, INNER_SLOT, type TreeShape } from '../../tree/shape-tree.js';
 import type { Scaffold } from './scaffold.js';
@@ -136,11 +136,9 @@ export function* costOf({ nodes, indices }: Scaffold, vertices: Float32Array): G
   let area = 0;
   // Children come after their parents.
   for (let node = words.length / NODE.size - 1; node >= 0; node--) {
-    const details = node * NODE.size + NODE.details;
-    const count = countBits(words[details + OCTREE_DETAILS.triangleBits]);
-    bound(indices, vertices, words[details + OCTREE_DETAILS.firstTriangle], count, boxes, 6 * node);
-    for (let i = countBits(words[node * NODE.size + NODE.slots] & 255) - 1; i >= 0; i--)
-      growBox(boxes, 6 * node, boxes, 6 * (words[details + OCTREE_DETAILS.firstChild] + i));
+    bound(indices, vertices, nodes.firstTriangle(node), nodes.triangleCount(node), boxes, 6 * node);
+    for (let i = nodes.childCount(node) - 1; i >= 0; i--)
+      growBox(boxes, 6 * node, boxes, 6 * (nodes.firstChild(node) + i));
     area += boxArea(boxes, 6 * node);
     if ((node + 1) % NODES_A_STEP === 0) yield;
   }

@@ -69,19 +69,14 @@ export class HitList {
       const index = indices[i];
       const id = bodies.idOf(index) | 0;
       const mesh = bodies.meshOf(index);
-      // Asking it for all its numbers would have it skinned.
-      if (mesh.deformable) {
-        for (; i < count && indices[i] === index; i++) {
-          body[i] = id;
-          triangle[i] = mesh.numberOf(places[i]);
-        }
-        continue;
+      // Asking a deformed mesh for all its numbers would have it skinned.
+      if (bodies.count === 1 && !mesh.deformable) {
+        const { numbers } = mesh;
+        for (body.fill(id); i < count; i++) triangle[i] = numbers[places[i]];
       }
-      const { numbers } = mesh;
-      if (bodies.count === 1) for (body.fill(id); i < count; i++) triangle[i] = numbers[places[i]];
       for (; i < count && indices[i] === index; i++) {
         body[i] = id;
-        triangle[i] = numbers[places[i]];
+        triangle[i] = mesh.numberOf(places[i]);
       }
     }
     return { count, query: this.query.slice(0, count), body, triangle };

@@ -74,7 +74,6 @@ export class Sketches {
     const budget = (WHOLE_WORK * nodes.words.length) / NODE.size;
     if (!maps || !skin || !jointBoxes || !suitsFloat32(mesh) || !mayPay(mesh, budget)) return undefined;
 
-    // After the indices, in the order of SKETCH.
     const held = [indices, nodes.words, skin.rest, skin.weights, skin.joints, jointBoxes.boxes, jointBoxes.ends];
     const heldAt = sharedArrays.hold(held);
     if (!heldAt) return undefined;
@@ -87,16 +86,22 @@ export class Sketches {
     const address = heap.take(bytes);
     if (address === NO_ROOM) return void sharedArrays.release(held);
 
+    const [indicesAt, nodesAt, restAt, weightsAt, jointsAt, boxesAt, endsAt] = heldAt;
     const { doubles } = heap;
     const head = address / 8;
     const record = (address + toRecord) / 8;
     startHead(mesh, address + toTriangles, doubles, head);
-    doubles[head + COPY.indices] = heldAt[0];
+    doubles[head + COPY.indices] = indicesAt;
     doubles[head + COPY.vertices] = address + toVertices;
     doubles[head + COPY.sketch] = address + toRecord;
     doubles[head + COPY.firstPlace] = mesh.firstSketchPlace;
     doubles.set(maps, (address + toMaps) / 8);
-    for (let i = 1; i < held.length; i++) doubles[record + SKETCH.nodes + i - 1] = heldAt[i];
+    doubles[record + SKETCH.nodes] = nodesAt;
+    doubles[record + SKETCH.rest] = restAt;
+    doubles[record + SKETCH.weights] = weightsAt;
+    doubles[record + SKETCH.joints] = jointsAt;
+    doubles[record + SKETCH.boxes] = boxesAt;
+    doubles[record + SKETCH.ends] = endsAt;
     doubles[record + SKETCH.maps] = address + toMaps;
     doubles[record + SKETCH.leeway] = jointBoxes.leeway;
     doubles[record + SKETCH.work] = mesh.sketchWork + START_WORK;

@@ -2,7 +2,7 @@ import type { VertexLoops } from '../../mesh/deform/deformed-mesh.js';
 import { NO_ROOM } from './heap.js';
 import { wasmFilter, type WasmFilter } from './wasm-filter.js';
 
-/** The module reads and writes a vertex as four floats. */
+/** The module reads a vertex as four floats. */
 const OVERRUN = 4;
 
 export const wasmLoops: VertexLoops = {
