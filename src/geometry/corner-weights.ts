@@ -7,14 +7,14 @@ export function findCornerWeights(p: Float64Array, triangle: number, point: numb
     length = -1;
   for (let corner = 0; corner < 3; corner++) {
     const from = triangle + 3 * corner,
-      to = triangle + 3 * ((corner + 1) % 3);
+      to = triangle + 3 * (corner === 2 ? 0 : corner + 1);
     const squared = (p[to] - p[from]) ** 2 + (p[to + 1] - p[from + 1]) ** 2 + (p[to + 2] - p[from + 2]) ** 2;
     if (squared <= length) continue;
     first = corner;
     length = squared;
   }
-  const second = (first + 1) % 3,
-    third = (first + 2) % 3;
+  const second = first === 2 ? 0 : first + 1,
+    third = 3 - first - second;
   const a = triangle + 3 * first,
     b = triangle + 3 * second,
     c = triangle + 3 * third;

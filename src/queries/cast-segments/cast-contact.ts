@@ -1,10 +1,20 @@
 import { MOVING_TOUCH, RESTING_TOUCH } from '../../geometry/advance.js';
 import { CENTRE } from '../../geometry/convex/core.js';
 import { Separation } from '../../geometry/convex/separation.js';
-import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, toOwn, TRANSLATION, type Pose } from '../../geometry/pose.js';
+import { triangleNormal } from '../../geometry/normal.js';
+import {
+  derive,
+  INVERSE,
+  LINEAR,
+  multiply,
+  normalToWorld,
+  POSE_SIZE,
+  toOwn,
+  TRANSLATION,
+  type Pose,
+} from '../../geometry/pose.js';
 import { orient3 } from '../../geometry/predicates.js';
 import { dot3 } from '../../geometry/vectors.js';
-import { faceNormal } from '../../mesh/face-normal.js';
 import type { Body } from '../../scene/body.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import { OWN_END, OWN_START, type CastTest } from './cast-test.js';
@@ -49,8 +59,11 @@ export class CastContact {
     toOwn(pose, own, OWN_START, OWN_START);
     toOwn(pose, own, OWN_END, OWN_END);
     blend(own, fraction, this.localPoint);
-    faceNormal(mesh, triangle, pose, this.separation.face);
-    this.takeFace(this.sideOf(OWN_START) < this.sideOf(OWN_END));
+    triangleNormal(own, TRIANGLE, this.separation.face);
+    normalToWorld(pose, this.separation.face);
+    // It touches the triangle, so its ends are never both on one side.
+    const side = this.sideOf(OWN_START);
+    this.takeFace(side === 0 ? this.sideOf(OWN_END) > 0 : side < 0);
   }
 
   /** `time` is that of `fraction` within the test's window. */

@@ -42,7 +42,7 @@ export function searchRun(
   do outcomes = runCasts(wasm, batch, scene, count);
   while (!wasm.sketches.finishRun());
   // The rest of the batch will likely hit about as often.
-  if (from === 0) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
+  if (from === 0 && count < to) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
   else if (hits.count < MAX_RESULTS) hits.reserve(outcomes);
   for (let i = 0; i < outcomes; i++) {
     if (!batch.blocking) i = takeHits(wasm.heap, i, outcomes, from, hits);
@@ -151,7 +151,9 @@ function writeOption(
   doubles: Float64Array,
 ): void {
   doubles[MEMORY.run + RUN.steps + option] = step;
-  writeColumn(values, from * step, step === 0 ? 1 : count, doubles, MEMORY.run + RUN.radii + option * RUN_LENGTH);
+  const at = MEMORY.run + RUN.radii + option * RUN_LENGTH;
+  if (step === 0) doubles[at] = values[0];
+  else writeColumn(values, from, count, doubles, at);
 }
 
 function writeColumn(values: Column, from: number, length: number, doubles: Float64Array, at: number): void {
