@@ -16,13 +16,14 @@ const FLAGS = [
   ...['--disableWarning', '112'],
 ];
 /** In Binaryen's nodes. Not every engine inlines WebAssembly, and a call spills every vector. More adds size and no speed. */
-const INLINED_SIZE = 250;
+const INLINED_SIZE = 200;
 
 interface Binaryen {
   setFlexibleInlineMaxSize(size: number): void;
   setAllowInliningFunctionsWithLoops(isAllowed: boolean): void;
   setOptimizeLevel(level: number): void;
   setShrinkLevel(level: number): void;
+  setLowMemoryUnused(isUnused: boolean): void;
 }
 
 class InlineStraightCode {
@@ -33,6 +34,8 @@ class InlineStraightCode {
     this.binaryen.setShrinkLevel(0);
     this.binaryen.setFlexibleInlineMaxSize(INLINED_SIZE);
     this.binaryen.setAllowInliningFunctionsWithLoops(false);
+    // No address here wraps round, so a small constant that is added to one may be folded into its load.
+    this.binaryen.setLowMemoryUnused(true);
     module.runPasses(['remove-unused-names', 'inlining-optimizing']);
   }
 }
@@ -66,7 +69,14 @@ export function compileAssembly(folder: string, cacheFolder: string): Plugin {
       const files = filesIn(folder, '.ts');
       for (const file of files) this.addWatchFile(file);
       const sources = files.map((file) => readFileSync(file, 'utf8'));
-      const inputs = [sources, sharedAssembly, FLAGS, INLINED_SIZE, compilerManifest.version];
+      const inputs = [
+        sources,
+        sharedAssembly,
+        FLAGS,
+        INLINED_SIZE,
+        compilerManifest.version,
+        String(InlineStraightCode),
+      ];
       const cached = join(cacheFolder, `${createHash('sha256').update(JSON.stringify(inputs)).digest('hex')}.wasm`);
       if (!existsSync(cached)) {
         mkdirSync(cacheFolder, { recursive: true });

@@ -11,7 +11,7 @@ import { JOINT_BOX } from '../src/mesh/deform/joint-boxes.ts';
 import { MODES, SIDES } from '../src/queries/kernel-layout.ts';
 import { BODY } from '../src/scene/bodies.ts';
 import * as shared from '../src/search/wasm/layout.ts';
-import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
+import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
 import { GRID_CELLS, GRID_PAD, SMALLEST_CELL } from '../src/tree/node-layout.ts';
 import { TRIANGLE } from '../src/tree/octree.ts';
 import { DONE } from '../src/tree/walk.ts';
@@ -46,7 +46,17 @@ const POSE = {
 export const sharedAssembly = [
   ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE, JOINT_BOX }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, SKETCH, MEMORY }),
-  ...constants('i32', { DONE, MAX_DEPTH, RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST }),
+  ...constants('i32', {
+    DONE,
+    MAX_DEPTH,
+    MAX_LEAF_SIZE,
+    RUN_LENGTH,
+    UNDECIDED,
+    CACHED_BODIES,
+    CACHED_NODES,
+    NO_COPY,
+    ON_REQUEST,
+  }),
   ...constants('i32', { MOST_CANDIDATES, ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
   ...constants('f32', { LAST_CELL, GRID_CELLS, GRID_PAD, SMALLEST_CELL, LEAST_SIZE, GREATEST_SIZE }),
   ...constants('f64', { RESTING_TOUCH, SLIDING_TOUCH }),

@@ -3,7 +3,8 @@ import { narrowed } from '../base/lanes';
 import { loadWord } from '../base/words';
 import { BACK, COPY, DETERMINANT_ERROR, FRACTION_ERROR, FRONT, POSE, TRIANGLE, UNDERFLOW } from '../generated';
 import { trianglesOf } from '../tree/mesh-walk';
-import { INSIDE, Line, OUTSIDE } from '../probes/line';
+import { gridOf } from '../tree/node';
+import { Line } from '../probes/line';
 
 /** One coordinate of two points at once, as `toOwn` of src/geometry/pose.ts works it out, which it must round just like. */
 function rowTimes(row: usize, x: v128, y: v128, z: v128): v128 {
@@ -28,8 +29,8 @@ function atEnd(ends: v128): f64 {
 }
 
 /**
- * Finds a segment's first crossing, where float64 is sure of it. It accepts a triangle only to end the walk: one that it
- * can't decide, or any that is crossed if `stopsAtFirst`.
+ * Finds a segment's first crossing, where float64 is sure of it. It ends the walk at a triangle that it can't decide, or
+ * at any that is crossed if `stopsAtFirst`.
  */
 @unmanaged
 export class CrossingProbe extends Line {
@@ -86,13 +87,14 @@ export class CrossingProbe extends Line {
     return this.aim(this.originIn(copy), this.way, copy);
   }
 
-  accepts(triangle: usize): bool {
-    const passing = this.passing(triangle);
-    return passing !== OUTSIDE && this.tryCrossing(triangle, passing === INSIDE);
+  /** No loop is hotter, so it has a copy of the test to itself. */
+  @inline
+  test(node: usize): u32 {
+    return inline.always(this.testSlabs(node, gridOf(node)));
   }
 
-  /** `findCrossing` of src/geometry/segment-triangle.ts, and must round just as it does. */
-  private tryCrossing(triangle: usize, isInside: bool): bool {
+  /** Returns whether the walk ends. It is `findCrossing` of src/geometry/segment-triangle.ts, and must round just as that does. */
+  tryCrossing(triangle: usize, isInside: bool): bool {
     const ax = this.coordinate(triangle + TRIANGLE.a, 0);
     const ay = this.coordinate(triangle + TRIANGLE.a, 1);
     const az = this.coordinate(triangle + TRIANGLE.a, 2);

@@ -131,8 +131,8 @@ export class Flight {
   }
 
   @inline
-  tryTriangles(): void {
-    if (this.meshWalk.tryPending<CrossingProbe>(this.crossing) === 0) return;
+  tryCrossing(triangle: usize, isInside: bool): void {
+    if (this.isOver || !this.crossing.tryCrossing(triangle, isInside)) return;
     this.meshWalk.stop();
     this.isOver = true;
   }
@@ -144,14 +144,15 @@ export class Flight {
     const isCrossed = <i32>(crossing.fraction < Infinity);
     const needsSearch = (<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL));
     const needsSolver = needsSearch | (<i32>(count > 0));
-    const covered = select(-Infinity, this.candidates.covered, needsSearch | isCrossed);
+    // By their bits, since V8 branches to choose between floats.
+    const covered = select(bitsOf(-Infinity), bitsOf(this.candidates.covered), needsSearch | isCrossed);
     const body = select(UNDECIDED, crossing.body, needsSolver);
     storeOutcome(
       place,
       this.cast,
       body,
       select(count, crossing.triangle, needsSolver),
-      select(covered, crossing.fraction, needsSolver),
+      reinterpret<f64>(select(covered, bitsOf(crossing.fraction), needsSolver)),
     );
     return <bool>((<i32>crossing.isUndecided) | isCrossed | (<i32>(count > 0)));
   }
@@ -205,6 +206,10 @@ function carried(vector: usize, matrix: usize): v128 {
     );
   }
   return loadVector(OWN_SPINE);
+}
+
+function bitsOf(value: f64): u64 {
+  return reinterpret<u64>(value);
 }
 
 function isSeenMoving(row: usize): bool {

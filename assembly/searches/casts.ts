@@ -3,23 +3,15 @@
 // overlaps them.
 
 import { Flight, FLIGHT_BYTES, flightRules } from '../casts/flight';
-import { CrossingProbe } from '../casts/crossing';
+import { append, GROUP, ITEM, LIST_BYTES, listed } from '../casts/flight-list';
+import { IN_MESH, walkMeshes } from '../casts/mesh-steps';
 import { chosenAt, sieve } from '../casts/sieve';
-import { MEMORY, NODE, RUN, TRIANGLE } from '../generated';
+import { MEMORY, RUN } from '../generated';
 import { MovingBox } from '../probes/boxes';
 
-/** Their walks fit the first cache together. */
-const GROUP = 32;
 const FLIGHTS = memory.data(GROUP * <i32>FLIGHT_BYTES, 64);
-
-// Lists of flights. A loop that keeps some of a list writes every one, and moves on only past those that it keeps.
-const ITEM: usize = 4;
-const AMONG_BODIES = memory.data(GROUP * <i32>ITEM + 4, 4);
-const AT_BODY = memory.data(GROUP * <i32>ITEM + 4, 4);
-const IN_MESH = memory.data(GROUP * <i32>ITEM + 4, 4);
-const AT_LEAVES = memory.data(GROUP * <i32>ITEM + 4, 4);
-/** Where words go that are read only to fetch them. */
-const FETCHED = memory.data(4, 4);
+const AMONG_BODIES = memory.data(LIST_BYTES, 4);
+const AT_BODY = memory.data(LIST_BYTES, 4);
 
 /** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
 export function runCasts(
@@ -46,16 +38,6 @@ export function runCasts(
 
 function flightAt(i: i32): Flight {
   return changetype<Flight>(FLIGHTS + FLIGHT_BYTES * i);
-}
-
-function listed(at: usize): Flight {
-  return changetype<Flight>(load<usize>(at));
-}
-
-/** Returns the list's new end. */
-function append(end: usize, flight: Flight, isKept: bool): usize {
-  store<usize>(end, changetype<usize>(flight));
-  return end + ITEM * <usize>isKept;
 }
 
 function searchOneBody(size: i32): void {
@@ -104,32 +86,4 @@ function walkBodies(end: usize): usize {
 
 function openBodyNodes(end: usize): void {
   for (let at = AMONG_BODIES; at < end; at += ITEM) listed(at).bodyWalk.openNode<MovingBox>(listed(at).box);
-}
-
-function walkMeshes(end: usize): void {
-  let fetched = 0;
-  while (end !== IN_MESH) {
-    let atLeaves = AT_LEAVES;
-    for (let at = IN_MESH; at < end; at += ITEM) {
-      const flight = listed(at);
-      flight.meshWalk.openNode<CrossingProbe>(flight.crossing);
-      atLeaves = append(atLeaves, flight, flight.meshWalk.pending !== 0);
-    }
-    for (let at = AT_LEAVES; at < atLeaves; at += ITEM) {
-      const triangle = listed(at).meshWalk.pendingTriangle;
-      fetched ^= load<i32>(triangle) ^ load<i32>(triangle, TRIANGLE.size - 4);
-    }
-    for (let at = AT_LEAVES; at < atLeaves; at += ITEM) listed(at).tryTriangles();
-    let kept = IN_MESH;
-    for (let at = IN_MESH; at < end; at += ITEM) {
-      const flight = listed(at);
-      if (flight.meshWalk.moveOn(flight.crossing.limit)) kept = append(kept, flight, true);
-    }
-    end = kept;
-    for (let at = IN_MESH; at < end; at += ITEM) {
-      const node = listed(at).meshWalk.node;
-      fetched ^= load<i32>(node) ^ load<i32>(node, NODE.size - 4);
-    }
-  }
-  store<i32>(FETCHED, fetched);
 }

@@ -35,14 +35,14 @@ export class BodyWalk {
   openNode<Probe>(probe: Probe): void {
     const node = sceneCache.node(this.link);
     const passed = probe.test(node);
-    this.stack.push(this.link, this.mayHoldAny(node) ? passed : 0);
+    this.stack.push(this.link << 3, 255, this.mayHoldAny(node) ? passed : 0);
   }
 
   @inline
   moveOn(limit: v128): bool {
-    const slot = this.stack.take(limit);
-    if (slot === EXHAUSTED) return false;
-    this.link = load<i32>(sceneCache.node(this.stack.parent) + (slot << 2), CACHED_NODE.links);
+    const child = this.stack.take(limit);
+    if (child === EXHAUSTED) return false;
+    this.link = load<i32>(sceneCache.node(child >> 3) + 4 * (child & 7), CACHED_NODE.links);
     return true;
   }
 

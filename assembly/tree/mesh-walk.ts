@@ -19,6 +19,10 @@ const TRIPLED = memory.data(4 * 256, 4);
 for (let slots = 1; slots < 256; slots++)
   store<u32>(TRIPLED + 4 * slots, (load<u32>(TRIPLED + 4 * (slots >> 1)) << 3) | (7 * (slots & 1)));
 
+function trianglesIn(node: usize, slots: u32): u32 {
+  return load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits) & load<u32>(slots << 2, TRIPLED);
+}
+
 /**
  * Goes through the triangles of a mesh's copy that a probe accepts: a node's own first, then its children, the nearest
  * first. A probe has a `limit`, `mayReach(prism)`, `test(node)` for the slots that it reaches,
@@ -63,7 +67,7 @@ export class MeshWalk {
 
   startAtLeaf(node: usize, slot: u32): void {
     this.node = node;
-    this.takeLeaves(node, 1 << slot);
+    this.pending = trianglesIn(node, 1 << slot);
   }
 
   indexOf(triangle: usize): i32 {
@@ -73,8 +77,10 @@ export class MeshWalk {
   /** The next triangle's address, or 0. The probe's limit may fall at any time. */
   next<Probe>(probe: Probe): usize {
     while (true) {
-      const triangle = this.tryPending<Probe>(probe);
-      if (triangle !== 0) return triangle;
+      while (this.pending !== 0) {
+        const triangle = this.takeTriangle();
+        if (probe.accepts(triangle)) return triangle;
+      }
       if (!this.isFresh && !this.moveOn(probe.limit)) return 0;
       this.isFresh = false;
       this.openNode<Probe>(probe);
@@ -83,47 +89,38 @@ export class MeshWalk {
 
   // The three steps of `next`, for those who take them for many walks in turn.
 
+  /** Returns whether it has triangles to try. */
   @inline
-  openNode<Probe>(probe: Probe): void {
+  openNode<Probe>(probe: Probe): bool {
     const node = this.node;
     if (isUnfitted(node)) fitNode(this.root - COPY.size, node);
     const isRuledOut = this.toPrisms !== 0 && !probe.mayReach(changetype<Prism>(node + this.toPrisms));
     const passed = isRuledOut ? 0 : probe.test(node);
-    this.stack.push(<u32>node, passed & innerSlots(node));
-    this.takeLeaves(node, passed);
+    const inner = innerSlots(node);
+    const pending = trianglesIn(node, passed);
+    this.stack.push(load<u32>(node, NODE.details + OCTREE_DETAILS.firstChild), inner, passed & inner);
+    this.pending = pending;
+    return pending !== 0;
   }
 
-  tryPending<Probe>(probe: Probe): usize {
-    while (this.pending !== 0) {
-      const triangle = this.pendingTriangle;
-      this.pending &= this.pending - 1;
-      if (probe.accepts(triangle)) return triangle;
-    }
-    return 0;
+  takeTriangle(): usize {
+    const details = this.node + NODE.details;
+    const pending = this.pending;
+    const earlier = load<u32>(details, OCTREE_DETAILS.triangleBits) & ~pending & (pending - 1);
+    this.pending = pending & (pending - 1);
+    return this.triangles + TRIANGLE.size * (load<u32>(details, OCTREE_DETAILS.firstTriangle) + popcnt(earlier));
   }
 
   @inline
   moveOn(limit: v128): bool {
-    const slot = this.stack.take(limit);
-    if (slot === EXHAUSTED) return false;
-    const parent = this.stack.parent;
-    const earlier = popcnt(innerSlots(parent) & ((1 << slot) - 1));
-    this.node = this.root + NODE.size * (load<u32>(parent, NODE.details + OCTREE_DETAILS.firstChild) + earlier);
+    const child = this.stack.take(limit);
+    if (child === EXHAUSTED) return false;
+    this.node = this.root + NODE.size * child;
     return true;
-  }
-
-  get pendingTriangle(): usize {
-    const details = this.node + NODE.details;
-    const earlier = load<u32>(details, OCTREE_DETAILS.triangleBits) & ~this.pending & (this.pending - 1);
-    return this.triangles + TRIANGLE.size * (load<u32>(details, OCTREE_DETAILS.firstTriangle) + popcnt(earlier));
   }
 
   private get stack(): Stack {
     return changetype<Stack>(changetype<usize>(this) + offsetof<MeshWalk>('stackStart'));
-  }
-
-  private takeLeaves(node: usize, slots: u32): void {
-    this.pending = load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits) & load<u32>(slots << 2, TRIPLED);
   }
 }
 

@@ -1,19 +1,19 @@
 import { MAX_DEPTH } from '../generated';
 import { KEYS } from './node';
 
-/** A level holds eight keys, then the node that they belong to. */
+/** A level holds eight keys, then the number of their node's first child. */
 const LEVEL_BYTES: usize = 48;
-const PARENT: usize = 32;
-/** A key's last bits give way to its slot, so that the least key also says where it is. */
-const SLOT: u32 = 7;
+const FIRST_CHILD: usize = 32;
+/** A key's last bits give way to its child's rank among the node's, so that the least key also says whose it is. */
+const RANK: u32 = 7;
 export const EXHAUSTED = -1;
 
-/** For each choice of four slots: in every lane its slot, or all ones if that is not chosen. The last four slots' follow. */
-const MARKS = memory.data(2 * 16 * 16, 16);
-for (let lane: u32 = 0; lane < 2 * 16 * 4; lane++) {
-  const isChosen = ((lane >> 2) >> (lane & 3)) & 1;
-  store<u32>(MARKS + 4 * lane, isChosen ? 4 * (lane >> 6) + (lane & 3) : u32.MAX_VALUE);
-}
+/** For each choice of slots: in every slot's lane, how many of them come before it. */
+const RANKS = memory.data(256 * 8 * 4, 32);
+for (let lane = 0; lane < 256 * 8; lane++) store<u32>(RANKS + 4 * lane, popcnt((lane >> 3) & ((1 << (lane & 7)) - 1)));
+/** For each choice of four slots: all ones in the others' lanes. */
+const LEFT_OUT = memory.data(16 * 4 * 4, 16);
+for (let lane = 0; lane < 16 * 4; lane++) store<i32>(LEFT_OUT + 4 * lane, (((lane >> 2) >> (lane & 3)) & 1) - 1);
 
 /**
  * The children that a walk has still to visit, a level for each node above it. Nothing is sorted and next to nothing
@@ -23,8 +23,6 @@ for (let lane: u32 = 0; lane < 2 * 16 * 4; lane++) {
 @unmanaged
 export class Stack {
   private top: usize;
-  /** The node whose slot `take` last returned. */
-  parent: u32;
   /** The levels lie after it in memory. */
   private firstLevel: v128;
 
@@ -32,21 +30,23 @@ export class Stack {
     this.top = this.bottom;
   }
 
-  /** With the keys that a probe last left. */
-  push(parent: u32, slots: u32): void {
+  /** Takes `passed`, with the keys that a probe last left. They are among `children`, whose numbers run on from `first`. */
+  @inline
+  push(first: u32, children: u32, passed: u32): void {
     const top = this.top;
     const level = top + LEVEL_BYTES;
-    const slotBits = i32x4.splat(SLOT);
-    v128.store(level, v128.or(v128.andnot(v128.load(KEYS), slotBits), v128.load((slots & 15) << 4, MARKS)));
-    v128.store(level, v128.or(v128.andnot(v128.load(KEYS + 16), slotBits), v128.load(slots & 240, MARKS + 256)), 16);
-    store<u32>(level, parent, PARENT);
-    this.top = select(level, top, slots !== 0);
+    const firstFour = v128.or(rankedKeys(children, 0), v128.load((passed & 15) << 4, LEFT_OUT));
+    const lastFour = v128.or(rankedKeys(children, 1), v128.load(passed & 240, LEFT_OUT));
+    v128.store(level, firstFour);
+    v128.store(level, lastFour, 16);
+    store<u32>(level, first, FIRST_CHILD);
+    this.top = select(level, top, passed !== 0);
   }
 
-  /** The nearest slot of the deepest level that has one within the limit, or EXHAUSTED. */
+  /** The number of the nearest child in the deepest level that has one within the limit, or EXHAUSTED. */
   @inline
   take(limit: v128): i32 {
-    const greatest = (<u32>i32x4.extract_lane(limit, 0)) | SLOT;
+    const greatest = (<u32>i32x4.extract_lane(limit, 0)) | RANK;
     for (let top = this.top; top !== this.bottom; top -= LEVEL_BYTES) {
       const firstFour = v128.load(top);
       const lastFour = v128.load(top, 16);
@@ -59,9 +59,8 @@ export class Stack {
       const lastLeft = v128.or(lastFour, i32x4.eq(lastFour, nearest));
       v128.store(top, firstLeft);
       v128.store(top, lastLeft, 16);
-      this.parent = load<u32>(top, PARENT);
       this.top = select(top - LEVEL_BYTES, top, i32x4.bitmask(v128.and(firstLeft, lastLeft)) === 15);
-      return key & SLOT;
+      return load<u32>(top, FIRST_CHILD) + (key & RANK);
     }
     this.clear();
     return EXHAUSTED;
@@ -70,6 +69,11 @@ export class Stack {
   private get bottom(): usize {
     return changetype<usize>(this) + offsetof<Stack>('firstLevel') - LEVEL_BYTES;
   }
+}
+
+function rankedKeys(children: u32, half: i32): v128 {
+  const keys = v128.andnot(v128.load(KEYS + 16 * half), i32x4.splat(RANK));
+  return v128.or(keys, v128.load((children << 5) + 16 * half, RANKS));
 }
 
 export const STACK_BYTES = offsetof<Stack>('firstLevel') + LEVEL_BYTES * (MAX_DEPTH + 1);
