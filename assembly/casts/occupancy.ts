@@ -16,6 +16,9 @@ const ROWS = memory.data((ROW_BYTES * 4 * SIDE * SIDE) / 3, 16);
 const PAD: f32 = 1.0 / 0x10000;
 /** Marking gives up past this many rows: a world that takes so many has little room between its bodies. */
 const MOST_MARKS = 1 << 18;
+/** A span has a byte for its lowest cell along each axis, and from HIGH on for its highest. */
+const HIGH = 4;
+export const SPAN_BYTES = 8;
 
 @unmanaged
 export class Occupancy {
@@ -42,19 +45,25 @@ export class Occupancy {
     return this.marksLeft >= 0;
   }
 
-  /** For a box of these half sizes that goes from one address's point to another's. */
+  /** Writes the cells of a box of these half sizes that goes from one address's point to another's. */
   @inline
-  mayMeet(start: usize, end: usize, half: v128): bool {
+  writeSpan(start: usize, end: usize, half: v128, span: usize): void {
     const from = add(sub(loadVector(start), this.corner), loadRest(start));
     const travel = loadWay(start, end);
     const to = add(from, travel);
     const reach = add(half, times(greatest(add(half, size(travel))), PAD));
     const low = this.cellOf(sub(lesser(from, to), reach));
     const high = this.cellOf(add(greater(from, to), reach));
-    const lowY = i32x4.extract_lane(low, 1);
-    const lowZ = i32x4.extract_lane(low, 2);
-    const highY = i32x4.extract_lane(high, 1);
-    const highZ = i32x4.extract_lane(high, 2);
+    const cells = i16x8.narrow_i32x4_s(low, high);
+    v128.store64_lane(span, i8x16.narrow_i16x8_s(cells, cells), 0);
+  }
+
+  @inline
+  mayMeet(span: usize): bool {
+    const lowY = <i32>load<u8>(span, 1);
+    const lowZ = <i32>load<u8>(span, 2);
+    const highY = <i32>load<u8>(span, HIGH + 1);
+    const highZ = <i32>load<u8>(span, HIGH + 2);
     // The first level at which the box lies within two rows each way.
     const level = min(LEVELS - 1, 32 - clz((max(highY - lowY, 1) - 1) | (max(highZ - lowZ, 1) - 1)));
     const near = rowAt(level, 0, lowZ >> level);
@@ -62,7 +71,7 @@ export class Occupancy {
     const left = ROW_BYTES * (lowY >> level);
     const right = ROW_BYTES * (highY >> level);
     const cells = load<u64>(near + left) | load<u64>(near + right) | load<u64>(far + left) | load<u64>(far + right);
-    return (cells & bitsAlongX(low, high)) !== 0;
+    return (cells & bitsBetween(load<u8>(span), load<u8>(span, HIGH))) !== 0;
   }
 
   private markBelow(index: i32): void {
@@ -80,7 +89,7 @@ export class Occupancy {
     const corner = sub(grid, this.corner);
     const low = this.cellOf(sub(add(corner, mul(lowSides, allW(grid))), this.pad));
     const high = this.cellOf(add(add(corner, mul(highSides, allW(grid))), this.pad));
-    const bits = bitsAlongX(low, high);
+    const bits = bitsBetween(i32x4.extract_lane(low, 0), i32x4.extract_lane(high, 0));
     for (let z = i32x4.extract_lane(low, 2); z <= i32x4.extract_lane(high, 2); z++) {
       for (let y = i32x4.extract_lane(low, 1); y <= i32x4.extract_lane(high, 1); y++, this.marksLeft--)
         store<u64>(rowAt(0, y, z), load<u64>(rowAt(0, y, z)) | bits);
@@ -95,8 +104,8 @@ export class Occupancy {
   }
 }
 
-function bitsAlongX(low: v128, high: v128): u64 {
-  return ((<u64>2) << i32x4.extract_lane(high, 0)) - ((<u64>1) << i32x4.extract_lane(low, 0));
+function bitsBetween(low: u32, high: u32): u64 {
+  return ((<u64>2) << high) - ((<u64>1) << low);
 }
 
 function rowAt(level: i32, y: i32, z: i32): usize {

@@ -3,10 +3,11 @@
 import { RUN_LENGTH } from '../generated';
 import { sceneCache } from '../tree/scene-cache';
 import { halfSizesOf } from './flight';
-import { occupancy } from './occupancy';
+import { occupancy, SPAN_BYTES } from './occupancy';
 import { endOf, startOf } from './run';
 
 const CHOSEN = memory.data(4 * (RUN_LENGTH + 1), 4);
+const SPANS = memory.data(SPAN_BYTES * RUN_LENGTH, 8);
 /** Shorter runs are not sieved, and more bodies would fill the grid. */
 const FEWEST_CASTS = 256;
 const MOST_BODIES = 1 << 14;
@@ -32,10 +33,13 @@ export function sieve(count: i32, bodyCount: i32): i32 {
     for (let cast = 0; cast < count; cast++) store<i32>(4 * cast, cast, CHOSEN);
     return count;
   }
+  // The processor overlaps more turns of two short loops than of one long one.
+  for (let cast = 0; cast < count; cast++)
+    occupancy.writeSpan(startOf(cast), endOf(cast), halfSizesOf(cast), SPANS + SPAN_BYTES * cast);
   let chosen = 0;
   for (let cast = 0; cast < count; cast++) {
     store<i32>(4 * chosen, cast, CHOSEN);
-    chosen += <i32>occupancy.mayMeet(startOf(cast), endOf(cast), halfSizesOf(cast));
+    chosen += <i32>occupancy.mayMeet(SPANS + SPAN_BYTES * cast);
   }
   if (4 * chosen > 3 * count) pause = PAUSE;
   return chosen;
