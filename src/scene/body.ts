@@ -6,9 +6,11 @@ import { BODY, NO_BODIES, type Bodies } from './bodies.js';
 import { growSlack, writeCentre } from './body-bounds.js';
 import type { BodyId } from './types.js';
 
+const NONE = -1;
+
 /** A reader for one body at a time. The scene holds no object for a body: whoever needs one loads it into its own. */
 export class Body {
-  index = -1;
+  index = NONE;
   id: BodyId = 0;
   /** As signed words, which V8 keeps unboxed. */
   layers = 0;
@@ -21,6 +23,9 @@ export class Body {
   readonly sphere = new Float64Array(4);
   private bodies = NO_BODIES;
   private row = 0;
+  /** The body whose numbers it has had since the last `resume`, and their scene's revision. */
+  private resumable = NONE;
+  private revision = NONE;
   // The broad phase turns most bodies down, so these are read at the first need.
   private readonly ownPose = new Float64Array(POSE_SIZE);
   private readonly ownSlack = new Float64Array(1);
@@ -43,13 +48,24 @@ export class Body {
     this.mesh = bodies.meshes[store[row + BODY.meshSlot] | 0] as MeshData;
     for (let i = 0; i < 4; i++) this.sphere[i] = store[row + BODY.sphere + i];
     this.hasPose = this.hasMotion = false;
+    this.resumable = NONE;
     return this;
+  }
+
+  /** As `load` after `clear`, but it keeps what it had worked out if that was of this very body, and the scene is unedited. */
+  resume(bodies: Bodies, index: number, revision: number): void {
+    if (index !== this.resumable || revision !== this.revision) this.load(bodies, index);
+    this.bodies = bodies;
+    this.index = this.resumable = index;
+    this.revision = revision;
+    this.row = bodies.rowOf(index);
+    this.mesh = bodies.meshAt(this.row);
   }
 
   /** Lets go of the scene and the mesh. */
   clear(): void {
     this.bodies = NO_BODIES;
-    this.index = -1;
+    this.index = NONE;
     this.mesh = undefined as unknown as MeshData;
   }
 

@@ -5,6 +5,7 @@ import { findCornerWeights } from '../../geometry/corner-weights.js';
 import { vec3At } from '../../geometry/vectors.js';
 import type { Bodies } from '../../scene/bodies.js';
 import { Body } from '../../scene/body.js';
+import type { SceneView } from '../../scene/scene.js';
 import type { HitList } from '../items/hit-list.js';
 import { lazyColumns } from '../items/lazy-columns.js';
 import { CastContact } from './cast-contact.js';
@@ -53,7 +54,9 @@ export function publishCastHits(hits: HitList, batch: CastBatch, bodies: Bodies,
 }
 
 /** The first entry of `hits`. */
-export function publishCastHit(hits: HitList, batch: CastBatch, bodies: Bodies): CastHit {
+export function publishCastHit(hits: HitList, batch: CastBatch, { bodies, revision }: SceneView): CastHit {
+  // One call after another mostly hits the same body.
+  reader.resume(bodies, hits.body[0], revision);
   describe(hits, 0, batch, bodies);
   const { id, mesh } = reader;
   reader.clear();

@@ -81,5 +81,5 @@ export function castSegment(start: Vec3Like, end: Vec3Like, options: CastOptions
   singleHit.count = 0;
   singleHit.covers?.clear();
   solveCasts(singleHit, batch, scene);
-  return singleHit.count > 0 ? publishCastHit(singleHit, batch, scene.bodies) : null;
+  return singleHit.count > 0 ? publishCastHit(singleHit, batch, scene) : null;
 }
