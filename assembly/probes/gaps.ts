@@ -3,9 +3,8 @@ import { first, least, squares, sub, times } from '../base/lanes';
 import { NODE } from '../generated';
 import { filledSlots, KEYS, sides } from '../tree/node';
 import { Prism } from './prism';
+import { GRID_ERROR } from './slabs';
 
-/** In cells: seven roundings of a node's whole width. */
-const GRID_ERROR: f32 = 2048 * ROUNDING;
 /** Clear of the subnormals. */
 const LEAST_SQUARE: f32 = 1e-36;
 

@@ -1,6 +1,6 @@
 // Reads a node of src/tree/node-layout.ts by its address. Its slots come four at a time: the first `half` is 0, the last 1.
 
-import { add, allW, size, sub, times } from '../base/lanes';
+import { add, allW, size, splat, sub, times } from '../base/lanes';
 import { LAST_CELL, NODE } from '../generated';
 
 /** By slot, the keys of the children that a probe last tested. */
@@ -23,10 +23,20 @@ export function filledSlots(node: usize): u32 {
   return load<u8>(node, NODE.slots + 1);
 }
 
-/** Four of the eight sides at `row`, in cells. */
-export function sides(row: usize, half: i32): v128 {
-  const cells = v128.load8x8_u(row);
-  return f32x4.convert_i32x4_s(half === 0 ? i32x4.extend_low_i16x8_u(cells) : i32x4.extend_high_i16x8_u(cells));
+/** The eight sides at an address, as 16 bits each. */
+export function rowAt(at: usize): v128 {
+  return v128.load8x8_u(at);
+}
+
+/** Four of a row's sides, in cells. Unlike `extend_high`, the shuffle shares one zero among all rows. */
+export function sidesIn(row: v128, half: i32): v128 {
+  return f32x4.convert_i32x4_s(
+    half === 0 ? i32x4.extend_low_i16x8_u(row) : v128.shuffle<u16>(row, splat(0), 4, 12, 5, 13, 6, 14, 7, 15),
+  );
+}
+
+export function sides(at: usize, half: i32): v128 {
+  return sidesIn(rowAt(at), half);
 }
 
 /** One slot's sides along x, y and z, from its side along x, in cells. */

@@ -2,8 +2,11 @@
 import { expect, test, vi } from 'vitest';
 import { buildMesh, createWorld } from '../../src/index.js';
 import { leastSquaredIfLevel, Nearest } from '../../src/geometry/nearest.js';
+import { meshData } from '../../src/mesh/public-mesh.js';
 import { Nesting } from '../../src/queries/clearances/nesting.js';
 import { Bodies } from '../../src/scene/bodies.js';
+import { TriangleSearch } from '../../src/search/triangle-search.js';
+import { DONE } from '../../src/tree/walk.js';
 import { Random } from '../support/random.js';
 import { box, mergeShapes, plate, sphere, transformShape } from '../support/shapes.js';
 import { compose, rotation, translation } from '../support/transforms.js';
@@ -29,6 +32,20 @@ test('a search that creeps along a turning edge is cut short', async () => {
   expect((await world.castSegments({ start: point, end: point, moving: true })).count).toBe(1);
   expect(steps.mock.calls.length).toBeGreaterThan(2 ** 16);
   expect(steps.mock.calls.length).toBeLessThan(2 ** 20);
+});
+
+test('the boxes of a flat floor are so thin that what skims it opens none', () => {
+  const floor = meshData(buildMesh(plate(1, 1)));
+  const search = new TriangleSearch();
+  // Straight down, so that its line meets a triangle and only the box can rule that out.
+  function reachesFloor(height: number) {
+    search.shape.set([0.5, 0.25, 1, 0, 0, height - 1]);
+    search.limit = 1;
+    search.startLine(floor);
+    return search.next(floor) !== DONE;
+  }
+  const cell = 2 / 255;
+  expect([0, cell / 1024].map(reachesFloor)).toEqual([true, false]);
 });
 
 test('a prop looks only at the loose pieces beside it', async () => {
