@@ -9,6 +9,7 @@ import { fromRoot } from '../tools/paths.js';
 const userEnvironment = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_)|NODE_ENV$)/.test(name))),
   npm_config_local_prefix: undefined,
+  npm_config_loglevel: undefined,
 };
 
 /** Resolves to the program's output, or rejects with it. */
