@@ -40,7 +40,7 @@ export class CrossingProbe extends Line {
   triangle: i32;
   isTied: bool;
   isUndecided: bool;
-  private stopsAtFirst: bool;
+  stopsAtFirst: bool;
   private side: i32;
   private bodyAtHand: i32;
   private copy: usize;

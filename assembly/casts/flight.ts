@@ -1,6 +1,6 @@
 import { add, loadScaled, loadVector, loadWay, size, splat, times } from '../base/lanes';
 import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY, ON_REQUEST } from '../generated';
+import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, MAX_LEAF_SIZE, NO_COPY, ON_REQUEST } from '../generated';
 import { POSE, RESTING_TOUCH, SLIDING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
@@ -68,6 +68,11 @@ export class Flight {
 
   get bodyWalk(): BodyWalk {
     return changetype<BodyWalk>(changetype<usize>(this) + BODY_WALK);
+  }
+
+  /** How many of a node's triangles to test together. Where any crossing ends the walk, those after it would be wasted. */
+  get trialsAtOnce(): usize {
+    return select(2, 8 * MAX_LEAF_SIZE, this.crossing.stopsAtFirst);
   }
 
   begin(cast: i32): void {

@@ -26,10 +26,12 @@ const TRIALS = memory.data(GROUP * 8 * MAX_LEAF_SIZE * <i32>TRIAL_BYTES, 4);
 /** For the flights of IN_MESH, up to `end`. */
 export function walkMeshes(end: usize): void {
   while (end !== IN_MESH) {
-    const near = keepNear(listTrials(openNodes(end)));
-    for (let at = TRIALS; at < near; at += TRIAL_BYTES) {
-      const trial = changetype<Trial>(at);
-      trial.flight.tryCrossing(trial.triangle, isInside(trial.sides));
+    for (let atLeaves = openNodes(end); atLeaves !== AT_LEAVES; atLeaves = keepPending(atLeaves)) {
+      const near = keepNear(listTrials(atLeaves));
+      for (let at = TRIALS; at < near; at += TRIAL_BYTES) {
+        const trial = changetype<Trial>(at);
+        trial.flight.tryCrossing(trial.triangle, isInside(trial.sides));
+      }
     }
     end = moveOn(end);
   }
@@ -51,13 +53,14 @@ function listTrials(atLeaves: usize): usize {
   let fetched = 0;
   for (let at = AT_LEAVES; at < atLeaves; at += ITEM) {
     const flight = listed(at);
+    const last = end + TRIAL_BYTES * flight.trialsAtOnce;
     do {
       const triangle = flight.meshWalk.takeTriangle();
       fetched ^= fetch(triangle, TRIANGLE.size);
       changetype<Trial>(end).flight = flight;
       changetype<Trial>(end).triangle = triangle;
       end += TRIAL_BYTES;
-    } while (flight.meshWalk.pending !== 0);
+    } while (flight.meshWalk.pending !== 0 && end !== last);
   }
   store<i32>(FETCHED, fetched);
   return end;
@@ -75,6 +78,13 @@ function keepNear(end: usize): usize {
     changetype<Trial>(kept).sides = sides;
     kept += TRIAL_BYTES * <usize>!isOutside(sides);
   }
+  return kept;
+}
+
+/** Returns the new end of AT_LEAVES. */
+function keepPending(end: usize): usize {
+  let kept = AT_LEAVES;
+  for (let at = AT_LEAVES; at < end; at += ITEM) kept = append(kept, listed(at), listed(at).meshWalk.pending !== 0);
   return kept;
 }
 
