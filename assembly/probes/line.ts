@@ -4,7 +4,7 @@ import { rootOf } from '../tree/mesh-walk';
 import { gridOf } from '../tree/node';
 import { Slabs } from './slabs';
 
-/** In the sides that a line passes, a bit for each edge that it is surely to the left of, and to the right of. */
+/** A bit for each of a triangle's edges: whether a line surely passes on its left, and on its right. */
 const LEFT: u32 = 0x07;
 const RIGHT: u32 = 0x70;
 
@@ -58,6 +58,7 @@ export class Line extends Slabs {
     return isModerate;
   }
 
+  /** As LEFT and RIGHT have them. The other bits mean nothing. */
   sidesPassed(triangle: usize): u32 {
     const along = coordinatesAt(triangle + load<u8>(this.axes));
     const across = sub(

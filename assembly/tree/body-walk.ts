@@ -35,6 +35,7 @@ export class BodyWalk {
   openNode<Probe>(probe: Probe): void {
     const node = sceneCache.node(this.link);
     const passed = probe.test(node);
+    // Its children lie anywhere, so each goes by its parent and its slot.
     this.stack.push(this.link << 3, 255, this.mayHoldAny(node) ? passed : 0);
   }
 

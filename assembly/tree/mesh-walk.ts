@@ -103,6 +103,7 @@ export class MeshWalk {
     return pending !== 0;
   }
 
+  /** Some must be pending. */
   takeTriangle(): usize {
     const details = this.node + NODE.details;
     const pending = this.pending;

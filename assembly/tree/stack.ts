@@ -30,7 +30,7 @@ export class Stack {
     this.top = this.bottom;
   }
 
-  /** Takes `passed`, with the keys that a probe last left. They are among `children`, whose numbers run on from `first`. */
+  /** Adds the slots `passed`, with the keys that a probe last left. The slots `children` are numbered from `first` on. */
   @inline
   push(first: u32, children: u32, passed: u32): void {
     const top = this.top;

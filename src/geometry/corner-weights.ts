@@ -42,7 +42,7 @@ export function findCornerWeights(p: Float64Array, triangle: number, point: numb
   out[third] = ofApex;
 }
 
-/** The first of them, if several are as long. */
+/** Of edges that are as long, it takes the first. */
 function startOfLongestEdge(p: Float64Array, triangle: number): number {
   const ab = squaredDistance(p, triangle, triangle + 3),
     bc = squaredDistance(p, triangle + 3, triangle + 6),

@@ -52,8 +52,9 @@ export class Body {
     return this;
   }
 
-  /** As `load` after `clear`, but it keeps what it had worked out if that was of this very body, and the scene is unedited. */
+  /** As `load`, but it keeps what it had worked out of this very body, across `clear` too, while the scene is unedited. */
   resume(bodies: Bodies, index: number, revision: number): void {
+    this.clear();
     if (index !== this.resumable || revision !== this.revision) this.load(bodies, index);
     this.bodies = bodies;
     this.index = this.resumable = index;

@@ -14,7 +14,10 @@ const QUERY_SHARE = 0.5;
 /** How many waiting bodies a turn looks at, to find one that a query has reached. */
 const MOST_PASSED = 64;
 
-/** Gives deformed bodies new octrees as theirs decay, a short step at a time. No answer depends on when. */
+/**
+ * Gives deformed bodies new octrees as theirs decay, a short step at a time. When it does so decides nothing but which
+ * of several equally good answers is named.
+ */
 export class Upkeep {
   /**
    * The bodies whose vertices have changed since their last review, the longest waiting first, and whether a query
