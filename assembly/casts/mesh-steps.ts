@@ -50,18 +50,17 @@ function openNodes(end: usize): usize {
 /** Returns the end of TRIALS. */
 function listTrials(atLeaves: usize): usize {
   let end = TRIALS;
-  let fetched = 0;
   for (let at = AT_LEAVES; at < atLeaves; at += ITEM) {
     const flight = listed(at);
     const last = end + TRIAL_BYTES * flight.trialsAtOnce;
     do {
-      const triangle = flight.meshWalk.takeTriangle();
-      fetched ^= fetch(triangle, TRIANGLE.size);
       changetype<Trial>(end).flight = flight;
-      changetype<Trial>(end).triangle = triangle;
+      changetype<Trial>(end).triangle = flight.meshWalk.takeTriangle();
       end += TRIAL_BYTES;
     } while (flight.meshWalk.pending !== 0 && end !== last);
   }
+  let fetched = 0;
+  for (let at = TRIALS; at < end; at += TRIAL_BYTES) fetched ^= fetch(changetype<Trial>(at).triangle, TRIANGLE.size);
   store<i32>(FETCHED, fetched);
   return end;
 }
@@ -91,18 +90,17 @@ function keepPending(end: usize): usize {
 /** Returns the new end of IN_MESH. */
 function moveOn(end: usize): usize {
   let kept = IN_MESH;
-  let fetched = 0;
   for (let at = IN_MESH; at < end; at += ITEM) {
     const flight = listed(at);
-    if (!flight.meshWalk.moveOn(flight.crossing.limit)) continue;
-    fetched ^= fetch(flight.meshWalk.node, NODE.size);
-    kept = append(kept, flight, true);
+    if (flight.meshWalk.moveOn(flight.crossing.limit)) kept = append(kept, flight, true);
   }
+  let fetched = 0;
+  for (let at = IN_MESH; at < kept; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
   store<i32>(FETCHED, fetched);
   return kept;
 }
 
-/** WebAssembly has no way to bring bytes into the cache but to read them. */
+/** WebAssembly has no way to bring bytes into the cache but to read them, and only a tight loop waits for many at once. */
 function fetch(at: usize, bytes: usize): i32 {
   return load<i32>(at) ^ load<i32>(at + bytes - 4);
 }
