@@ -15,7 +15,7 @@ const FLAGS = [
   // It warns of every vector that one file passes to another, though none leaves the module.
   ...['--disableWarning', '112'],
 ];
-/** In Binaryen's nodes. Not every engine inlines WebAssembly, and a call spills every vector. More adds size and no speed. */
+/** In Binaryen's nodes. Not every engine inlines WebAssembly, and a call spills every vector. 250 gains 2% for 2 kB. */
 const INLINED_SIZE = 200;
 
 interface Binaryen {

@@ -2,7 +2,7 @@
 
 import { Flight } from './flight';
 
-/** This many flights take each step in turn. With many more, their walks crowd each other out of the cache. */
+/** This many flights take each step in turn. Twice as many are no faster. */
 export const GROUP = 64;
 export const ITEM: usize = 4;
 export const LIST_BYTES = (GROUP + 1) * <i32>ITEM;
