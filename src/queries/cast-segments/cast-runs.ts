@@ -21,6 +21,7 @@ type Column = Float32Array | Float64Array | Uint32Array;
 const CASTS = 2 * (MEMORY.outcomes + OUTCOMES.casts);
 const BODIES = 2 * (MEMORY.outcomes + OUTCOMES.bodies);
 const TRIANGLES = 2 * (MEMORY.outcomes + OUTCOMES.triangles);
+const FRACTIONS = MEMORY.outcomes + OUTCOMES.fractions;
 /** Up to this many numbers are copied faster by a loop than by a call. */
 const FEW = 48;
 
@@ -95,21 +96,30 @@ export function isOneBody({ bodies, tree }: SceneView): boolean {
 
 /** Returns the first outcome from `i` on that is undecided, or that `hits` has no room for. */
 function takeHits({ words, doubles }: Heap, i: number, outcomes: number, from: number, hits: HitList): number {
-  const { query, body, triangle, value } = hits;
-  let { count } = hits;
-  for (; i < outcomes && words[BODIES + i] !== UNDECIDED && count < query.length; i++) {
-    query[count] = from + words[CASTS + i];
-    body[count] = words[BODIES + i];
-    triangle[count] = words[TRIANGLES + i];
-    value[count++] = doubles[MEMORY.outcomes + OUTCOMES.fractions + i];
-  }
-  hits.count = count;
-  return i;
+  const { count } = hits;
+  const most = Math.min(outcomes, i + hits.query.length - count);
+  const end = indexAmong(words, UNDECIDED, BODIES + i, BODIES + most) - BODIES;
+  copyColumn(words, CASTS + i, end - i, hits.query, count);
+  copyColumn(words, BODIES + i, end - i, hits.body, count);
+  copyColumn(words, TRIANGLES + i, end - i, hits.triangle, count);
+  copyColumn(doubles, FRACTIONS + i, end - i, hits.value, count);
+  addTo(hits.query, count, count + end - i, from);
+  hits.count += end - i;
+  return end;
+}
+
+function indexAmong(words: Int32Array, value: number, from: number, to: number): number {
+  while (from < to && words[from] !== value) from++;
+  return from;
+}
+
+function addTo(words: Uint32Array, from: number, to: number, value: number): void {
+  for (; from < to; from++) words[from] += value;
 }
 
 function writeCasts(batch: CastBatch, from: number, count: number, doubles: Float64Array): void {
-  writeColumn(batch.start, 3 * from, 3 * count, doubles, MEMORY.run + RUN.starts);
-  writeColumn(batch.end, 3 * from, 3 * count, doubles, MEMORY.run + RUN.ends);
+  copyColumn(batch.start, 3 * from, 3 * count, doubles, MEMORY.run + RUN.starts);
+  copyColumn(batch.end, 3 * from, 3 * count, doubles, MEMORY.run + RUN.ends);
   writeOption(batch.radius, 0, from, count, doubles);
   doubles[MEMORY.run + RUN.spineReach] = 0;
   if (batch.hull !== POINT) writeHulls(batch, from, count, doubles);
@@ -153,10 +163,10 @@ function writeOption(
   doubles[MEMORY.run + RUN.steps + option] = step;
   const at = MEMORY.run + RUN.radii + option * RUN_LENGTH;
   if (step === 0) doubles[at] = values[0];
-  else writeColumn(values, from, count, doubles, at);
+  else copyColumn(values, from, count, doubles, at);
 }
 
-function writeColumn(values: Column, from: number, length: number, doubles: Float64Array, at: number): void {
-  if (length > FEW) doubles.set(values.subarray(from, from + length), at);
-  else for (let i = 0; i < length; i++) doubles[at + i] = values[from + i];
+function copyColumn(values: Column | Int32Array, from: number, length: number, out: Column, at: number): void {
+  if (length > FEW) out.set(values.subarray(from, from + length), at);
+  else for (let i = 0; i < length; i++) out[at + i] = values[from + i];
 }

@@ -71,8 +71,9 @@ export class HitList {
       const mesh = bodies.meshOf(index);
       // Asking a deformed mesh for all its numbers would have it skinned.
       if (bodies.count === 1 && !mesh.deformable) {
-        const { numbers } = mesh;
-        for (body.fill(id); i < count; i++) triangle[i] = numbers[places[i]];
+        body.fill(id);
+        lookUp(mesh.numbers, places, triangle);
+        break;
       }
       for (; i < count && indices[i] === index; i++) {
         body[i] = id;
@@ -104,4 +105,9 @@ export class HitList {
     triangle[b] = place;
     value[b] = key;
   }
+}
+
+/** A loop of its own is short enough for the processor to wait for many of its reads at once. */
+function lookUp(table: Uint32Array, indices: Uint32Array, out: Uint32Array): void {
+  for (let i = 0, { length } = out; i < length; i++) out[i] = table[indices[i]];
 }

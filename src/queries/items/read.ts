@@ -57,20 +57,24 @@ export function copyCoordinates(
 ): Coordinates {
   if (asFloat32) {
     const copy = (values as Float32Array).slice(0, length);
-    const bits = new Int32Array(copy.buffer);
-    let beyond = 0;
-    for (let i = 0; i < length; i += 3) {
-      beyond |=
-        (LARGEST_BITS - (bits[i] & 0x7fffffff)) |
-        (LARGEST_BITS - (bits[i + 1] & 0x7fffffff)) |
-        (LARGEST_BITS - (bits[i + 2] & 0x7fffffff));
-    }
-    if (beyond < 0) checkCoordinates(name, copy, 0, length);
+    if (exceeds(new Int32Array(copy.buffer), LARGEST_BITS)) checkCoordinates(name, copy, 0, length);
     return copy;
   }
   const copy = new Float64Array(length);
   writeCoordinates(name, values, copy);
   return copy;
+}
+
+/** For the bits of whole points. Here V8 keeps the array and the limit in registers, and checks no sum for overflow. */
+function exceeds(bits: Int32Array, largest: number): boolean {
+  let beyond = 0;
+  for (let i = 0, { length } = bits; i < length; i = (i + 3) | 0) {
+    beyond |=
+      (largest - (bits[i] & 0x7fffffff)) |
+      (largest - (bits[(i + 1) | 0] & 0x7fffffff)) |
+      (largest - (bits[(i + 2) | 0] & 0x7fffffff));
+  }
+  return beyond < 0;
 }
 
 export function writeCoordinates(name: string, values: ArrayLike<number>, out: Float64Array): void {
