@@ -18,6 +18,7 @@ import { DONE } from '../src/tree/walk.ts';
 
 const { LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, SKETCH, MEMORY, CANDIDATE, MOST_CANDIDATES } =
   shared;
+const { WIDE_NODE } = shared;
 const { RUN_LENGTH, UNDECIDED, CACHED_BODIES, CACHED_NODES, NO_COPY, ON_REQUEST, LEAST_SIZE, GREATEST_SIZE } = shared;
 
 /** The module goes by addresses, so its offsets count bytes. */
@@ -44,7 +45,7 @@ const POSE = {
 };
 
 export const sharedAssembly = [
-  ...inBytes(4, { NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE, JOINT_BOX }),
+  ...inBytes(4, { NODE, WIDE_NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE, JOINT_BOX }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, SKETCH, MEMORY }),
   ...constants('i32', {
     DONE,

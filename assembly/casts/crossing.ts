@@ -1,9 +1,8 @@
-import { both, dot, minus, pair, swapped } from '../base/doubles';
-import { narrowed } from '../base/lanes';
+import { both, dot, minus, pair, plus, product, swapped } from '../base/doubles';
+import { allX, allY, allZ, narrowed } from '../base/lanes';
 import { loadWord } from '../base/words';
 import { BACK, COPY, DETERMINANT_ERROR, FRACTION_ERROR, FRONT, POSE, TRIANGLE, UNDERFLOW } from '../generated';
 import { trianglesOf } from '../tree/mesh-walk';
-import { gridOf } from '../tree/node';
 import { Line } from '../probes/line';
 
 /** One coordinate of two points at once, as `toOwn` of src/geometry/pose.ts works it out, which it must round just like. */
@@ -26,6 +25,19 @@ function atStart(ends: v128): f64 {
 
 function atEnd(ends: v128): f64 {
   return f64x2.extract_lane(ends, 1);
+}
+
+/** The first less the second, and in the second lane its negative. */
+function difference(two: v128): v128 {
+  return minus(two, swapped(two));
+}
+
+function sumOfSizes(two: v128): v128 {
+  return plus(f64x2.abs(two), swapped(f64x2.abs(two)));
+}
+
+function termOf(ends: v128, parts: v128): v128 {
+  return product(sumOfSizes(ends), plus(sumOfSizes(parts), f64x2.splat(UNDERFLOW)));
 }
 
 /**
@@ -87,38 +99,29 @@ export class CrossingProbe extends Line {
     return this.aim(this.originIn(copy), this.way, copy);
   }
 
-  /** No loop is hotter, so it has a copy of the test to itself. */
-  @inline
-  test(node: usize): u32 {
-    return inline.always(this.testSlabs(node, gridOf(node)));
-  }
-
   /** Returns whether the walk ends. It is `findCrossing` of src/geometry/segment-triangle.ts, and must round just as that does. */
   tryCrossing(triangle: usize, isInside: bool): bool {
-    const ax = this.coordinate(triangle + TRIANGLE.a, 0);
-    const ay = this.coordinate(triangle + TRIANGLE.a, 1);
-    const az = this.coordinate(triangle + TRIANGLE.a, 2);
-    const ux = this.coordinate(triangle + TRIANGLE.b, 0) - ax;
-    const uy = this.coordinate(triangle + TRIANGLE.b, 1) - ay;
-    const uz = this.coordinate(triangle + TRIANGLE.b, 2) - az;
-    const vx = this.coordinate(triangle + TRIANGLE.c, 0) - ax;
-    const vy = this.coordinate(triangle + TRIANGLE.c, 1) - ay;
-    const vz = this.coordinate(triangle + TRIANGLE.c, 2) - az;
-    const sx = atStart(this.xs) - ax;
-    const sy = atStart(this.ys) - ay;
-    const sz = atStart(this.zs) - az;
-    const ex = atEnd(this.xs) - ax;
-    const ey = atEnd(this.ys) - ay;
-    const ez = atEnd(this.zs) - az;
-    const nx = uy * vz - uz * vy;
-    const ny = uz * vx - ux * vz;
-    const nz = ux * vy - uy * vx;
-    const startHeight = nx * sx + ny * sy + nz * sz;
-    const endHeight = nx * ex + ny * ey + nz * ez;
-    const terms =
-      (abs(sx) + abs(ex)) * (abs(uy * vz) + abs(uz * vy) + UNDERFLOW) +
-      (abs(sy) + abs(ey)) * (abs(uz * vx) + abs(ux * vz) + UNDERFLOW) +
-      (abs(sz) + abs(ez)) * (abs(ux * vy) + abs(uy * vx) + UNDERFLOW);
+    const a = v128.load(triangle, TRIANGLE.a);
+    const b = v128.load(triangle, TRIANGLE.b);
+    const c = v128.load(triangle, TRIANGLE.c);
+    const ax = this.placed(allX(a), 0);
+    const ay = this.placed(allY(a), 1);
+    const az = this.placed(allZ(a), 2);
+    // The edges to b and to c.
+    const edgesX = minus(this.placed(v128.shuffle<f32>(b, c, 0, 4, 1, 5), 0), ax);
+    const edgesY = minus(this.placed(v128.shuffle<f32>(b, c, 1, 5, 1, 5), 1), ay);
+    const edgesZ = minus(this.placed(v128.shuffle<f32>(b, c, 2, 6, 3, 7), 2), az);
+    // The normal's components are the differences of these.
+    const partsX = product(edgesY, swapped(edgesZ));
+    const partsY = product(edgesZ, swapped(edgesX));
+    const partsZ = product(edgesX, swapped(edgesY));
+    const x = minus(this.xs, ax);
+    const y = minus(this.ys, ay);
+    const z = minus(this.zs, az);
+    const heights = dot(difference(partsX), difference(partsY), difference(partsZ), x, y, z);
+    const startHeight = atStart(heights);
+    const endHeight = -atEnd(heights);
+    const terms = atStart(plus(plus(termOf(x, partsX), termOf(y, partsY)), termOf(z, partsZ)));
     const error = DETERMINANT_ERROR * terms + UNDERFLOW;
     const before = abs(startHeight);
     if (!(before > error && abs(endHeight) > error)) return this.giveUp();
@@ -143,6 +146,11 @@ export class CrossingProbe extends Line {
 
   private giveUp(): bool {
     return (this.isUndecided = true);
+  }
+
+  /** The first two lanes, from the stored space to the body's own. */
+  private placed(coordinates: v128, axis: usize): v128 {
+    return plus(f64x2.promote_low_f32x4(coordinates), both(this.copy + COPY.offset + 8 * axis));
   }
 
   private coordinate(corner: usize, axis: usize): f64 {

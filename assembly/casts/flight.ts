@@ -1,6 +1,6 @@
 import { add, loadScaled, loadVector, loadWay, size, splat, times } from '../base/lanes';
 import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, MAX_LEAF_SIZE, NO_COPY, ON_REQUEST } from '../generated';
+import { ALL, ANY, BODY, CACHED_BODY, COPY, FLOAT64_SLACK, NO_COPY, ON_REQUEST } from '../generated';
 import { POSE, RESTING_TOUCH, SLIDING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
@@ -8,6 +8,7 @@ import { fetchCopy } from '../scene';
 import { BODY_WALK_BYTES, BodyWalk } from '../tree/body-walk';
 import { MESH_WALK_BYTES, MeshWalk } from '../tree/mesh-walk';
 import { sceneCache } from '../tree/scene-cache';
+import { wideRootFor } from '../tree/wide-nodes';
 import { Candidates } from './candidates';
 import { CrossingProbe } from './crossing';
 import { endOf, ignoredBy, marginMaskOf, maskOf, radiusOf, spineOf, startOf, storeOutcome } from './run';
@@ -49,6 +50,9 @@ export const FLIGHT_BYTES = ((BODY_WALK + BODY_WALK_BYTES + 63) & ~63) | 64;
 export class Flight {
   private cast: i32;
   isOver: bool;
+  /** Of the mesh that it walks. */
+  hasWideNodes: bool;
+  needsPreparing: bool;
 
   private get candidates(): Candidates {
     return changetype<Candidates>(changetype<usize>(this) + CANDIDATES);
@@ -70,9 +74,10 @@ export class Flight {
     return changetype<BodyWalk>(changetype<usize>(this) + BODY_WALK);
   }
 
-  /** How many of a node's triangles to test together. Where any crossing ends the walk, those after it would be wasted. */
-  get trialsAtOnce(): usize {
-    return select(2, 8 * MAX_LEAF_SIZE, this.crossing.stopsAtFirst);
+  /** Which of a node's pending triangles wait for the next turn. Where any crossing ends the walk, all but two do. */
+  deferred(pending: u32): u32 {
+    const afterOne = pending & (pending - 1);
+    return select(afterOne & (afterOne - 1), 0, this.crossing.stopsAtFirst);
   }
 
   begin(cast: i32): void {
@@ -132,6 +137,10 @@ export class Flight {
     this.crossing.carry(startOf(cast), endOf(cast), row + BODY.map);
     this.meshWalk.start(copy);
     if (radius > 0) return !this.sweep(body, row, radius, copy) && this.giveUp();
+    const wideRoot = wideRootFor(copy);
+    if (wideRoot !== 0) this.meshWalk.startWide(wideRoot);
+    this.hasWideNodes = wideRoot !== 0;
+    this.needsPreparing = (load<u64>(copy, COPY.toPrisms) | load<u64>(copy, COPY.vertices)) !== 0;
     return this.crossing.enter(body, copy) || this.giveUp();
   }
 
@@ -146,20 +155,14 @@ export class Flight {
   writeOutcome(place: i32): bool {
     const crossing = this.crossing;
     const count = this.candidates.count;
-    const isCrossed = <i32>(crossing.fraction < Infinity);
-    const needsSearch = (<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL));
-    const needsSolver = needsSearch | (<i32>(count > 0));
-    // By their bits, since V8 branches to choose between floats.
-    const covered = select(bitsOf(-Infinity), bitsOf(this.candidates.covered), needsSearch | isCrossed);
-    const body = select(UNDECIDED, crossing.body, needsSolver);
-    storeOutcome(
-      place,
-      this.cast,
-      body,
-      select(count, crossing.triangle, needsSolver),
-      reinterpret<f64>(select(covered, bitsOf(crossing.fraction), needsSolver)),
-    );
-    return <bool>((<i32>crossing.isUndecided) | isCrossed | (<i32>(count > 0)));
+    const isCrossed = crossing.fraction < Infinity;
+    if (((<i32>crossing.isUndecided) | (<i32>crossing.isTied) | (<i32>(mode === ALL)) | count) === 0) {
+      storeOutcome(place, this.cast, crossing.body, crossing.triangle, crossing.fraction);
+      return isCrossed;
+    }
+    const needsSearch = isCrossed || crossing.isUndecided || mode === ALL;
+    storeOutcome(place, this.cast, UNDECIDED, count, needsSearch ? -Infinity : this.candidates.covered);
+    return isCrossed || crossing.isUndecided || count > 0;
   }
 
   /** Returns false, since it does not go on. */
@@ -211,10 +214,6 @@ function carried(vector: usize, matrix: usize): v128 {
     );
   }
   return loadVector(OWN_SPINE);
-}
-
-function bitsOf(value: f64): u64 {
-  return reinterpret<u64>(value);
 }
 
 function isSeenMoving(row: usize): bool {

@@ -3,11 +3,14 @@
 
 import { MAX_LEAF_SIZE, NODE, TRIANGLE } from '../generated';
 import { isInside, isOutside } from '../probes/line';
+import { lowestOf, MeshWalk, triangleBitsOf } from '../tree/mesh-walk';
+import { gridOf } from '../tree/node';
 import { CrossingProbe } from './crossing';
 import { Flight } from './flight';
 import { append, GROUP, ITEM, LIST_BYTES, listed } from './flight-list';
 
 export const IN_MESH = memory.data(LIST_BYTES, 4);
+const IN_WIDE = memory.data(LIST_BYTES, 4);
 const AT_LEAVES = memory.data(LIST_BYTES, 4);
 /** Where words go that are read only to fetch them. */
 const FETCHED = memory.data(4, 4);
@@ -23,18 +26,52 @@ class Trial {
 const TRIAL_BYTES = offsetof<Trial>();
 const TRIALS = memory.data(GROUP * 8 * MAX_LEAF_SIZE * <i32>TRIAL_BYTES, 4);
 
+/** For each value of `sidesPassed`: the size of a trial if it is kept, and else 0. */
+const KEPT_BYTES = memory.data(256);
+for (let sides = 0; sides < 256; sides++) store<u8>(KEPT_BYTES + sides, isOutside(sides) ? 0 : TRIAL_BYTES);
+
 /** For the flights of IN_MESH, up to `end`. */
 export function walkMeshes(end: usize): void {
-  while (end !== IN_MESH) {
-    for (let atLeaves = openNodes(end); atLeaves !== AT_LEAVES; atLeaves = keepPending(atLeaves)) {
+  let inGrids = IN_MESH;
+  let inWide = IN_WIDE;
+  let needPreparing = 0;
+  for (let at = IN_MESH; at < end; at += ITEM) {
+    const flight = listed(at);
+    inGrids = append(inGrids, flight, !flight.hasWideNodes);
+    inWide = append(inWide, flight, flight.hasWideNodes);
+    needPreparing |= <i32>flight.needsPreparing;
+  }
+  if (inGrids !== IN_MESH) walk(IN_MESH, inGrids, needPreparing !== 0);
+  if (inWide !== IN_WIDE) walk(IN_WIDE, inWide, false);
+}
+
+function walk(list: usize, end: usize, needPreparing: bool): void {
+  while (end !== list) {
+    if (needPreparing) end = prepareNodes(end);
+    let atLeaves = list === IN_WIDE ? openWideNodes(end) : openNodes(end);
+    for (; atLeaves !== AT_LEAVES; atLeaves = keepPending(atLeaves)) {
       const near = keepNear(listTrials(atLeaves));
       for (let at = TRIALS; at < near; at += TRIAL_BYTES) {
         const trial = changetype<Trial>(at);
         trial.flight.tryCrossing(trial.triangle, isInside(trial.sides));
       }
     }
-    end = moveOn(end);
+    end = moveOn(list, end);
+    if (list === IN_MESH) fetchNodes(end);
   }
+}
+
+/** Takes each flight on to a node that it may reach, and returns the new end of IN_MESH. */
+function prepareNodes(end: usize): usize {
+  let kept = IN_MESH;
+  for (let at = IN_MESH; at < end; at += ITEM) {
+    const flight = listed(at);
+    let hasNode = true;
+    while (hasNode && !flight.meshWalk.prepareNode<CrossingProbe>(flight.crossing))
+      hasNode = flight.meshWalk.moveOn(flight.crossing.limit);
+    kept = append(kept, flight, hasNode);
+  }
+  return kept;
 }
 
 /** Returns the end of AT_LEAVES. */
@@ -42,7 +79,18 @@ function openNodes(end: usize): usize {
   let atLeaves = AT_LEAVES;
   for (let at = IN_MESH; at < end; at += ITEM) {
     const flight = listed(at);
-    atLeaves = append(atLeaves, flight, flight.meshWalk.openNode<CrossingProbe>(flight.crossing));
+    const node = flight.meshWalk.node;
+    atLeaves = append(atLeaves, flight, flight.crossing.clipGrid<MeshWalk>(node, gridOf(node), flight.meshWalk) !== 0);
+  }
+  return atLeaves;
+}
+
+function openWideNodes(end: usize): usize {
+  let atLeaves = AT_LEAVES;
+  for (let at = IN_WIDE; at < end; at += ITEM) {
+    const flight = listed(at);
+    const node = flight.meshWalk.node;
+    atLeaves = append(atLeaves, flight, flight.crossing.clipWide<MeshWalk>(node, flight.meshWalk) !== 0);
   }
   return atLeaves;
 }
@@ -52,12 +100,17 @@ function listTrials(atLeaves: usize): usize {
   let end = TRIALS;
   for (let at = AT_LEAVES; at < atLeaves; at += ITEM) {
     const flight = listed(at);
-    const last = end + TRIAL_BYTES * flight.trialsAtOnce;
+    const walk = flight.meshWalk;
+    const bits = triangleBitsOf(walk.node);
+    const first = walk.firstTriangle;
+    const later = flight.deferred(walk.pending);
+    let pending = walk.pending ^ later;
+    walk.pending = later;
     do {
       changetype<Trial>(end).flight = flight;
-      changetype<Trial>(end).triangle = flight.meshWalk.takeTriangle();
+      changetype<Trial>(end).triangle = lowestOf(pending, bits, first);
       end += TRIAL_BYTES;
-    } while (flight.meshWalk.pending !== 0 && end !== last);
+    } while ((pending &= pending - 1) !== 0);
   }
   let fetched = 0;
   for (let at = TRIALS; at < end; at += TRIAL_BYTES) fetched ^= fetch(changetype<Trial>(at).triangle, TRIANGLE.size);
@@ -75,7 +128,7 @@ function keepNear(end: usize): usize {
     changetype<Trial>(kept).flight = flight;
     changetype<Trial>(kept).triangle = triangle;
     changetype<Trial>(kept).sides = sides;
-    kept += TRIAL_BYTES * <usize>!isOutside(sides);
+    kept += load<u8>(sides, KEPT_BYTES);
   }
   return kept;
 }
@@ -87,17 +140,20 @@ function keepPending(end: usize): usize {
   return kept;
 }
 
-/** Returns the new end of IN_MESH. */
-function moveOn(end: usize): usize {
-  let kept = IN_MESH;
-  for (let at = IN_MESH; at < end; at += ITEM) {
+/** Returns the list's new end. */
+function moveOn(list: usize, end: usize): usize {
+  let kept = list;
+  for (let at = list; at < end; at += ITEM) {
     const flight = listed(at);
-    if (flight.meshWalk.moveOn(flight.crossing.limit)) kept = append(kept, flight, true);
+    kept = append(kept, flight, flight.meshWalk.moveOn(flight.crossing.limit));
   }
-  let fetched = 0;
-  for (let at = IN_MESH; at < kept; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
-  store<i32>(FETCHED, fetched);
   return kept;
+}
+
+function fetchNodes(end: usize): void {
+  let fetched = 0;
+  for (let at = IN_MESH; at < end; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
+  store<i32>(FETCHED, fetched);
 }
 
 /** WebAssembly has no way to bring bytes into the cache but to read them, and only a tight loop waits for many at once. */

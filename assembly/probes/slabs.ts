@@ -1,6 +1,6 @@
 import { add, allW, allX, allY, allZ, div, first, greater, greatest, lesser, mul } from '../base/lanes';
 import { ROUNDING, size, splat, sub, times } from '../base/lanes';
-import { GREATEST_SIZE, LEAST_SIZE, NODE } from '../generated';
+import { GREATEST_SIZE, LEAST_SIZE, NODE, WIDE_NODE } from '../generated';
 import { farthestIn, filledSlots, KEYS, rowAt, sidesIn } from '../tree/node';
 import { NEVER, Prism } from './prism';
 
@@ -9,6 +9,7 @@ const LEAST_TRAVEL: f32 = ROUNDING / 0x100000;
 /** In cells: seven roundings of a node's whole width. */
 export const GRID_ERROR: f32 = 2048 * ROUNDING;
 const TO_HIGH = NODE.highX - NODE.lowX;
+const TO_WIDE_HIGH = WIDE_NODE.highX - WIDE_NODE.lowX;
 
 /** A box that moves along a line, against a node's children. Its keys are fractions of the way. */
 @unmanaged
@@ -25,9 +26,10 @@ export class Slabs {
   /** GRID_ERROR, with the travel's signs. */
   private gridError: v128;
   /** For each axis, the bytes from the children's low sides to those that the box meets first. */
-  private flipX: usize;
-  private flipY: usize;
-  private flipZ: usize;
+  private flips: v128;
+  /** The same in a wide node, and to the sides that it leaves last. */
+  private wideNear: v128;
+  private wideFar: v128;
 
   /** Each vector may have been rounded once. `root` is the tree's first grid. Returns whether float32 will do. */
   aimSlabs(origin: v128, travel: v128, half: v128, root: v128, isWorld: bool): bool {
@@ -40,16 +42,16 @@ export class Slabs {
     const wayError = add(times(lesser(length, scale), 8 * ROUNDING), times(least, 4));
     const reach = add(half, add(times(magnitude, 8 * ROUNDING), wayError));
     const signs = v128.and(travel, splat(-0.0));
-    const flips = v128.and(i32x4.shr_s(travel, 31), i32x4.splat(<i32>TO_HIGH));
+    const isBackward = i32x4.shr_s(travel, 31);
     this.scale = scale;
     this.travel = v128.or(greater(size(travel), least), signs);
     this.perUnit = div(splat(1), this.travel);
     this.leading = add(origin, v128.or(reach, signs));
     this.trailing = sub(origin, v128.or(reach, signs));
     this.gridError = v128.or(splat(GRID_ERROR), signs);
-    this.flipX = i32x4.extract_lane(flips, 0);
-    this.flipY = i32x4.extract_lane(flips, 1);
-    this.flipZ = i32x4.extract_lane(flips, 2);
+    this.flips = v128.and(isBackward, i32x4.splat(<i32>TO_HIGH));
+    this.wideNear = v128.and(isBackward, i32x4.splat(<i32>TO_WIDE_HIGH));
+    this.wideFar = v128.andnot(i32x4.splat(<i32>TO_WIDE_HIGH), isBackward);
     const isSmallEnough = f32x4.le(add(add(magnitude, size(travel)), scale), splat(GREATEST_SIZE));
     return (i32x4.bitmask(isSmallEnough) & 7) === 7 && first(scale) >= LEAST_SIZE;
   }
@@ -76,15 +78,29 @@ export class Slabs {
     return entry !== NEVER;
   }
 
-  /** The entries are stored before the exits are begun, or V8 mixes the two and runs out of registers. */
   testSlabs(node: usize, grid: v128): u32 {
+    return this.clipGrid<Slabs>(node, grid, this);
+  }
+
+  /** Returns the slots that the box reaches. */
+  takeSpans(node: usize, firstIn: v128, lastIn: v128, firstOut: v128, lastOut: v128): u32 {
+    const passed = i32x4.bitmask(f32x4.le(firstIn, firstOut)) | (i32x4.bitmask(f32x4.le(lastIn, lastOut)) << 4);
+    return passed & filledSlots(node);
+  }
+
+  /**
+   * Hands the fractions at which the box enters and leaves each slot to `taker.takeSpans`, and returns what that does.
+   * The entries are stored before the exits are begun, or V8 mixes the two and runs out of registers.
+   */
+  @inline
+  clipGrid<Taker>(node: usize, grid: v128, taker: Taker): u32 {
     const step = mul(allW(grid), this.perUnit);
     const error = mul(step, this.gridError);
     const near = sub(mul(sub(grid, this.leading), this.perUnit), error);
     const far = add(mul(sub(grid, this.trailing), this.perUnit), error);
-    const flipX = this.flipX;
-    const flipY = this.flipY;
-    const flipZ = this.flipZ;
+    const flipX = this.wordOf(offsetof<Slabs>('flips'), 0);
+    const flipY = this.wordOf(offsetof<Slabs>('flips'), 1);
+    const flipZ = this.wordOf(offsetof<Slabs>('flips'), 2);
     const inX = rowAt(node + flipX + NODE.lowX);
     const inY = rowAt(node + flipY + NODE.lowY);
     const inZ = rowAt(node + flipZ + NODE.lowZ);
@@ -98,8 +114,34 @@ export class Slabs {
     const limit = this.limit;
     const firstOut = exits(sidesIn(outX, 0), sidesIn(outY, 0), sidesIn(outZ, 0), step, far, limit);
     const lastOut = exits(sidesIn(outX, 1), sidesIn(outY, 1), sidesIn(outZ, 1), step, far, limit);
-    const passed = i32x4.bitmask(f32x4.le(firstIn, firstOut)) | (i32x4.bitmask(f32x4.le(lastIn, lastOut)) << 4);
-    return passed & filledSlots(node);
+    return taker.takeSpans(node, firstIn, lastIn, firstOut, lastOut);
+  }
+
+  /** As `clipGrid`, for a wide node. */
+  @inline
+  clipWide<Taker>(node: usize, taker: Taker): u32 {
+    const perUnit = this.perUnit;
+    const leading = this.leading;
+    const inX = node + this.wordOf(offsetof<Slabs>('wideNear'), 0);
+    const inY = node + this.wordOf(offsetof<Slabs>('wideNear'), 1);
+    const inZ = node + this.wordOf(offsetof<Slabs>('wideNear'), 2);
+    const firstIn = wideEntries(inX, inY, inZ, leading, perUnit);
+    const lastIn = wideEntries(inX + 16, inY + 16, inZ + 16, leading, perUnit);
+    v128.store(KEYS, firstIn);
+    v128.store(KEYS + 16, lastIn);
+    const trailing = this.trailing;
+    const limit = this.limit;
+    const outX = node + this.wordOf(offsetof<Slabs>('wideFar'), 0);
+    const outY = node + this.wordOf(offsetof<Slabs>('wideFar'), 1);
+    const outZ = node + this.wordOf(offsetof<Slabs>('wideFar'), 2);
+    const firstOut = wideExits(outX, outY, outZ, trailing, perUnit, limit);
+    const lastOut = wideExits(outX + 16, outY + 16, outZ + 16, trailing, perUnit, limit);
+    return taker.takeSpans(node, firstIn, lastIn, firstOut, lastOut);
+  }
+
+  /** Reading a lane from memory takes fewer instructions than taking it from its vector. */
+  private wordOf(field: usize, lane: usize): usize {
+    return load<usize>(changetype<usize>(this) + field + 4 * lane);
   }
 }
 
@@ -115,4 +157,28 @@ function exits(x: v128, y: v128, z: v128, step: v128, far: v128, limit: v128): v
   const alongY = add(mul(y, allY(step)), allY(far));
   const alongZ = add(mul(z, allZ(step)), allZ(far));
   return lesser(lesser(limit, alongX), lesser(alongY, alongZ));
+}
+
+/** The fractions at which a corner comes to four sides along an axis. `sides` has the address of the first axis's. */
+function wideX(sides: usize, corner: v128, perUnit: v128): v128 {
+  return mul(sub(v128.load(sides, WIDE_NODE.lowX), allX(corner)), allX(perUnit));
+}
+
+function wideY(sides: usize, corner: v128, perUnit: v128): v128 {
+  return mul(sub(v128.load(sides, WIDE_NODE.lowY), allY(corner)), allY(perUnit));
+}
+
+function wideZ(sides: usize, corner: v128, perUnit: v128): v128 {
+  return mul(sub(v128.load(sides, WIDE_NODE.lowZ), allZ(corner)), allZ(perUnit));
+}
+
+function wideEntries(x: usize, y: usize, z: usize, corner: v128, perUnit: v128): v128 {
+  return greater(
+    greater(splat(0), wideX(x, corner, perUnit)),
+    greater(wideY(y, corner, perUnit), wideZ(z, corner, perUnit)),
+  );
+}
+
+function wideExits(x: usize, y: usize, z: usize, corner: v128, perUnit: v128, limit: v128): v128 {
+  return lesser(lesser(limit, wideX(x, corner, perUnit)), lesser(wideY(y, corner, perUnit), wideZ(z, corner, perUnit)));
 }

@@ -1,7 +1,7 @@
 import { loadWord } from '../base/words';
 import { fitNode } from '../deform/refit';
 import { isUnfitted } from '../deform/unfitted';
-import { COPY, NODE, OCTREE_DETAILS, TRIANGLE } from '../generated';
+import { COPY, NODE, OCTREE_DETAILS, TRIANGLE, WIDE_NODE } from '../generated';
 import { Prism } from '../probes/prism';
 import { innerSlots } from './node';
 import { EXHAUSTED, Stack, STACK_BYTES } from './stack';
@@ -19,8 +19,21 @@ const TRIPLED = memory.data(4 * 256, 4);
 for (let slots = 1; slots < 256; slots++)
   store<u32>(TRIPLED + 4 * slots, (load<u32>(TRIPLED + 4 * (slots >> 1)) << 3) | (7 * (slots & 1)));
 
+function firstChildOf(node: usize): u32 {
+  return load<u32>(node, NODE.details + OCTREE_DETAILS.firstChild);
+}
+
+export function triangleBitsOf(node: usize): u32 {
+  return load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits);
+}
+
+/** The address of the triangle that the lowest bit of `pending` stands for, among a node's `bits`. */
+export function lowestOf(pending: u32, bits: u32, firstTriangle: usize): usize {
+  return firstTriangle + TRIANGLE.size * popcnt(bits & ~pending & (pending - 1));
+}
+
 function trianglesIn(node: usize, slots: u32): u32 {
-  return load<u32>(node, NODE.details + OCTREE_DETAILS.triangleBits) & load<u32>(slots << 2, TRIPLED);
+  return triangleBitsOf(node) & load<u32>(slots << 2, TRIPLED);
 }
 
 /**
@@ -31,6 +44,7 @@ function trianglesIn(node: usize, slots: u32): u32 {
 @unmanaged
 export class MeshWalk {
   private root: usize;
+  private nodeBytes: usize;
   private triangles: usize;
   private toPrisms: usize;
   /** The node at hand, and whether it is still to be opened. */
@@ -49,9 +63,16 @@ export class MeshWalk {
   /** With nothing to visit as yet. */
   open(copy: usize): void {
     this.root = rootOf(copy);
+    this.nodeBytes = NODE.size;
     this.triangles = trianglesOf(copy);
     this.toPrisms = loadWord(copy + COPY.toPrisms);
     this.stop();
+  }
+
+  /** After `start`. Such a walk goes only by `takeSpans`, its triangles and `moveOn`. */
+  startWide(root: usize): void {
+    this.node = this.root = root;
+    this.nodeBytes = WIDE_NODE.size;
   }
 
   stop(): void {
@@ -78,46 +99,58 @@ export class MeshWalk {
   next<Probe>(probe: Probe): usize {
     while (true) {
       while (this.pending !== 0) {
-        const triangle = this.takeTriangle();
+        const triangle = lowestOf(this.pending, triangleBitsOf(this.node), this.firstTriangle);
+        this.pending &= this.pending - 1;
         if (probe.accepts(triangle)) return triangle;
       }
       if (!this.isFresh && !this.moveOn(probe.limit)) return 0;
       this.isFresh = false;
-      this.openNode<Probe>(probe);
+      if (!this.prepareNode<Probe>(probe)) continue;
+      const node = this.node;
+      const passed = probe.test(node);
+      this.stack.push(firstChildOf(node), innerSlots(node), passed & innerSlots(node));
+      this.pending = trianglesIn(node, passed);
     }
   }
 
-  // The three steps of `next`, for those who take them for many walks in turn.
+  // The steps of `next`, for those who take them for many walks in turn.
 
-  /** Returns whether it has triangles to try. */
+  /** Returns whether the probe may reach it. Only a deformed mesh, or one with prisms, needs this. */
   @inline
-  openNode<Probe>(probe: Probe): bool {
+  prepareNode<Probe>(probe: Probe): bool {
     const node = this.node;
     if (isUnfitted(node)) fitNode(this.root - COPY.size, node);
-    const isRuledOut = this.toPrisms !== 0 && !probe.mayReach(changetype<Prism>(node + this.toPrisms));
-    const passed = isRuledOut ? 0 : probe.test(node);
-    const inner = innerSlots(node);
-    const pending = trianglesIn(node, passed);
-    this.stack.push(load<u32>(node, NODE.details + OCTREE_DETAILS.firstChild), inner, passed & inner);
-    this.pending = pending;
-    return pending !== 0;
+    return this.toPrisms === 0 || probe.mayReach(changetype<Prism>(node + this.toPrisms));
   }
 
-  /** Some must be pending. */
-  takeTriangle(): usize {
-    const details = this.node + NODE.details;
-    const pending = this.pending;
-    const earlier = load<u32>(details, OCTREE_DETAILS.triangleBits) & ~pending & (pending - 1);
-    this.pending = pending & (pending - 1);
-    return this.triangles + TRIANGLE.size * (load<u32>(details, OCTREE_DETAILS.firstTriangle) + popcnt(earlier));
+  /** Opens the node at hand, by the fractions at which a probe enters and leaves its slots. Returns `pending`. */
+  @inline
+  takeSpans(node: usize, firstIn: v128, lastIn: v128, firstOut: v128, lastOut: v128): u32 {
+    const firstMissed = f32x4.lt(firstOut, firstIn);
+    const lastMissed = f32x4.lt(lastOut, lastIn);
+    const passed = 255 ^ (i32x4.bitmask(firstMissed) | (i32x4.bitmask(lastMissed) << 4));
+    const inner = innerSlots(node);
+    const pending = (this.pending = trianglesIn(node, passed));
+    this.stack.pushKeys(
+      firstChildOf(node),
+      inner,
+      passed & inner,
+      v128.or(firstIn, firstMissed),
+      v128.or(lastIn, lastMissed),
+    );
+    return pending;
+  }
+
+  /** Of the node at hand. */
+  get firstTriangle(): usize {
+    return this.triangles + TRIANGLE.size * load<u32>(this.node, NODE.details + OCTREE_DETAILS.firstTriangle);
   }
 
   @inline
   moveOn(limit: v128): bool {
     const child = this.stack.take(limit);
-    if (child === EXHAUSTED) return false;
-    this.node = this.root + NODE.size * child;
-    return true;
+    this.node = this.root + this.nodeBytes * child;
+    return child !== EXHAUSTED;
   }
 
   private get stack(): Stack {

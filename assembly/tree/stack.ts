@@ -8,9 +8,13 @@ const FIRST_CHILD: usize = 32;
 const RANK: u32 = 7;
 export const EXHAUSTED = -1;
 
-/** For each choice of slots: in every slot's lane, how many of them come before it. */
+/** For each choice of slots: in the lane of each, how many of them come before it, and all ones in the others' lanes. */
 const RANKS = memory.data(256 * 8 * 4, 32);
-for (let lane = 0; lane < 256 * 8; lane++) store<u32>(RANKS + 4 * lane, popcnt((lane >> 3) & ((1 << (lane & 7)) - 1)));
+for (let lane = 0; lane < 256 * 8; lane++) {
+  const slots = lane >> 3;
+  const slot = 1 << (lane & 7);
+  store<i32>(RANKS + 4 * lane, slots & slot ? popcnt(slots & (slot - 1)) : -1);
+}
 /** For each choice of four slots: all ones in the others' lanes. */
 const LEFT_OUT = memory.data(16 * 4 * 4, 16);
 for (let lane = 0; lane < 16 * 4; lane++) store<i32>(LEFT_OUT + 4 * lane, (((lane >> 2) >> (lane & 3)) & 1) - 1);
@@ -33,14 +37,19 @@ export class Stack {
   /** Adds the slots `passed`, with the keys that a probe last left. The slots `children` are numbered from `first` on. */
   @inline
   push(first: u32, children: u32, passed: u32): void {
+    const firstFour = v128.or(v128.load(KEYS), v128.load((passed & 15) << 4, LEFT_OUT));
+    const lastFour = v128.or(v128.load(KEYS + 16), v128.load(passed & 240, LEFT_OUT));
+    this.pushKeys(first, children, passed, firstFour, lastFour);
+  }
+
+  /** As `push`, for keys that are all ones where a slot has not passed. */
+  @inline
+  pushKeys(first: u32, children: u32, passed: u32, firstFour: v128, lastFour: v128): void {
     const top = this.top;
-    const level = top + LEVEL_BYTES;
-    const firstFour = v128.or(rankedKeys(children, 0), v128.load((passed & 15) << 4, LEFT_OUT));
-    const lastFour = v128.or(rankedKeys(children, 1), v128.load(passed & 240, LEFT_OUT));
-    v128.store(level, firstFour);
-    v128.store(level, lastFour, 16);
-    store<u32>(level, first, FIRST_CHILD);
-    this.top = select(level, top, passed !== 0);
+    v128.store(top, ranked(firstFour, v128.load(children << 5, RANKS)), LEVEL_BYTES);
+    v128.store(top, ranked(lastFour, v128.load(children << 5, RANKS + 16)), LEVEL_BYTES + 16);
+    store<u32>(top, first, LEVEL_BYTES + FIRST_CHILD);
+    this.top = select(top + LEVEL_BYTES, top, passed);
   }
 
   /** The number of the nearest child in the deepest level that has one within the limit, or EXHAUSTED. */
@@ -71,9 +80,8 @@ export class Stack {
   }
 }
 
-function rankedKeys(children: u32, half: i32): v128 {
-  const keys = v128.andnot(v128.load(KEYS + 16 * half), i32x4.splat(RANK));
-  return v128.or(keys, v128.load((children << 5) + 16 * half, RANKS));
+function ranked(keys: v128, ranks: v128): v128 {
+  return v128.or(v128.and(keys, i32x4.splat(~RANK)), ranks);
 }
 
 export const STACK_BYTES = offsetof<Stack>('firstLevel') + LEVEL_BYTES * (MAX_DEPTH + 1);

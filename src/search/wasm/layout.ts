@@ -93,7 +93,12 @@ export const COPY = defineRecord({
   /** For a sketch, the address of its SKETCH and the place of its first triangle. Else 0. */
   sketch: 1,
   firstPlace: 1,
+  /** The address of the room for its wide nodes, or 0, and how many more segments must walk it before they are written. */
+  wideRoot: 1,
+  segmentsToWiden: 1,
 });
+/** In words. It has a node's slots and details where the node has them, and its children's sides in stored space. */
+export const WIDE_NODE = defineRecord({ head: NODE.lowX, lowX: 8, lowY: 8, lowZ: 8, highX: 8, highY: 8, highZ: 8 });
 /** What a sketch is filled in from, and the work done on it, in nodes. A byte follows for each vertex: whether it is skinned. */
 export const SKETCH = defineRecord({
   nodes: 1,

@@ -4,7 +4,7 @@ import { prismsOf, prismWordsOf } from '../../mesh/node-prisms.js';
 import { NODE, type Nodes } from '../../tree/node-layout.js';
 import { TRIANGLE } from '../../tree/octree.js';
 import { NO_ROOM, type Heap } from './heap.js';
-import { COPY, NO_COPY, suitsFloat32 } from './layout.js';
+import { COPY, NO_COPY, suitsFloat32, WIDE_NODE } from './layout.js';
 import type { Exports } from './module.js';
 import type { SharedArrays } from './shared-arrays.js';
 
@@ -24,6 +24,10 @@ const LOSS_PER_SEARCH = 32;
 const LOSS_PER_LEAF = 4;
 /** A mesh of up to this many triangles is copied at once. */
 const SMALL_MESH = 8192;
+/** Wide nodes are nearly three times as large, so more than this many lose in the cache what they gain. */
+const MOST_WIDE_NODES = 2 ** 14;
+/** So many segments gain the time that widening a node takes. A mesh that few walk never touches the room. */
+const SEGMENTS_PER_WIDE_NODE = 2;
 
 /** The meshes in the module's memory. */
 export class MeshCopies {
@@ -90,7 +94,10 @@ export class MeshCopies {
     const prismBytes = 4 * prismWordsOf(mesh);
     const triangles = mesh.triangles.subarray(0, solidCount * TRIANGLE.size);
     const toTriangles = 8 * COPY.size + nodes.words.byteLength + prismBytes;
-    const bytes = toTriangles + triangles.byteLength + 4 * solidCount;
+    const toWide = toTriangles + triangles.byteLength + 16 * Math.ceil(solidCount / 4);
+    const nodeCount = nodes.words.length / NODE.size;
+    const wideCount = prismBytes === 0 && nodeCount <= MOST_WIDE_NODES ? nodeCount : 0;
+    const bytes = toWide + 4 * WIDE_NODE.size * wideCount;
     const address = heap.take(bytes);
     if (address === NO_ROOM) return undefined;
     const numbersAt = address + toTriangles + triangles.byteLength;
@@ -98,6 +105,8 @@ export class MeshCopies {
     if (prismBytes > 0) heap.write(prismsOf(mesh), address + toTriangles - prismBytes);
     heap.write(triangles, address + toTriangles);
     heap.write(mesh.numbers.subarray(0, solidCount), numbersAt);
+    if (wideCount > 0) heap.doubles[address / 8 + COPY.wideRoot] = address + toWide;
+    heap.doubles[address / 8 + COPY.segmentsToWiden] = SEGMENTS_PER_WIDE_NODE * wideCount;
     return { address, bytes, held: [], looseNodes: 0 };
   }
 
