@@ -36,6 +36,34 @@ export function halfSizesOf(cast: i32): v128 {
   return spineReach > 0 ? times(add(half, size(loadVector(spineOf(cast)))), 1.000001) : half;
 }
 
+export function isSeenMoving(body: i32): bool {
+  return seesMove(sceneCache.body(body) + CACHED_BODY.row);
+}
+
+/** By the body's bounding sphere. */
+export function mayReach(cast: i32, body: i32): bool {
+  const row = sceneCache.body(body) + CACHED_BODY.row;
+  if (seesMove(row)) return true;
+  const x = load<f64>(row, BODY.sphere) - load<f64>(startOf(cast));
+  const y = load<f64>(row, BODY.sphere + 8) - load<f64>(startOf(cast), 8);
+  const z = load<f64>(row, BODY.sphere + 16) - load<f64>(startOf(cast), 16);
+  const dx = travelAlong(cast, 0);
+  const dy = travelAlong(cast, 1);
+  const dz = travelAlong(cast, 2);
+  const length = dx * dx + dy * dy + dz * dz;
+  const share = f64x2.splat((x * dx + y * dy + z * dz) / length);
+  const time = f64x2.extract_lane(f64x2.pmin(f64x2.splat(1), f64x2.pmax(f64x2.splat(0), share)), 0);
+  const reach = 1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + radiusOf(cast) + spineReach);
+  const offX = x - time * dx;
+  const offY = y - time * dy;
+  const offZ = z - time * dz;
+  return offX * offX + offY * offY + offZ * offZ <= reach * reach + FLOAT64_SLACK * length;
+}
+
+function travelAlong(cast: i32, axis: usize): f64 {
+  return load<f64>(endOf(cast) + 8 * axis) - load<f64>(startOf(cast) + 8 * axis);
+}
+
 // Where a flight's parts lie after it in memory.
 const CANDIDATES: usize = 16;
 const CROSSING = CANDIDATES + ((offsetof<Candidates>() + 15) & ~15);
@@ -48,7 +76,7 @@ export const FLIGHT_BYTES = ((BODY_WALK + BODY_WALK_BYTES + 63) & ~63) | 64;
 /** One cast on its way through the scene. It answers a clear miss or a segment's sure crossing, and leaves the rest to the solver. */
 @unmanaged
 export class Flight {
-  private cast: i32;
+  cast: i32;
   isOver: bool;
   /** Of the mesh that it walks. */
   hasWideNodes: bool;
@@ -97,29 +125,6 @@ export class Flight {
     return this.box.aim(startOf(cast), travel, halfSizesOf(cast)) || this.giveUp();
   }
 
-  /** By the body's bounding sphere. */
-  @inline
-  mayReach(body: i32): bool {
-    const cast = this.cast;
-    const row = sceneCache.body(body) + CACHED_BODY.row;
-    if (isSeenMoving(row)) return true;
-    const x = load<f64>(row, BODY.sphere) - load<f64>(startOf(cast));
-    const y = load<f64>(row, BODY.sphere + 8) - load<f64>(startOf(cast), 8);
-    const z = load<f64>(row, BODY.sphere + 16) - load<f64>(startOf(cast), 16);
-    const dx = this.travelAlong(0);
-    const dy = this.travelAlong(1);
-    const dz = this.travelAlong(2);
-    const length = dx * dx + dy * dy + dz * dz;
-    const share = f64x2.splat((x * dx + y * dy + z * dz) / length);
-    const time = f64x2.extract_lane(f64x2.pmin(f64x2.splat(1), f64x2.pmax(f64x2.splat(0), share)), 0);
-    const reach =
-      1.001 * (load<f64>(row, BODY.sphere + 24) + load<f64>(row, BODY.margin) + radiusOf(cast) + spineReach);
-    const offX = x - time * dx;
-    const offY = y - time * dy;
-    const offZ = z - time * dz;
-    return offX * offX + offY * offY + offZ * offZ <= reach * reach + FLOAT64_SLACK * length;
-  }
-
   /** Returns whether it has the body's mesh to walk. */
   enter(body: i32): bool {
     const cast = this.cast;
@@ -128,7 +133,7 @@ export class Flight {
     const layers = loadWord(row + BODY.layers);
     if ((layers & maskOf(cast)) === 0) return false;
     if (load<f64>(row, BODY.id) === ignoredBy(cast)) return false;
-    if (isSeenMoving(row)) return this.giveUp();
+    if (seesMove(row)) return this.giveUp();
     const hasMargin = (layers & marginMaskOf(cast)) !== 0;
     const radius = radiusOf(cast) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
     let copy = loadWord(cached + CACHED_BODY.copy);
@@ -190,7 +195,7 @@ export class Flight {
   /** With the solver's tolerances. Returns whether float32 will do. */
   private aimSweep(row: usize, radius: f64, copy: usize): bool {
     const crossing = this.crossing;
-    const length = abs(this.travelAlong(0)) + abs(this.travelAlong(1)) + abs(this.travelAlong(2));
+    const length = abs(travelAlong(this.cast, 0)) + abs(travelAlong(this.cast, 1)) + abs(travelAlong(this.cast, 2));
     const sizes = radius + spineReach + load<f64>(row, BODY.sphere + 24);
     const tolerance = RESTING_TOUCH * (sizes + length) + load<f64>(row, BODY.slack);
     const reach = min(radius, this.candidates.farthest + SLIDING_TOUCH * sizes) + 2 * tolerance;
@@ -198,10 +203,6 @@ export class Flight {
     const weights = row + BODY.map + POSE.gapWeight;
     const spine = spineReach > 0 ? carried(spineOf(this.cast), row + BODY.map + POSE.inverse) : splat(0);
     return sweepProbe.aimCapsule(crossing.originIn(copy), crossing.way, spine, half, reach, weights, copy);
-  }
-
-  private travelAlong(axis: usize): f64 {
-    return load<f64>(endOf(this.cast) + 8 * axis) - load<f64>(startOf(this.cast) + 8 * axis);
   }
 }
 
@@ -216,6 +217,6 @@ function carried(vector: usize, matrix: usize): v128 {
   return loadVector(OWN_SPINE);
 }
 
-function isSeenMoving(row: usize): bool {
+function seesMove(row: usize): bool {
   return seesMotion && load<f64>(row, BODY.moves) !== 0;
 }

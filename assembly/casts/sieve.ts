@@ -1,17 +1,14 @@
-// Chooses the casts of a run that go on to the body tree, and when the occupancy grid is worth its cost.
+// Chooses the casts of a run that may reach a body, and when the body masks are worth their cost.
 
 import { RUN_LENGTH } from '../generated';
 import { sceneCache } from '../tree/scene-cache';
-import { halfSizesOf } from './flight';
-import { occupancy, SPAN_BYTES } from './occupancy';
-import { endOf, startOf } from './run';
+import { fillMasks, MOST_BODIES } from './body-masks';
+import { lengthOfList, listBodies, listNone, UNLISTED } from './shortlists';
 
 const CHOSEN = memory.data(4 * (RUN_LENGTH + 1), 4);
-const SPANS = memory.data(SPAN_BYTES * RUN_LENGTH, 8);
-/** Shorter runs are not sieved, and more bodies would fill the grid. */
+/** Shorter runs are not sieved. */
 const FEWEST_CASTS = 256;
-const MOST_BODIES = 1 << 14;
-/** After a run that the grid hardly thinned, so many go without it. */
+/** After a run that the masks hardly thinned, and of which many needed the body tree, so many go without the masks. */
 const PAUSE = 15;
 
 const UNFILLED = 0;
@@ -27,33 +24,36 @@ export function chosenAt(place: i32): i32 {
   return load<i32>(4 * place, CHOSEN);
 }
 
-/** Returns how many it chose. They keep their order. */
-export function sieve(count: i32, bodyCount: i32): i32 {
-  if (!usesGrid(count, bodyCount)) {
+/** Returns how many it chose. They keep their order, and each has a shortlist or is UNLISTED. */
+export function sieve(count: i32, castsLeft: i32, bodyCount: i32): i32 {
+  if (!usesMasks(count, castsLeft, bodyCount)) {
+    listNone(count);
     for (let cast = 0; cast < count; cast++) store<i32>(4 * cast, cast, CHOSEN);
     return count;
   }
-  // The processor overlaps more turns of two short loops than of one long one.
-  for (let cast = 0; cast < count; cast++)
-    occupancy.writeSpan(startOf(cast), endOf(cast), halfSizesOf(cast), SPANS + SPAN_BYTES * cast);
+  listBodies(count);
   let chosen = 0;
+  let unlisted = 0;
   for (let cast = 0; cast < count; cast++) {
     store<i32>(4 * chosen, cast, CHOSEN);
-    chosen += <i32>occupancy.mayMeet(SPANS + SPAN_BYTES * cast);
+    chosen += <i32>(lengthOfList(cast) !== 0);
+    unlisted += <i32>(lengthOfList(cast) === UNLISTED);
   }
-  if (4 * chosen > 3 * count) pause = PAUSE;
+  if (4 * unlisted > count && 2 * chosen > count) pause = PAUSE;
   return chosen;
 }
 
-function usesGrid(count: i32, bodyCount: i32): bool {
+function usesMasks(count: i32, castsLeft: i32, bodyCount: i32): bool {
   if (count < FEWEST_CASTS || bodyCount < 2 || bodyCount > MOST_BODIES) return false;
   if (epoch !== sceneCache.epoch) {
     epoch = sceneCache.epoch;
     state = UNFILLED;
     castsSeen = pause = 0;
   }
-  // Filling takes about as long as a cast for each body, and is done once the scene has had as many.
-  if (state === UNFILLED && (castsSeen += count) > bodyCount + RUN_LENGTH) state = occupancy.fill() ? FILLED : USELESS;
+  // Filling takes what the masks spare about two casts for each body, and is done once the scene is sure to get as many.
+  if (state === UNFILLED && castsSeen + castsLeft > 2 * bodyCount + FEWEST_CASTS)
+    state = fillMasks() ? FILLED : USELESS;
+  castsSeen += count;
   if (state !== FILLED) return false;
   pause = max(pause - 1, -1);
   return pause < 0;

@@ -2,20 +2,22 @@
 // once the last is tested, and then has to be fetched. So a group of casts takes each step in turn, and the processor
 // overlaps them.
 
-import { Flight, FLIGHT_BYTES, flightRules } from '../casts/flight';
+import { Flight, FLIGHT_BYTES, flightRules, mayReach } from '../casts/flight';
 import { append, GROUP, ITEM, LIST_BYTES, listed } from '../casts/flight-list';
 import { IN_MESH, walkMeshes } from '../casts/mesh-steps';
+import { bodyOnList, lengthOfList, UNLISTED } from '../casts/shortlists';
 import { chosenAt, sieve } from '../casts/sieve';
-import { MEMORY, RUN } from '../generated';
+import { MEMORY, RUN, RUN_LENGTH } from '../generated';
 import { MovingBox } from '../probes/boxes';
 
 const FLIGHTS = memory.data(GROUP * <i32>FLIGHT_BYTES, 64);
 const AMONG_BODIES = memory.data(LIST_BYTES, 4);
+const WITH_LISTS = memory.data(LIST_BYTES, 4);
 const AT_BODY = memory.data(LIST_BYTES, 4);
 
-/** Returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
+/** Answers the first run of `castsLeft`, and returns how many outcomes it wrote. A world that `isOneBody` has no use for a broad phase. */
 export function runCasts(
-  count: i32,
+  castsLeft: i32,
   mode: i32,
   side: i32,
   moving: bool,
@@ -25,7 +27,7 @@ export function runCasts(
 ): i32 {
   flightRules(mode, side, moving, lists, load<f64>(MEMORY.run + RUN.spineReach));
   let outcomes = 0;
-  const chosen = sieve(count, bodyCount);
+  const chosen = sieve(min(castsLeft, RUN_LENGTH), castsLeft, bodyCount);
   for (let first = 0; first < chosen; first += GROUP) {
     const size = min(GROUP, chosen - first);
     for (let i = 0; i < size; i++) flightAt(i).begin(chosenAt(first + i));
@@ -48,7 +50,30 @@ function searchOneBody(size: i32): void {
 
 function searchWorld(size: i32): void {
   let amongBodies = AMONG_BODIES;
-  for (let i = 0; i < size; i++) amongBodies = append(amongBodies, flightAt(i), flightAt(i).aimAtWorld());
+  let withLists = WITH_LISTS;
+  for (let i = 0; i < size; i++) {
+    const flight = flightAt(i);
+    if (lengthOfList(flight.cast) !== UNLISTED) withLists = append(withLists, flight, true);
+    else amongBodies = append(amongBodies, flight, flight.aimAtWorld());
+  }
+  searchLists(withLists);
+  searchTree(amongBodies);
+}
+
+function searchLists(end: usize): void {
+  for (let place = 0; end !== WITH_LISTS; place++) {
+    let inMesh = IN_MESH;
+    for (let at = WITH_LISTS; at < end; at += ITEM)
+      inMesh = append(inMesh, listed(at), listed(at).enter(bodyOnList(listed(at).cast, place)));
+    walkMeshes(inMesh);
+    let kept = WITH_LISTS;
+    for (let at = WITH_LISTS; at < end; at += ITEM)
+      kept = append(kept, listed(at), !listed(at).isOver && place + 1 < lengthOfList(listed(at).cast));
+    end = kept;
+  }
+}
+
+function searchTree(amongBodies: usize): void {
   openBodyNodes(amongBodies);
   while (amongBodies !== AMONG_BODIES) {
     const atBody = walkBodies(amongBodies);
@@ -56,7 +81,7 @@ function searchWorld(size: i32): void {
     for (let at = AT_BODY; at < atBody; at += ITEM) {
       const flight = listed(at);
       const body = ~flight.bodyWalk.link;
-      if (flight.mayReach(body)) inMesh = append(inMesh, flight, flight.enter(body));
+      if (mayReach(flight.cast, body)) inMesh = append(inMesh, flight, flight.enter(body));
     }
     walkMeshes(inMesh);
     amongBodies = AMONG_BODIES;

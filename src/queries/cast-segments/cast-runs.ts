@@ -40,7 +40,7 @@ export function searchRun(
   const count = Math.min(RUN_LENGTH, to - from);
   writeCasts(batch, from, count, wasm.heap.doubles);
   let outcomes;
-  do outcomes = runCasts(wasm, batch, scene, count);
+  do outcomes = runCasts(wasm, batch, scene, to - from);
   while (!wasm.sketches.finishRun());
   // The rest of the batch will likely hit about as often.
   if (from === 0 && count < to) hits.reserve(Math.min(to, Math.ceil((1.1 * outcomes * to) / count)));
@@ -52,10 +52,10 @@ export function searchRun(
   return from + count;
 }
 
-function runCasts(wasm: WasmFilter, batch: CastBatch, scene: SceneView, count: number): number {
+function runCasts(wasm: WasmFilter, batch: CastBatch, scene: SceneView, castsLeft: number): number {
   wasm.show(scene);
   const outcomes = wasm.exports.runCasts(
-    count,
+    castsLeft,
     MODES[batch.mode],
     SIDES[batch.side],
     batch.moving,

@@ -24,7 +24,7 @@ export interface Exports {
   startMovingPair(copyA: number, copyB: number): number;
   nextMovingPair(): number;
   runCasts(
-    count: number,
+    castsLeft: number,
     mode: number,
     side: number,
     moving: boolean,
