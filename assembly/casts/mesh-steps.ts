@@ -1,7 +1,7 @@
 // Takes a group of segments through their meshes. Each step is a short loop with hardly a branch, so that the processor
 // has several of its turns under way at once.
 
-import { MAX_LEAF_SIZE, NODE, TRIANGLE } from '../generated';
+import { MAX_LEAF_SIZE, NODE, TRIANGLE, WIDE_NODE } from '../generated';
 import { isInside, isOutside } from '../probes/line';
 import { lowestOf, MeshWalk, triangleBitsOf } from '../tree/mesh-walk';
 import { gridOf } from '../tree/node';
@@ -14,6 +14,7 @@ const IN_WIDE = memory.data(LIST_BYTES, 4);
 const AT_LEAVES = memory.data(LIST_BYTES, 4);
 /** Where words go that are read only to fetch them. */
 const FETCHED = memory.data(4, 4);
+const CACHE_LINE = 64;
 
 /** A triangle in a leaf that a flight reaches. */
 @unmanaged
@@ -57,7 +58,8 @@ function walk(list: usize, end: usize, needPreparing: bool): void {
       }
     }
     end = moveOn(list, end);
-    if (list === IN_MESH) fetchNodes(end);
+    if (list === IN_WIDE) fetchWideNodes(end);
+    else fetchNodes(end);
   }
 }
 
@@ -153,6 +155,15 @@ function moveOn(list: usize, end: usize): usize {
 function fetchNodes(end: usize): void {
   let fetched = 0;
   for (let at = IN_MESH; at < end; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
+  store<i32>(FETCHED, fetched);
+}
+
+function fetchWideNodes(end: usize): void {
+  let fetched = 0;
+  for (let at = IN_WIDE; at < end; at += ITEM) {
+    const node = listed(at).meshWalk.node;
+    fetched ^= fetch(node, WIDE_NODE.size) ^ load<i32>(node, CACHE_LINE) ^ load<i32>(node, 2 * CACHE_LINE);
+  }
   store<i32>(FETCHED, fetched);
 }
 
