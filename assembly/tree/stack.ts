@@ -55,7 +55,8 @@ export class Stack {
   /** The number of the nearest child in the deepest level that has one within the limit, or EXHAUSTED. */
   @inline
   take(limit: v128): i32 {
-    const greatest = (<u32>i32x4.extract_lane(limit, 0)) | RANK;
+    const bound = v128.or(limit, i32x4.splat(RANK));
+    const greatest = <u32>i32x4.extract_lane(bound, 0);
     for (let top = this.top; top !== this.bottom; top -= LEVEL_BYTES) {
       const firstFour = v128.load(top);
       const lastFour = v128.load(top, 16);
@@ -68,7 +69,9 @@ export class Stack {
       const lastLeft = v128.or(lastFour, i32x4.eq(lastFour, nearest));
       v128.store(top, firstLeft);
       v128.store(top, lastLeft, 16);
-      this.top = select(top - LEVEL_BYTES, top, i32x4.bitmask(v128.and(firstLeft, lastLeft)) === 15);
+      // Dropping a level here spares a later turn that the processor would not foresee.
+      const left = i32x4.min_u(firstLeft, lastLeft);
+      this.top = select(top, top - LEVEL_BYTES, i32x4.bitmask(i32x4.le_u(left, bound)));
       return load<u32>(top, FIRST_CHILD) + (key & RANK);
     }
     this.clear();

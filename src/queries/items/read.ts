@@ -67,14 +67,12 @@ export function copyCoordinates(
 
 /** For the bits of whole points. Here V8 keeps the array and the limit in registers, and checks no sum for overflow. */
 function exceeds(bits: Int32Array, largest: number): boolean {
-  let beyond = 0;
   for (let i = 0, { length } = bits; i < length; i = (i + 3) | 0) {
-    beyond |=
-      (largest - (bits[i] & 0x7fffffff)) |
-      (largest - (bits[(i + 1) | 0] & 0x7fffffff)) |
-      (largest - (bits[(i + 2) | 0] & 0x7fffffff));
+    if ((bits[i] & 0x7fffffff) > largest) return true;
+    if ((bits[(i + 1) | 0] & 0x7fffffff) > largest) return true;
+    if ((bits[(i + 2) | 0] & 0x7fffffff) > largest) return true;
   }
-  return beyond < 0;
+  return false;
 }
 
 export function writeCoordinates(name: string, values: ArrayLike<number>, out: Float64Array): void {
