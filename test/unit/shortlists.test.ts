@@ -102,8 +102,8 @@ test.each([{}, { radius: 0.3 }, { mode: 'all' }, { mode: 'any' }, { mask: 1 }, {
         const random = new Random(2);
         const world = await engine.createWorld({ backend: 'cpu' });
         const mesh = engine.buildMesh(box(0.5));
-        // Heaps of one to seven bodies, some in the very same place, on a floor that every group's box meets.
-        const heaps = Array.from({ length: 100 }, () => random.point(40));
+        // Heaps of one to seven bodies, some in the very same place.
+        const heaps = Array.from({ length: 200 }, () => random.point(40));
         const ids = heaps.flatMap((heap, i) =>
           Array.from({ length: 1 + (i % 7) }, () => {
             const transform = translation(...add(heap, times(random.latticePoint(1), 0.75)));
@@ -112,7 +112,11 @@ test.each([{}, { radius: 0.3 }, { mode: 'all' }, { mode: 'any' }, { mask: 1 }, {
             return id;
           }),
         );
-        world.addBody(mesh, { transform: scaling(90, 1, 90) });
+        // Rods stretch the groups' boxes, so that a cast meets many groups but few bodies.
+        for (let i = 0; i < 150; i++) {
+          const sizes = [1, 1, 1].with(i % 3, 80);
+          world.addBody(mesh, { transform: compose(translation(...random.point(40)), scaling(...sizes)) });
+        }
         const start = Array.from({ length: COUNT }, (_, i) =>
           i % 3 > 0 ? random.point(40) : add(random.pick(heaps), random.point(2)),
         ).flat();
