@@ -46,6 +46,7 @@ export function walkMeshes(end: usize): void {
   if (inWide !== IN_WIDE) walk(IN_WIDE, inWide, false);
 }
 
+/** `list` is IN_MESH or IN_WIDE. Only the first can need preparing. */
 function walk(list: usize, end: usize, needPreparing: bool): void {
   while (end !== list) {
     if (needPreparing) end = prepareNodes(end);

@@ -7,7 +7,7 @@ import { halfSizesOf, isSeenMoving, mayReach } from './flight';
 import { endOf, startOf } from './run';
 import { cells, SPAN_BYTES } from './spans';
 
-/** A cast that meets more bodies, or more of a region's groups, does better in the body tree. It takes the nearest first. */
+/** A cast that meets more bodies, or more of a region's groups, does better in the body tree, which has the nearest first. */
 const LONGEST_LIST = 4;
 const MOST_GROUPS = 4;
 /** In place of a list's length. */

@@ -50,7 +50,7 @@ function usesMasks(count: i32, castsLeft: i32, bodyCount: i32): bool {
     state = UNFILLED;
     castsSeen = pause = 0;
   }
-  // Filling takes what the masks spare about two casts for each body, and is done once the scene is sure to get as many.
+  // About two casts for each body repay the filling, so it waits until the scene is sure to get as many.
   if (state === UNFILLED && castsSeen + castsLeft > 2 * bodyCount + FEWEST_CASTS)
     state = fillMasks() ? FILLED : USELESS;
   castsSeen += count;

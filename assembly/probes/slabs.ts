@@ -117,7 +117,7 @@ export class Slabs {
     return taker.takeSpans(node, firstIn, lastIn, firstOut, lastOut);
   }
 
-  /** As `clipGrid`, for a wide node. */
+  /** As `clipGrid`, for a wide node. Its entries are stored only to keep V8 to that order. */
   @inline
   clipWide<Taker>(node: usize, taker: Taker): u32 {
     const perUnit = this.perUnit;

@@ -115,7 +115,7 @@ export class MeshWalk {
 
   // The steps of `next`, for those who take them for many walks in turn.
 
-  /** Returns whether the probe may reach it. Only a deformed mesh, or one with prisms, needs this. */
+  /** Returns whether the probe may reach the node at hand. Only a deformed mesh, or one with prisms, needs this. */
   @inline
   prepareNode<Probe>(probe: Probe): bool {
     const node = this.node;

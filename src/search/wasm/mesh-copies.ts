@@ -24,9 +24,9 @@ const LOSS_PER_SEARCH = 32;
 const LOSS_PER_LEAF = 4;
 /** A mesh of up to this many triangles is copied at once. */
 const SMALL_MESH = 8192;
-/** Wide nodes are nearly three times as large, so more than this many lose in the cache what they gain. */
+/** Wide nodes are nearly three times as large, and at half as many again they lose in the cache what they gain. */
 const MOST_WIDE_NODES = 2 ** 14;
-/** So many segments gain the time that widening a node takes. A mesh that few walk never touches the room. */
+/** A mesh that fewer segments walk is not worth widening, and never touches the room. */
 const SEGMENTS_PER_WIDE_NODE = 2;
 
 /** The meshes in the module's memory. */
