@@ -9,7 +9,7 @@ import { CrossingProbe } from './crossing';
 import { Flight } from './flight';
 import { append, GROUP, ITEM, LIST_BYTES, listed } from './flight-list';
 
-export const IN_MESH = memory.data(LIST_BYTES, 4);
+const IN_GRIDS = memory.data(LIST_BYTES, 4);
 const IN_WIDE = memory.data(LIST_BYTES, 4);
 const AT_LEAVES = memory.data(LIST_BYTES, 4);
 /** Where words go that are read only to fetch them. */
@@ -31,22 +31,32 @@ const TRIALS = memory.data(GROUP * 8 * MAX_LEAF_SIZE * <i32>TRIAL_BYTES, 4);
 const KEPT_BYTES = memory.data(256);
 for (let sides = 0; sides < 256; sides++) store<u8>(KEPT_BYTES + sides, isOutside(sides) ? 0 : TRIAL_BYTES);
 
-/** For the flights of IN_MESH, up to `end`. */
-export function walkMeshes(end: usize): void {
-  let inGrids = IN_MESH;
-  let inWide = IN_WIDE;
-  let needPreparing = 0;
-  for (let at = IN_MESH; at < end; at += ITEM) {
-    const flight = listed(at);
-    inGrids = append(inGrids, flight, !flight.hasWideNodes);
-    inWide = append(inWide, flight, flight.hasWideNodes);
-    needPreparing |= <i32>flight.needsPreparing;
-  }
-  if (inGrids !== IN_MESH) walk(IN_MESH, inGrids, needPreparing !== 0);
-  if (inWide !== IN_WIDE) walk(IN_WIDE, inWide, false);
+let gridsEnd = IN_GRIDS;
+let wideEnd = IN_WIDE;
+let anyNeedsPreparing = false;
+
+export function clearWalks(): void {
+  gridsEnd = IN_GRIDS;
+  wideEnd = IN_WIDE;
+  anyNeedsPreparing = false;
 }
 
-/** `list` is IN_MESH or IN_WIDE. Only the first can need preparing. */
+/** For a flight that has entered a mesh. */
+export function queueWalk(flight: Flight): void {
+  if (flight.hasWideNodes) wideEnd = append(wideEnd, flight, true);
+  else {
+    gridsEnd = append(gridsEnd, flight, true);
+    if (flight.needsPreparing) anyNeedsPreparing = true;
+  }
+}
+
+/** Takes the queued flights to the ends of their walks. */
+export function walkMeshes(): void {
+  if (gridsEnd !== IN_GRIDS) walk(IN_GRIDS, gridsEnd, anyNeedsPreparing);
+  if (wideEnd !== IN_WIDE) walk(IN_WIDE, wideEnd, false);
+}
+
+/** `list` is IN_GRIDS or IN_WIDE. Only the first can need preparing. */
 function walk(list: usize, end: usize, needPreparing: bool): void {
   while (end !== list) {
     if (needPreparing) end = prepareNodes(end);
@@ -64,10 +74,10 @@ function walk(list: usize, end: usize, needPreparing: bool): void {
   }
 }
 
-/** Takes each flight on to a node that it may reach, and returns the new end of IN_MESH. */
+/** Takes each flight on to a node that it may reach, and returns the new end of IN_GRIDS. */
 function prepareNodes(end: usize): usize {
-  let kept = IN_MESH;
-  for (let at = IN_MESH; at < end; at += ITEM) {
+  let kept = IN_GRIDS;
+  for (let at = IN_GRIDS; at < end; at += ITEM) {
     const flight = listed(at);
     let hasNode = true;
     while (hasNode && !flight.meshWalk.prepareNode<CrossingProbe>(flight.crossing))
@@ -80,7 +90,7 @@ function prepareNodes(end: usize): usize {
 /** Returns the end of AT_LEAVES. */
 function openNodes(end: usize): usize {
   let atLeaves = AT_LEAVES;
-  for (let at = IN_MESH; at < end; at += ITEM) {
+  for (let at = IN_GRIDS; at < end; at += ITEM) {
     const flight = listed(at);
     const node = flight.meshWalk.node;
     atLeaves = append(atLeaves, flight, flight.crossing.clipGrid<MeshWalk>(node, gridOf(node), flight.meshWalk) !== 0);
@@ -139,6 +149,8 @@ function keepNear(end: usize): usize {
 /** Returns the new end of AT_LEAVES. */
 function keepPending(end: usize): usize {
   let kept = AT_LEAVES;
+  // Only a run whose walks stop at the first crossing defers any.
+  if (!listed(AT_LEAVES).crossing.stopsAtFirst) return kept;
   for (let at = AT_LEAVES; at < end; at += ITEM) kept = append(kept, listed(at), listed(at).meshWalk.pending !== 0);
   return kept;
 }
@@ -155,7 +167,7 @@ function moveOn(list: usize, end: usize): usize {
 
 function fetchNodes(end: usize): void {
   let fetched = 0;
-  for (let at = IN_MESH; at < end; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
+  for (let at = IN_GRIDS; at < end; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
   store<i32>(FETCHED, fetched);
 }
 

@@ -4,12 +4,20 @@ import { GREATEST_SIZE, LEAST_SIZE, NODE, WIDE_NODE } from '../generated';
 import { farthestIn, filledSlots, KEYS, rowAt, sidesIn } from '../tree/node';
 import { NEVER, Prism } from './prism';
 
-/** No axis counts as travelling less than this share of the distance to the tree's far side. */
-const LEAST_TRAVEL: f32 = ROUNDING / 0x100000;
 /** In cells: seven roundings of a node's whole width. */
 export const GRID_ERROR: f32 = 2048 * ROUNDING;
-const TO_HIGH = NODE.highX - NODE.lowX;
-const TO_WIDE_HIGH = WIDE_NODE.highX - WIDE_NODE.lowX;
+
+// What every aim needs, by address: V8 takes three instructions to make a constant vector, and one to read it.
+/** No axis counts as travelling less than this share of the distance to the tree's far side. */
+const LEAST_TRAVEL = memory.data<f32>([ROUNDING / 0x100000]);
+const EIGHT_ROUNDINGS = memory.data<f32>([8 * ROUNDING]);
+const ONE = memory.data<f32>([1]);
+const FOUR = memory.data<f32>([4]);
+const SIGN_BIT = memory.data<u32>([0x80000000]);
+const STORED_GRID_ERROR = memory.data<f32>([GRID_ERROR]);
+const STORED_GREATEST_SIZE = memory.data<f32>([<f32>GREATEST_SIZE]);
+const TO_HIGH = memory.data<usize>([NODE.highX - NODE.lowX]);
+const TO_WIDE_HIGH = memory.data<usize>([WIDE_NODE.highX - WIDE_NODE.lowX]);
 
 /** A box that moves along a line, against a node's children. Its keys are fractions of the way. */
 @unmanaged
@@ -36,23 +44,23 @@ export class Slabs {
     const scale = greatest(add(farthestIn(root, origin), half));
     // Carrying a cast into a body's own space mixes the rounding of its axes.
     const length = isWorld ? greatest(size(travel)) : size(travel);
-    const least = times(scale, LEAST_TRAVEL);
+    const least = mul(scale, splatOf(LEAST_TRAVEL));
     const magnitude = add(size(origin), half);
     // A fraction is rounded seven times, which moves a side by as many roundings of the way to it.
-    const wayError = add(times(lesser(length, scale), 8 * ROUNDING), times(least, 4));
-    const reach = add(half, add(times(magnitude, 8 * ROUNDING), wayError));
-    const signs = v128.and(travel, splat(-0.0));
+    const wayError = add(mul(lesser(length, scale), splatOf(EIGHT_ROUNDINGS)), mul(least, splatOf(FOUR)));
+    const reach = add(half, add(mul(magnitude, splatOf(EIGHT_ROUNDINGS)), wayError));
+    const signs = v128.and(travel, splatOf(SIGN_BIT));
     const isBackward = i32x4.shr_s(travel, 31);
     this.scale = scale;
     this.travel = v128.or(greater(size(travel), least), signs);
-    this.perUnit = div(splat(1), this.travel);
+    this.perUnit = div(splatOf(ONE), this.travel);
     this.leading = add(origin, v128.or(reach, signs));
     this.trailing = sub(origin, v128.or(reach, signs));
-    this.gridError = v128.or(splat(GRID_ERROR), signs);
-    this.flips = v128.and(isBackward, i32x4.splat(<i32>TO_HIGH));
-    this.wideNear = v128.and(isBackward, i32x4.splat(<i32>TO_WIDE_HIGH));
-    this.wideFar = v128.andnot(i32x4.splat(<i32>TO_WIDE_HIGH), isBackward);
-    const isSmallEnough = f32x4.le(add(add(magnitude, size(travel)), scale), splat(GREATEST_SIZE));
+    this.gridError = v128.or(splatOf(STORED_GRID_ERROR), signs);
+    this.flips = v128.and(isBackward, splatOf(TO_HIGH));
+    this.wideNear = v128.and(isBackward, splatOf(TO_WIDE_HIGH));
+    this.wideFar = v128.andnot(splatOf(TO_WIDE_HIGH), isBackward);
+    const isSmallEnough = f32x4.le(add(add(magnitude, size(travel)), scale), splatOf(STORED_GREATEST_SIZE));
     return (i32x4.bitmask(isSmallEnough) & 7) === 7 && first(scale) >= LEAST_SIZE;
   }
 
@@ -143,6 +151,10 @@ export class Slabs {
   private wordOf(field: usize, lane: usize): usize {
     return load<usize>(changetype<usize>(this) + field + 4 * lane);
   }
+}
+
+function splatOf(at: usize): v128 {
+  return v128.load32_splat(at);
 }
 
 function entries(x: v128, y: v128, z: v128, step: v128, near: v128): v128 {

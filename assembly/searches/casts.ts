@@ -4,7 +4,7 @@
 
 import { Flight, FLIGHT_BYTES, flightRules, mayReach } from '../casts/flight';
 import { append, GROUP, ITEM, LIST_BYTES, listed } from '../casts/flight-list';
-import { IN_MESH, walkMeshes } from '../casts/mesh-steps';
+import { clearWalks, queueWalk, walkMeshes } from '../casts/mesh-steps';
 import { bodyOnList, lengthOfList, UNLISTED } from '../casts/shortlists';
 import { chosenAt, sieve } from '../casts/sieve';
 import { MEMORY, RUN, RUN_LENGTH } from '../generated';
@@ -43,9 +43,9 @@ function flightAt(i: i32): Flight {
 }
 
 function searchOneBody(size: i32): void {
-  let inMesh = IN_MESH;
-  for (let i = 0; i < size; i++) inMesh = append(inMesh, flightAt(i), flightAt(i).enter(0));
-  walkMeshes(inMesh);
+  clearWalks();
+  for (let i = 0; i < size; i++) if (flightAt(i).enter(0)) queueWalk(flightAt(i));
+  walkMeshes();
 }
 
 function searchWorld(size: i32): void {
@@ -62,10 +62,10 @@ function searchWorld(size: i32): void {
 
 function searchLists(end: usize): void {
   for (let place = 0; end !== WITH_LISTS; place++) {
-    let inMesh = IN_MESH;
+    clearWalks();
     for (let at = WITH_LISTS; at < end; at += ITEM)
-      inMesh = append(inMesh, listed(at), listed(at).enter(bodyOnList(listed(at).cast, place)));
-    walkMeshes(inMesh);
+      if (listed(at).enter(bodyOnList(listed(at).cast, place))) queueWalk(listed(at));
+    walkMeshes();
     let kept = WITH_LISTS;
     for (let at = WITH_LISTS; at < end; at += ITEM)
       kept = append(kept, listed(at), !listed(at).isOver && place + 1 < lengthOfList(listed(at).cast));
@@ -77,13 +77,13 @@ function searchTree(amongBodies: usize): void {
   openBodyNodes(amongBodies);
   while (amongBodies !== AMONG_BODIES) {
     const atBody = walkBodies(amongBodies);
-    let inMesh = IN_MESH;
+    clearWalks();
     for (let at = AT_BODY; at < atBody; at += ITEM) {
       const flight = listed(at);
       const body = ~flight.bodyWalk.link;
-      if (mayReach(flight.cast, body)) inMesh = append(inMesh, flight, flight.enter(body));
+      if (mayReach(flight.cast, body) && flight.enter(body)) queueWalk(flight);
     }
-    walkMeshes(inMesh);
+    walkMeshes();
     amongBodies = AMONG_BODIES;
     for (let at = AT_BODY; at < atBody; at += ITEM) {
       const flight = listed(at);
