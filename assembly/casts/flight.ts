@@ -1,6 +1,6 @@
 import { add, loadScaled, loadVector, loadWay, size, splat, times } from '../base/lanes';
 import { loadWord } from '../base/words';
-import { ALL, ANY, BODY, CACHED_BODY, COPY, FLOAT64_SLACK, NO_COPY, ON_REQUEST } from '../generated';
+import { ALL, ANY, BODY, CACHED_BODY, FLOAT64_SLACK, NO_COPY, ON_REQUEST } from '../generated';
 import { POSE, RESTING_TOUCH, SLIDING_TOUCH, UNDECIDED } from '../generated';
 import { MovingBox } from '../probes/boxes';
 import { SweepProbe, sweepProbe } from '../probes/sweep';
@@ -36,14 +36,16 @@ export function halfSizesOf(cast: i32): v128 {
   return spineReach > 0 ? times(add(half, size(loadVector(spineOf(cast)))), 1.000001) : half;
 }
 
-export function isSeenMoving(body: i32): bool {
-  return seesMove(sceneCache.body(body) + CACHED_BODY.row);
+export function rowOf(body: i32): usize {
+  return sceneCache.body(body) + CACHED_BODY.row;
 }
 
-/** By the body's bounding sphere. */
-export function mayReach(cast: i32, body: i32): bool {
-  const row = sceneCache.body(body) + CACHED_BODY.row;
-  if (seesMove(row)) return true;
+export function isSeenMoving(row: usize): bool {
+  return seesMotion && load<f64>(row, BODY.moves) !== 0;
+}
+
+/** By the bounding sphere of a body that is not seen moving. */
+export function mayReach(cast: i32, row: usize): bool {
   const x = load<f64>(row, BODY.sphere) - load<f64>(startOf(cast));
   const y = load<f64>(row, BODY.sphere + 8) - load<f64>(startOf(cast), 8);
   const z = load<f64>(row, BODY.sphere + 16) - load<f64>(startOf(cast), 16);
@@ -78,9 +80,6 @@ export const FLIGHT_BYTES = ((BODY_WALK + BODY_WALK_BYTES + 63) & ~63) | 64;
 export class Flight {
   cast: i32;
   isOver: bool;
-  /** Of the mesh that it walks. */
-  hasWideNodes: bool;
-  needsPreparing: bool;
 
   private get candidates(): Candidates {
     return changetype<Candidates>(changetype<usize>(this) + CANDIDATES);
@@ -133,7 +132,7 @@ export class Flight {
     const layers = loadWord(row + BODY.layers);
     if ((layers & maskOf(cast)) === 0) return false;
     if (load<f64>(row, BODY.id) === ignoredBy(cast)) return false;
-    if (seesMove(row)) return this.giveUp();
+    if (isSeenMoving(row)) return this.giveUp();
     const hasMargin = (layers & marginMaskOf(cast)) !== 0;
     const radius = radiusOf(cast) + (hasMargin ? load<f64>(row, BODY.margin) : 0);
     let copy = loadWord(cached + CACHED_BODY.copy);
@@ -144,8 +143,6 @@ export class Flight {
     if (radius > 0) return !this.sweep(body, row, radius, copy) && this.giveUp();
     const wideRoot = wideRootFor(copy);
     if (wideRoot !== 0) this.meshWalk.startWide(wideRoot);
-    this.hasWideNodes = wideRoot !== 0;
-    this.needsPreparing = (load<u64>(copy, COPY.toPrisms) | load<u64>(copy, COPY.vertices)) !== 0;
     return this.crossing.enter(body, copy) || this.giveUp();
   }
 
@@ -215,8 +212,4 @@ function carried(vector: usize, matrix: usize): v128 {
     );
   }
   return loadVector(OWN_SPINE);
-}
-
-function seesMove(row: usize): bool {
-  return seesMotion && load<f64>(row, BODY.moves) !== 0;
 }

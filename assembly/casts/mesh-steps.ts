@@ -43,10 +43,10 @@ export function clearWalks(): void {
 
 /** For a flight that has entered a mesh. */
 export function queueWalk(flight: Flight): void {
-  if (flight.hasWideNodes) wideEnd = append(wideEnd, flight, true);
+  if (flight.meshWalk.isWide) wideEnd = append(wideEnd, flight, true);
   else {
     gridsEnd = append(gridsEnd, flight, true);
-    if (flight.needsPreparing) anyNeedsPreparing = true;
+    if (flight.meshWalk.needsPreparing) anyNeedsPreparing = true;
   }
 }
 

@@ -3,7 +3,7 @@
 
 import { RUN_LENGTH } from '../generated';
 import { bodyOf, groupsMeeting, membersMeeting, regionCount } from './body-masks';
-import { halfSizesOf, isSeenMoving, mayReach } from './flight';
+import { halfSizesOf, isSeenMoving, mayReach, rowOf } from './flight';
 import { endOf, startOf } from './run';
 import { cells, SPAN_BYTES } from './spans';
 
@@ -94,9 +94,10 @@ function listMembers(visit: Visit): void {
   if (length + <i32>popcnt(members) > LONGEST_LIST) length = UNLISTED;
   for (; members !== 0 && length !== UNLISTED; members &= members - 1) {
     const body = bodyOf(visit.group, <i32>ctz(members));
+    const row = rowOf(body);
     store<i32>(4 * (LONGEST_LIST * cast + length), body, LISTS);
     // The solver takes a cast that enters a moving body, so the tree's closer look is worth its time.
-    length = isSeenMoving(body) ? UNLISTED : length + <i32>mayReach(cast, body);
+    length = isSeenMoving(row) ? UNLISTED : length + <i32>mayReach(cast, row);
   }
   store<u8>(cast, length, LENGTHS);
 }

@@ -1,21 +1,6 @@
 // Cuts each axis of the world into cells. A box's span is the cells in which it begins and ends.
 
-import { minus } from '../base/doubles';
-import {
-  add,
-  allW,
-  div,
-  first,
-  greater,
-  greatest,
-  lesser,
-  mul,
-  narrowed,
-  size,
-  splat,
-  sub,
-  times,
-} from '../base/lanes';
+import { add, allW, div, first, greater, greatest, lesser, loadWay, mul, size, splat, sub, times } from '../base/lanes';
 import { FLOAT64_SLACK, LAST_CELL, LEAST_SIZE, NODE } from '../generated';
 import { cornerAt, filledSlots, gridOf } from '../tree/node';
 
@@ -39,7 +24,7 @@ export function highOf(span: usize, axis: i32): usize {
 @unmanaged
 export class Cells {
   private corner: v128;
-  /** The same in float64. */
+  /** The same in float64, read as one point. */
   private cornerXY: v128;
   private cornerZ: v128;
   private perUnit: v128;
@@ -78,7 +63,7 @@ export class Cells {
   }
 
   private fromCorner(point: usize): v128 {
-    return narrowed(minus(v128.load(point), this.cornerXY), minus(v128.load64_zero(point, 16), this.cornerZ));
+    return loadWay(changetype<usize>(this) + offsetof<Cells>('cornerXY'), point);
   }
 
   private spanOf(low: v128, high: v128, pad: v128): v128 {

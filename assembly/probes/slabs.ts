@@ -91,13 +91,13 @@ export class Slabs {
   }
 
   /** Returns the slots that the box reaches. */
-  takeSpans(node: usize, firstIn: v128, lastIn: v128, firstOut: v128, lastOut: v128): u32 {
+  takeFractions(node: usize, firstIn: v128, lastIn: v128, firstOut: v128, lastOut: v128): u32 {
     const passed = i32x4.bitmask(f32x4.le(firstIn, firstOut)) | (i32x4.bitmask(f32x4.le(lastIn, lastOut)) << 4);
     return passed & filledSlots(node);
   }
 
   /**
-   * Hands the fractions at which the box enters and leaves each slot to `taker.takeSpans`, and returns what that does.
+   * Hands the fractions at which the box enters and leaves each slot to `taker.takeFractions`, and returns what that does.
    * The entries are stored before the exits are begun, or V8 mixes the two and runs out of registers.
    */
   @inline
@@ -122,7 +122,7 @@ export class Slabs {
     const limit = this.limit;
     const firstOut = exits(sidesIn(outX, 0), sidesIn(outY, 0), sidesIn(outZ, 0), step, far, limit);
     const lastOut = exits(sidesIn(outX, 1), sidesIn(outY, 1), sidesIn(outZ, 1), step, far, limit);
-    return taker.takeSpans(node, firstIn, lastIn, firstOut, lastOut);
+    return taker.takeFractions(node, firstIn, lastIn, firstOut, lastOut);
   }
 
   /** As `clipGrid`, for a wide node. Its entries are stored only to keep V8 to that order. */
@@ -144,7 +144,7 @@ export class Slabs {
     const outZ = node + this.wordOf(offsetof<Slabs>('wideFar'), 2);
     const firstOut = wideExits(outX, outY, outZ, trailing, perUnit, limit);
     const lastOut = wideExits(outX + 16, outY + 16, outZ + 16, trailing, perUnit, limit);
-    return taker.takeSpans(node, firstIn, lastIn, firstOut, lastOut);
+    return taker.takeFractions(node, firstIn, lastIn, firstOut, lastOut);
   }
 
   /** Reading a lane from memory takes fewer instructions than taking it from its vector. */

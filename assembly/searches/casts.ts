@@ -2,7 +2,7 @@
 // once the last is tested, and then has to be fetched. So a group of casts takes each step in turn, and the processor
 // overlaps them.
 
-import { Flight, FLIGHT_BYTES, flightRules, mayReach } from '../casts/flight';
+import { Flight, FLIGHT_BYTES, flightRules, isSeenMoving, mayReach, rowOf } from '../casts/flight';
 import { append, GROUP, ITEM, LIST_BYTES, listed } from '../casts/flight-list';
 import { clearWalks, queueWalk, walkMeshes } from '../casts/mesh-steps';
 import { bodyOnList, lengthOfList, UNLISTED } from '../casts/shortlists';
@@ -81,7 +81,8 @@ function searchTree(amongBodies: usize): void {
     for (let at = AT_BODY; at < atBody; at += ITEM) {
       const flight = listed(at);
       const body = ~flight.bodyWalk.link;
-      if (mayReach(flight.cast, body) && flight.enter(body)) queueWalk(flight);
+      const row = rowOf(body);
+      if ((isSeenMoving(row) || mayReach(flight.cast, row)) && flight.enter(body)) queueWalk(flight);
     }
     walkMeshes();
     amongBodies = AMONG_BODIES;

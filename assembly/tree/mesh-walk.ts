@@ -69,10 +69,14 @@ export class MeshWalk {
     this.stop();
   }
 
-  /** After `start`. Such a walk goes only by `takeSpans`, its triangles and `moveOn`. */
+  /** After `start`. Such a walk goes only by `takeFractions`, its triangles and `moveOn`. */
   startWide(root: usize): void {
     this.node = this.root = root;
     this.nodeBytes = WIDE_NODE.size;
+  }
+
+  get isWide(): bool {
+    return this.nodeBytes === WIDE_NODE.size;
   }
 
   stop(): void {
@@ -115,7 +119,12 @@ export class MeshWalk {
 
   // The steps of `next`, for those who take them for many walks in turn.
 
-  /** Returns whether the probe may reach the node at hand. Only a deformed mesh, or one with prisms, needs this. */
+  /** Only a mesh with prisms, or a deformed one, does. Not for a wide walk. */
+  get needsPreparing(): bool {
+    return this.toPrisms !== 0 || load<u64>(this.root - COPY.size, COPY.vertices) !== 0;
+  }
+
+  /** Returns whether the probe may reach the node at hand. */
   @inline
   prepareNode<Probe>(probe: Probe): bool {
     const node = this.node;
@@ -125,7 +134,7 @@ export class MeshWalk {
 
   /** Opens the node at hand, by the fractions at which a probe enters and leaves its slots. Returns `pending`. */
   @inline
-  takeSpans(node: usize, firstIn: v128, lastIn: v128, firstOut: v128, lastOut: v128): u32 {
+  takeFractions(node: usize, firstIn: v128, lastIn: v128, firstOut: v128, lastOut: v128): u32 {
     const firstMissed = f32x4.lt(firstOut, firstIn);
     const lastMissed = f32x4.lt(lastOut, lastIn);
     const passed = 255 ^ (i32x4.bitmask(firstMissed) | (i32x4.bitmask(lastMissed) << 4));
