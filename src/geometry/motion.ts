@@ -125,8 +125,9 @@ export class Motion {
     }
   }
 
-  /** A copy of a vector, turned as far as the body has turned by `time`. */
+  /** A vector, turned as far as the body has turned by `time`: the very one if that is not at all, or else a copy. */
   turned(vector: Float64Array, time: number): Float64Array {
+    if (this.angle === 0 || time === 0) return vector;
     scratch.set(vector, TRANSLATION);
     this.turnColumns(time, scratch, 4);
     return scratch.slice(TRANSLATION);

@@ -11,6 +11,10 @@ export function dot3(a: Float64Array, b: Float64Array): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+export function distance3(a: Float64Array, b: Float64Array): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+}
+
 export function dotProduct(a: Vec3Like, b: Vec3Like): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

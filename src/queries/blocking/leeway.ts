@@ -1,15 +1,20 @@
 import { LINEAR, turnTriangle, type Pose } from '../../geometry/pose.js';
-import { dot3 } from '../../geometry/vectors.js';
+import { crossProduct, dot3, lengthOf, minus, vec3At } from '../../geometry/vectors.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 
 /** One rounding to float32, and one for whatever arithmetic gave the vertex. */
 const VERTEX_ERROR = 2 ** -23;
 /** A sliver's plane is anyone's guess. It is still taken to be within half a degree. */
-const STEEPEST = 2 ** -7;
+export const STEEPEST = 2 ** -7;
 
 /** Bounds the coordinates that were rounded. Capped, or a mesh of whole numbers far from the origin would go soft. */
 export function roundedSize({ arm, reach }: MeshData): number {
   return Math.min(arm, 2 ** 12 * reach);
+}
+
+interface Greatest {
+  readonly heightError: number;
+  readonly tilt: number;
 }
 
 /** How far rounding a triangle's vertices to float32 may have moved and tilted it. */
@@ -18,9 +23,11 @@ export class Leeway {
   private readonly p = new Float64Array(9);
   /** For each own axis, the world vector by which a corner may be off along it. */
   private readonly errors = new Float64Array(9);
+  private known: Greatest | undefined;
 
   load(mesh: MeshData, triangle: number, pose: Pose): this {
     const { p, errors } = this;
+    this.known = undefined;
     mesh.corners(triangle, p, 0);
     // Corners that float32 holds were rounded where they are, and others after the mesh's offset was taken out.
     const isRoundedInPlace = mesh.arm > mesh.reach && p.every((value) => Math.fround(value) === value);
@@ -65,5 +72,19 @@ export class Leeway {
     const change = Math.abs(ofSecond) + Math.abs(ofThird) + Math.abs(ofSecond + ofThird);
     const error = (this.heightError(up) * change) / (nx * nx + ny * ny + nz * nz);
     return Math.min(error || 0, STEEPEST * Math.sqrt(dot3(way, way)));
+  }
+
+  /** Bounds `heightError` along every direction, and `riseError` over every way of length 1. */
+  get greatest(): Greatest {
+    return (this.known ??= this.findGreatest());
+  }
+
+  private findGreatest(): Greatest {
+    const heightError = [0, 3, 6].reduce((sum, at) => sum + lengthOf(vec3At(this.errors, at)), 0);
+    const [a, b, c] = [0, 3, 6].map((at) => vec3At(this.p, at));
+    const sides = [minus(b, a), minus(c, a), minus(c, b)];
+    const perimeter = sides.reduce((sum, side) => sum + lengthOf(side), 0);
+    const tilt = (heightError * perimeter) / lengthOf(crossProduct(sides[0], sides[1]));
+    return { heightError, tilt: tilt < STEEPEST ? tilt : STEEPEST };
   }
 }

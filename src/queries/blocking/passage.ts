@@ -3,81 +3,30 @@
 
 import { copyDoubles } from '../../base/arrays.js';
 import { RESTING_TOUCH } from '../../geometry/advance.js';
-import { CENTRE } from '../../geometry/convex/core.js';
-import type { Separation } from '../../geometry/convex/separation.js';
 import { dot3 } from '../../geometry/vectors.js';
-import type { Leeway } from './leeway.js';
-
-/** A touch with which the shape starts. What lies beneath its plane is seam, however the mesh is cut into triangles. */
-export interface Foothold {
-  /** Toward the shape, at the time of the touch that is being judged. */
-  readonly up: Float64Array;
-  readonly sink: number;
-  readonly tolerance: number;
-  /** An edge or a corner speaks only for what is flush with it, as the next stretch of a rail is. */
-  readonly isFace: boolean;
-  readonly leeway: Leeway;
-  /** The triangle, from the shape's origin at the start. */
-  readonly corners: Float64Array;
-}
-
-/** A shape that is sunk into a face by more than this share of its thickness doesn't stand on it. */
-export const DEEPEST = 1 / 16;
-
-export function cornersOf({ p }: Separation): Float64Array {
-  return p.slice(0, 9).map((value, i) => value - p[CENTRE + (i % 3)]);
-}
-
-function topOf({ corners }: Foothold, up: Float64Array): number {
-  return Math.max(...[0, 3, 6].map((at) => dot3(up, corners.subarray(at))));
-}
-
-/** Leaves out the faces that lie beneath a shallower one, as the side of a block does in a floor of blocks. */
-export function unburied(holds: Foothold[]): Foothold[] {
-  const faces = holds.filter((hold) => hold.isFace);
-  if (faces.length < 2) return holds;
-  const top = faces.reduce((a, b) => (b.sink < a.sink ? b : a));
-  const tolerance = 2 * top.tolerance;
-  const level = topOf(top, top.up) + tolerance;
-  return holds.filter((hold) => hold.sink <= top.sink + tolerance || topOf(hold, top.up) > level);
-}
-
-/** A touch that is to be judged. */
-export interface Encounter {
-  /** Measured, and with its face set. */
-  readonly separation: Separation;
-  readonly radius: number;
-  /** The shape's, in a whole step, as the touched point sees it. */
-  readonly travel: Float64Array;
-  readonly time: number;
-  /** How far off the touch may be, and how far off a place is by float64's rounding alone. */
-  readonly tie: number;
-  readonly slack: number;
-  readonly leeways: readonly Leeway[];
-  thicknessAlong(direction: Float64Array): number;
-  /** Costly, so asked for last. */
-  footholds(): readonly Foothold[];
-}
+import type { Encounter } from './encounter.js';
+import { DEEPEST } from './foothold.js';
+import { Underfoot, type Touched } from './underfoot.js';
 
 /** A body that turns may bring a passed triangle back. After so many passes it counts as blocking. */
 export const MOST_PASSES = 16;
 
-export class Passage {
+export class Passage implements Touched {
   /** After a pass: a move that takes the shape clear of the triangle. */
   readonly shift = new Float64Array(3);
-  /** After a block: the normal of a face, if what was touched lies in what the shape stands on, and so counts as that. */
+  /** After a block: the normal that it is to have, if that isn't the touch's own. */
   cover: Float64Array | undefined;
+  readonly nearSide = new Float64Array(3);
+  faceSink = 0.5;
+  sink = 0.5;
+  tolerance = 0.5;
+  allowance = 0.5;
   private isOnFace = false;
   private readonly contact = new Float64Array(3);
-  private readonly nearSide = new Float64Array(3);
   private readonly scratch = new Float64Array(3);
+  /** The normal of the plane that `sink` is for. */
   private readonly way = new Float64Array(3);
-  /** The least that the shape crosses a plane which it doesn't close on, with that plane's normal in `way`. */
-  private sink = 0.5;
-  private faceSink = 0.5;
-  private tolerance = 0.5;
-  /** By how much a glide may close on a plane in a whole step. */
-  private allowance = 0.5;
+  private readonly underfoot = new Underfoot(this);
 
   /** After a block: the direction, from the triangle to the shape, in which it stands in the way. */
   get normal(): Float64Array {
@@ -168,40 +117,13 @@ export class Passage {
   }
 
   private passesBeneath(it: Encounter): boolean {
-    const { separation, travel, radius, time } = it;
-    const { p, nearest, core } = separation;
-    const { scratch, nearSide } = this;
-    let passes = false;
-    let level = -Infinity;
-    for (const hold of it.footholds()) {
-      const { up, sink, isFace, leeway } = hold;
-      const rise = dot3(up, travel);
-      const left = Math.max(sink - time * Math.max(rise, 0), 0);
-      // The plane is less sure the farther it is carried from the start.
-      let drift = 0;
-      for (let at = 0; at < 9; at += 3) {
-        for (let i = 0; i < 3; i++) scratch[i] = p[at + i] - p[CENTRE + i] + time * travel[i];
-        drift = Math.max(drift, leeway.riseError(up, scratch));
-      }
-      const tolerance = this.tolerance + 2 * leeway.heightError(up) + drift;
-      separation.measureAlong(up);
-      const crossing = radius - separation.ahead;
-      const isLeft = rise >= -this.allowance - leeway.riseError(up, travel);
-      if (isLeft && crossing <= left + tolerance && (isFace || crossing >= left - tolerance)) {
-        this.sink = Infinity;
-        this.offer(up, crossing);
-        return true;
-      }
-      for (let i = 0; i < 3; i++) scratch[i] = p[CENTRE + i] - nearest.onFirst[i];
-      if (!isFace || radius - core.low - dot3(up, scratch) > left + tolerance) continue;
-      passes ||= this.sink <= left + tolerance;
-      const isBuried =
-        crossing <= left + tolerance && topOf(hold, nearSide) > dot3(nearSide, cornersOf(separation)) + tolerance;
-      // Where four blocks meet, one hidden side buries the other, and the floor both.
-      if (isBuried && topOf(hold, this.cover ?? up) > level) [this.cover, level] = [up, topOf(hold, up) + tolerance];
-      else if (this.faceSink <= left + tolerance && dot3(nearSide, travel) < 0) this.cover ??= nearSide.slice();
-    }
-    return passes;
+    const { underfoot } = this;
+    underfoot.judge(it);
+    this.cover = underfoot.cover;
+    if (!underfoot.over) return underfoot.isGlideShallow;
+    this.sink = Infinity;
+    this.offer(underfoot.over, underfoot.crossing);
+    return true;
   }
 
   private offer(normal: Float64Array, sink: number): void {

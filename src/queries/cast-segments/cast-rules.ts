@@ -2,8 +2,10 @@ import { RESTING_TOUCH } from '../../geometry/advance.js';
 import { dot3 } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
 import type { SceneView } from '../../scene/scene.js';
+import type { Encounter } from '../blocking/encounter.js';
+import type { FootholdGroup } from '../blocking/foothold-group.js';
 import { Leeway } from '../blocking/leeway.js';
-import { MOST_PASSES, Passage, type Encounter, type Foothold } from '../blocking/passage.js';
+import { MOST_PASSES, Passage } from '../blocking/passage.js';
 import { CastContact } from './cast-contact.js';
 import { MOVING, SEGMENT, type CastTest } from './cast-test.js';
 import { Footing } from './footing.js';
@@ -65,8 +67,12 @@ export class CastRules implements Encounter {
     return core.high - core.low + 2 * this.radius;
   }
 
-  footholds(): Foothold[] {
-    return this.footing.holdsAt(this.at.scene, this.at.body, this.time);
+  footholds(): FootholdGroup {
+    return this.footing.holdsFor(this.at.scene, this.at.body);
+  }
+
+  turned(up: Float64Array): Float64Array {
+    return this.test.kind === MOVING ? this.at.body.motion.turned(up, this.time) : up;
   }
 
   private blocksLine(triangle: number): boolean {

@@ -8,8 +8,9 @@ import { BodySearch } from '../../search/body-search.js';
 import { TriangleSearch } from '../../search/triangle-search.js';
 import { HALF, ORIGIN } from '../../tree/sweep-probe.js';
 import { DONE } from '../../tree/walk.js';
+import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
+import { cornersOf, DEEPEST, leverOf, unburied, type Foothold } from '../blocking/foothold.js';
 import { Leeway, roundedSize } from '../blocking/leeway.js';
-import { cornersOf, DEEPEST, unburied, type Foothold } from '../blocking/passage.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import type { Cast } from './cast.js';
 
@@ -21,7 +22,7 @@ const RESTING = -1;
 /** What a cast's shape starts out on. It is asked for in the middle of a search, so its own searches are nested ones. */
 export class Footing {
   /** By their owner: a moving body's index, or RESTING. */
-  private holds: Map<number, Foothold[]> | undefined;
+  private holds: Map<number, FootholdGroup> | undefined;
   private readonly body = new Body();
   private readonly startPose = new Float64Array(POSE_SIZE);
   private readonly nearBodies = new BodySearch({ isNested: true });
@@ -36,14 +37,12 @@ export class Footing {
     this.holds = undefined;
   }
 
-  /** Those that speak for a triangle of this body, at a fraction of the cast. */
-  holdsAt(scene: SceneView, body: Body, fraction: number): Foothold[] {
-    const owner = this.cast.seesMove(body) ? body.index : RESTING;
-    const holds = (this.holds ?? this.gather(scene)).get(owner) ?? [];
-    return owner === RESTING ? holds : holds.map((hold) => ({ ...hold, up: body.motion.turned(hold.up, fraction) }));
+  /** Those that speak for a triangle of this body. */
+  holdsFor(scene: SceneView, body: Body): FootholdGroup {
+    return (this.holds ??= this.gather(scene)).get(this.cast.seesMove(body) ? body.index : RESTING) ?? NO_HOLDS;
   }
 
-  private gather(scene: SceneView): Map<number, Foothold[]> {
+  private gather(scene: SceneView): Map<number, FootholdGroup> {
     const { cast, nearBodies } = this;
     const holds = new Map<number, Foothold[]>();
     nearBodies.shape.set(cast.ends.subarray(0, 3), ORIGIN);
@@ -54,8 +53,7 @@ export class Footing {
     for (let index = nearBodies.next(scene); index !== DONE; index = nearBodies.next(scene))
       if (cast.mayHit(this.body.load(scene.bodies, index))) this.gatherOn(scene, this.body, holds);
     this.body.clear();
-    for (const [owner, own] of holds) holds.set(owner, unburied(own));
-    return (this.holds = holds);
+    return new Map([...holds].map(([owner, own]) => [owner, new FootholdGroup(unburied(own))]));
   }
 
   private gatherOn({ bodies }: SceneView, body: Body, holds: Map<number, Foothold[]>): void {
@@ -89,7 +87,7 @@ export class Footing {
       // A rod in a seam would have one on either side, and glide down between them.
       cast.core.project(up, 0);
       if ((isFace ? 2 : 4) * (sink + tolerance) >= cast.core.high - cast.core.low + 2 * radius) continue;
-      own.push({ up, sink, isFace, leeway, tolerance, corners: cornersOf(separation) });
+      own.push({ up, sink, isFace, leeway, tolerance, corners: cornersOf(separation), lever: leverOf(separation, up) });
     }
   }
 }

@@ -267,6 +267,8 @@ export class CastSolver implements ItemSolver {
   private tryTriangle(body: Body, triangle: number): void {
     if (!this.test.touches(body, triangle)) return;
     if (this.isPicky) {
+      // The rules only ever make a touch later.
+      if (this.best.key < Infinity && !this.best.wouldTake(this.findKey(), body, triangle)) return;
       if (!this.rules.admits(triangle)) return;
       if (this.rules.cover) this.covers.set(body.index * MAX_TRIANGLES + triangle, this.rules.cover);
     }
@@ -282,10 +284,15 @@ export class CastSolver implements ItemSolver {
       this.hits.value[at] = fraction;
       return;
     }
-    // Of the triangles that touch at the start, the nearest ranks first.
-    const distance = fraction > 0 || this.test.kind === SEGMENT ? 0 : this.test.findStartDistance();
-    if (this.best.offer(fraction > 0 ? fraction : -1 / Math.max(distance, LEAST_DISTANCE), body, triangle)) {
+    if (this.best.offer(this.findKey(), body, triangle)) {
       this.test.limit = mode === 'any' ? -1 : Math.min(1, fraction + 4 * FRACTION_ERROR);
     }
+  }
+
+  /** Of the triangles that touch at the start, the nearest ranks first. */
+  private findKey(): number {
+    const { test } = this;
+    if (test.touch.fraction > 0) return test.touch.fraction;
+    return -1 / Math.max(test.kind === SEGMENT ? 0 : test.findStartDistance(), LEAST_DISTANCE);
   }
 }

@@ -5,11 +5,13 @@ import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle
 import { dot3 } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
 import { meshContains } from '../../search/winding.js';
-import { CORNER_STEP, TRIANGLE } from '../../tree/octree.js';
+import type { Encounter } from '../blocking/encounter.js';
+import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
+import { cornersOf, DEEPEST, leverOf, unburied, type Foothold } from '../blocking/foothold.js';
 import { Leeway } from '../blocking/leeway.js';
-import { cornersOf, DEEPEST, unburied, type Encounter, type Foothold } from '../blocking/passage.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import { UNTURNED } from '../shapes/read.js';
+import { TriangleRun } from './triangle-run.js';
 
 export interface PairTouch {
   time: number;
@@ -29,7 +31,7 @@ export class PairEncounter implements Encounter {
   private ground!: Body;
   private rider!: Body;
   private isGroundA = true;
-  private holds: Foothold[] = [];
+  private holds = NO_HOLDS;
   private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
   private readonly rate = new Float64Array(12);
   private readonly scratch = new Float64Array(3);
@@ -39,7 +41,7 @@ export class PairEncounter implements Encounter {
     [this.ground, this.rider] = this.isGroundA ? [a, b] : [b, a];
     this.tie = tie;
     this.slack = a.slack + b.slack;
-    this.holds = this.findFootholds(touches);
+    this.holds = new FootholdGroup(this.findFootholds(touches));
   }
 
   /** For a vector from the ground to the rider. It never gives -0. */
@@ -80,13 +82,16 @@ export class PairEncounter implements Encounter {
     const { face, p } = separation;
     const holds = new Map<number, Foothold>();
     const heights = new Map<string, [number, number]>();
+    const { triangles, solidCount } = this.rider.mesh;
+    let run: TriangleRun | undefined;
     for (const { time, triangleA, triangleB } of touches) {
       const triangle = this.isGroundA ? triangleA : triangleB;
       if (time > 0 || holds.has(triangle)) continue;
       this.place(0, triangleA, triangleB);
       const tolerance = this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(face), this.tie);
       const level = dot3(face, p);
-      const [low, high] = heights.get(face.join()) ?? this.heightsOfRider(face);
+      run ??= new TriangleRun(triangles, 0, solidCount);
+      const [low, high] = heights.get(face.join()) ?? this.heightsOfRider(run, face);
       heights.set(face.join(), [low, high]);
       const sign = high - level >= level - low - tolerance ? 1 : -1;
       const sink = sign > 0 ? level - low : high - level;
@@ -99,7 +104,7 @@ export class PairEncounter implements Encounter {
         continue;
       const leeway = new Leeway().load(this.ground.mesh, triangle, this.poses[0]);
       const up = face.map((value) => 0 + sign * value);
-      holds.set(triangle, { up, sink, tolerance, isFace: true, leeway, corners });
+      holds.set(triangle, { up, sink, tolerance, isFace: true, leeway, corners, lever: leverOf(separation, up) });
     }
     return unburied([...holds.values()]);
   }
@@ -110,8 +115,12 @@ export class PairEncounter implements Encounter {
     return meshContains(this.rider.mesh, centre, 0);
   }
 
-  footholds(): Foothold[] {
-    return this.holds.map((hold) => ({ ...hold, up: this.ground.motion.turned(hold.up, this.time) }));
+  footholds(): FootholdGroup {
+    return this.holds;
+  }
+
+  turned(up: Float64Array): Float64Array {
+    return this.ground.motion.turned(up, this.time);
   }
 
   /** Of the rider's box. */
@@ -121,17 +130,10 @@ export class PairEncounter implements Encounter {
   }
 
   /** Its lowest and highest vertex, from the ground's translation. */
-  private heightsOfRider(up: Float64Array): [number, number] {
-    const { triangles, offset, solidCount } = this.rider.mesh;
+  private heightsOfRider(run: TriangleRun, up: Float64Array): [number, number] {
     const rise = this.toRider(up);
-    let [low, high] = [Infinity, -Infinity];
-    for (let at = 0; at < solidCount * TRIANGLE.size; at += CORNER_STEP) {
-      const height = rise[0] * triangles[at] + rise[1] * triangles[at + 1] + rise[2] * triangles[at + 2];
-      low = Math.min(low, height);
-      high = Math.max(high, height);
-    }
-    const base = dot3(rise, offset) + dot3(up, this.separation.p.subarray(CENTRE));
-    return [base + low, base + high];
+    const base = dot3(rise, this.rider.mesh.offset) + dot3(up, this.separation.p.subarray(CENTRE));
+    return [base - run.topAlong(rise.map((value) => -value)), base + run.topAlong(rise)];
   }
 
   /** How far each of the rider's own axes rises along a world direction. */

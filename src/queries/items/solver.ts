@@ -34,15 +34,17 @@ export class Best {
   private id = 0;
   private number = 0;
 
-  offer(key: number, { index, id, mesh }: Body, triangle: number): boolean {
-    if (key > this.key) return false;
-    const number = mesh.numbers[triangle];
-    if (key === this.key && (id - this.id || number - this.number) >= 0) return false;
+  wouldTake(key: number, { id, mesh }: Body, triangle: number): boolean {
+    return key === this.key ? (id - this.id || mesh.numbers[triangle] - this.number) < 0 : key < this.key;
+  }
+
+  offer(key: number, body: Body, triangle: number): boolean {
+    if (!this.wouldTake(key, body, triangle)) return false;
     this.key = key;
-    this.body = index;
+    this.body = body.index;
     this.triangle = triangle;
-    this.id = id;
-    this.number = number;
+    this.id = body.id;
+    this.number = body.mesh.numbers[triangle];
     return true;
   }
 }

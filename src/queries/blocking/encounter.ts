@@ -1,0 +1,22 @@
+import type { Separation } from '../../geometry/convex/separation.js';
+import type { FootholdGroup } from './foothold-group.js';
+import type { Leeway } from './leeway.js';
+
+/** A touch that is to be judged. */
+export interface Encounter {
+  /** Measured, and with its face set. */
+  readonly separation: Separation;
+  readonly radius: number;
+  /** The shape's, in a whole step, as the touched point sees it. */
+  readonly travel: Float64Array;
+  readonly time: number;
+  /** How far off the touch may be, and how far off a place is by float64's rounding alone. */
+  readonly tie: number;
+  readonly slack: number;
+  readonly leeways: readonly Leeway[];
+  thicknessAlong(direction: Float64Array): number;
+  /** Costly, so asked for last. */
+  footholds(): FootholdGroup;
+  /** A direction of the footholds, at the time of the touch. Neither vector may be changed. */
+  turned(up: Float64Array): Float64Array;
+}

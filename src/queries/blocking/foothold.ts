@@ -1,0 +1,75 @@
+import { CENTRE } from '../../geometry/convex/core.js';
+import type { Separation } from '../../geometry/convex/separation.js';
+import type { Leeway } from './leeway.js';
+
+/** A touch with which the shape starts. What lies beneath its plane is seam, however the mesh is cut into triangles. */
+export interface Foothold {
+  /** Toward the shape, at the start. */
+  readonly up: Float64Array;
+  readonly sink: number;
+  readonly tolerance: number;
+  /** An edge or a corner speaks only for what is flush with it, as the next stretch of a rail is. */
+  readonly isFace: boolean;
+  readonly leeway: Leeway;
+  /** The triangle, from the shape's origin at the start. */
+  readonly corners: Float64Array;
+  /** From the core's lowest point to the triangle's highest. */
+  readonly lever: Float64Array;
+}
+
+/** A shape that is sunk into a face by more than this share of its thickness doesn't stand on it. */
+export const DEEPEST = 1 / 16;
+
+export function cornersOf({ p }: Separation): Float64Array {
+  return p.slice(0, 9).map((value, i) => value - p[CENTRE + (i % 3)]);
+}
+
+export function leverOf(separation: Separation, up: Float64Array): Float64Array {
+  const lever = new Float64Array(3);
+  findLever(separation, separation.p, 3, up, lever);
+  return lever;
+}
+
+/** Writes the way from the core's lowest point to the highest of some points. */
+export function findLever(
+  { p, core }: Separation,
+  points: Float64Array,
+  count: number,
+  up: Float64Array,
+  out: Float64Array,
+): void {
+  const high = findHighest(points, count, up, 1);
+  const low = findHighest(core.points, core.count, up, -1);
+  for (let i = 0; i < 3; i++) out[i] = points[high + i] - p[CENTRE + i] - core.points[low + i];
+}
+
+export function topOf({ corners }: Foothold, up: Float64Array): number {
+  return heightAt(corners, findHighest(corners, 3, up, 1), up);
+}
+
+/** Leaves out the faces that lie beneath a shallower one, as the side of a block does in a floor of blocks. */
+export function unburied(holds: Foothold[]): Foothold[] {
+  const faces = holds.filter((hold) => hold.isFace);
+  if (faces.length < 2) return holds;
+  const top = faces.reduce((a, b) => (b.sink < a.sink ? b : a));
+  const tolerance = 2 * top.tolerance;
+  const level = topOf(top, top.up) + tolerance;
+  return holds.filter((hold) => hold.sink <= top.sink + tolerance || topOf(hold, top.up) > level);
+}
+
+/** Where the point lies that is highest along `sign` times `up`. */
+function findHighest(points: Float64Array, count: number, up: Float64Array, sign: number): number {
+  let highest = 0;
+  let top = -Infinity;
+  for (let at = 0; at < 3 * count; at += 3) {
+    const height = sign * heightAt(points, at, up);
+    if (height <= top) continue;
+    top = height;
+    highest = at;
+  }
+  return highest;
+}
+
+function heightAt(points: Float64Array, at: number, up: Float64Array): number {
+  return up[0] * points[at] + up[1] * points[at + 1] + up[2] * points[at + 2];
+}
