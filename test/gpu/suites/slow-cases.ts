@@ -1,6 +1,6 @@
 // Ordinary input that has a cliff for a plain search: symmetric motion, loose pieces, ties, grazes, large or long triangles.
 // The answers come from geometry or brute force, and the costs are counts.
-import { buildMesh, type World } from 'octohit';
+import { boxShape, buildMesh, type World } from 'octohit';
 import { createSwarm } from 'octohit/swarm';
 import { DeviceProbe } from '../../../demo/bench/suite/device-probe.js';
 import { awkwardSegments } from '../../support/awkward-scenes.js';
@@ -10,7 +10,7 @@ import { Random, type Point } from '../../support/random.js';
 import { BOUND_IN_MOTION, once, ReferenceBody, STAGES } from '../../support/reference-body.js';
 import { CastReference, randomCasts } from '../../support/reference-casts.js';
 import { expectSameLines, hitLine, listHits, pairsOf, place, pointAlong } from '../../support/scenes.js';
-import { populate, queryOf, type Segment } from '../../support/scenes.js';
+import { expectClose, populate, queryOf, type Segment } from '../../support/scenes.js';
 import {
   box,
   mergeShapes,
@@ -24,7 +24,7 @@ import {
 } from '../../support/shapes.js';
 import { compose, identity, randomAffine, randomLossless, randomRigid } from '../../support/transforms.js';
 import { rotation, scaling, transformPoint, translation } from '../../support/transforms.js';
-import { subtract } from '../../support/vectors.js';
+import { add, subtract } from '../../support/vectors.js';
 import { expect, test, testBackends, type TestContext } from '../harness/index.js';
 
 const [X, Y, Z]: Point[] = [
@@ -398,4 +398,48 @@ test('a cast across a slanted pipe visits few of the triangles whose boxes it cr
   swarm.launch({ position: queryOf(segments).start, velocity, lifetime: 2 });
   world.setTransform(pipe, transform, compose(translation(1e-4, 0, 0), transform));
   await expectFewSteps('projectiles at a moving pipe', () => swarm.step(1));
+});
+
+testBackends(
+  'a blocking box on finely cut blocks slides over them, and gets their top normal if it pushes in',
+  async (world) => {
+    const quarter = Math.PI / 2;
+    const turns = [identity(), ...[X, Y].flatMap((axis) => [rotation(axis, quarter), rotation(axis, -quarter)])];
+    const block = mergeShapes(turns.map((turn) => transformShape(plate(1, 24), compose(turn, translation(0, 0, 1)))));
+    for (const x of [-1, 1]) for (const y of [-1, 1]) place(world, { shape: block, transform: translation(x, y, -1) });
+    // Across the seams, and with a side or a corner on them.
+    const starts = [-0.5, 0, 0.5].flatMap((x) => [-0.5, 0, 0.5].map((y) => [x, y, 0.5]));
+    const going = (way: Point, mode?: 'all') => {
+      const segments = starts.map((start): Segment => [start, add(start, way)]);
+      return world.castSegments(queryOf(segments, { shape: boxShape([0.5, 0.5, 0.5]), blocking: true, mode }));
+    };
+    expect((await going([0.4, -0.3, 0], 'all')).count).to.equal(0);
+    for (const way of [
+      [1, 1, -0.1],
+      [-1, 1, -0.1],
+      [-1, -1, -1],
+    ] as Point[]) {
+      const pushed = await going(way);
+      expect([...pushed.fraction]).to.eql(starts.map(() => 0));
+      expectClose(
+        pushed.normal,
+        starts.flatMap(() => Z),
+        1e-9,
+        `a push along ${way}`,
+      );
+    }
+  },
+);
+
+testBackends('a blocking sphere that is sunk in a finely cut gutter rolls along it, but not across', async (world) => {
+  place(world, { shape: plate(1, 40, (_, y) => 2 - Math.sqrt(4 - y * y)) });
+  const start: Point = [-0.2, 0, 1.9];
+  const ways: Point[] = [
+    [0.5, 0, 0],
+    [0.5, 0, 0.1],
+    [0.5, 0.1, 0],
+  ];
+  const segments = ways.map((way): Segment => [start, add(start, way)]);
+  const hits = await world.castSegments(queryOf(segments, { radius: 2, blocking: true }));
+  expect([...hits].map(({ query, fraction }) => [query, fraction])).to.eql([[2, 0]]);
 });
