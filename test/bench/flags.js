@@ -11,7 +11,7 @@ export const USAGE = `Usage: npm run bench -- [options]
                        scaling   more-casts, more-bodies, more-triangles, few-moving, twins
                        overhead  crowd, pending-search, pending-burst, adding, swapping, inexact, single
                        projectiles  swarm, combat, lull
-                       slow      table, shells, pieces, plates, shaft, rolling, pipe, boulders
+                       slow      table, shells, pieces, plates, shaft, rolling, pipe, boulders, footing
   --contenders LIST  octohit-cpu, octohit-gpu, bvh-cpu, bvh-gpu, rapier, jolt, release-cpu, release-gpu; or
                      the groups octohit, release, cpu, gpu and all (default)
   --adapter NAME     auto (default: the system's, else a software one), lavapipe, swiftshader, the path of a

@@ -164,7 +164,8 @@ describe('npm run bench', () => {
       .filter(({ contenders }) => contenders[0].found > 0)
       .map(({ workload }) => workload);
     // The shaft and the balls only just stay clear.
-    expect(finding).toEqual(['table', 'shells x1', 'shells x10', 'pieces', 'plates', 'pipe', 'boulders']);
+    const footings = ['flat x1', 'flat x10', 'rippled x1', 'rippled x10'].map((name) => `footing ${name}`);
+    expect(finding).toEqual(['table', 'shells x1', 'shells x10', 'pieces', 'plates', 'pipe', 'boulders', ...footings]);
     const slow = figuresOf(
       [run, countedRun()],
       (target) => target.startsWith('Slow') && (hasRelease || !/release/.test(target)),

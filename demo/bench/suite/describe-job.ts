@@ -17,6 +17,7 @@ function pairsOf({ scene: { shapes }, againstFirst }: PairScene): string {
 
 function sweptBy(job: Job): string {
   if (job.kind === 'cast' && job.capsule) return 'capsule';
+  if (job.kind === 'cast' && job.crate) return 'blocking crate';
   return job.kind === 'cast' && job.radius > 0 ? 'sphere' : 'segment';
 }
 

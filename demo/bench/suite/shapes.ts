@@ -3,7 +3,7 @@ import type { Capsule, CastJob, Poses, Shape } from './types.js';
 
 export const triangleCount = (shape: Shape): number => shape.indices.length / 3;
 
-export const castsSegments = ({ radius, capsule }: CastJob): boolean => radius === 0 && !capsule;
+export const castsSegments = ({ radius, capsule, crate }: CastJob): boolean => radius === 0 && !capsule && !crate;
 
 /** Half the distance between the caps' centres, by which physics engines size a capsule. */
 export const halfAxisOf = ({ radius, height }: Capsule): number => height / 2 - radius;

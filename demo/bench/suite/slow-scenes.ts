@@ -134,3 +134,15 @@ export function boulders(size: number): CastJob {
   const end = pointsIn(boxOf([40, -45, radius - 0.00002], [45, 45, radius + 0.00008]), count);
   return { kind: 'cast', scene: inPlace(sheet(100, 100_000 * size)), start, end, radius };
 }
+
+/** A crate that covers half a fine floor slides, and is pushed into it. It is flush, or sunk in the floor's ripples. */
+export function footing(triangles: number, isRippled: boolean): CastJob {
+  const floor = sheet(2, triangles);
+  const { positions: p } = floor;
+  for (let at = 0; isRippled && at < p.length; at += 3)
+    p[at + 2] = 0.004 * Math.sin(37 * p[at] + 5 * p[at + 1]) * Math.sin(29 * p[at + 1]);
+  const [crate, z] = [0.75, isRippled ? 0.6875 : 0.75];
+  const start = new Float32Array([0, 0, z, 0, 0, z]);
+  const end = new Float32Array([0.2, 0.1, z, 0.1, 0, z - 0.25]);
+  return { kind: 'cast', scene: inPlace(floor), start, end, radius: 0, crate };
+}

@@ -1,4 +1,4 @@
-import { boulders, pieces, pipe, plates, rolling, shaft, shells, table } from './slow-scenes.js';
+import { boulders, footing, pieces, pipe, plates, rolling, shaft, shells, table } from './slow-scenes.js';
 import type { Assets, Job, Workload } from './types.js';
 
 /** The release takes up to half a minute a call here. */
@@ -20,4 +20,10 @@ export const SLOW_WORKLOADS: Record<string, Workload> = {
   rolling: slow((size) => ({ rolling: rolling(size) })),
   pipe: slow((size) => ({ pipe: pipe(size) })),
   boulders: slow((size) => ({ boulders: boulders(size) })),
+  footing: slow((size) => ({
+    'footing flat x1': footing(3000 * size, false),
+    'footing flat x10': footing(30_000 * size, false),
+    'footing rippled x1': footing(3000 * size, true),
+    'footing rippled x10': footing(30_000 * size, true),
+  })),
 };

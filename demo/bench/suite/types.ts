@@ -59,6 +59,8 @@ export interface CastJob extends Segments {
   radius: number;
   /** Swept in place of a point, with a `radius` of 0. */
   capsule?: Capsule;
+  /** The same for a cube of this half side, with `blocking`. No peer is set up for it. */
+  crate?: number;
   /** Default true. */
   exact?: boolean;
   /** Poses for the scene's first bodies, set in turn before the casts, so that no frame repeats the one before. */

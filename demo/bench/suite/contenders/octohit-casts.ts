@@ -1,4 +1,4 @@
-import { capsuleShape, type CastHits } from 'octohit';
+import { boxShape, capsuleShape, type CastHits } from 'octohit';
 import { MISS, type CastAnswer, type CastJob, type Runner, type SingleJob } from '../types.js';
 import type { Stage } from './octohit-stage.js';
 
@@ -29,16 +29,17 @@ export function closestHits(stage: Stage, hits: ReadHits, start: Float32Array): 
   return { ...answer, rechecked: hits.rechecked };
 }
 
-export function casts(stage: Stage, { start, end, radius, capsule, exact, frames }: CastJob): Runner {
+export function casts(stage: Stage, { start, end, radius, capsule, crate, exact, frames }: CastJob): Runner {
   const { world, ids } = stage;
   stage.fill();
   const movingIds = ids.subarray(0, frames ? frames[0].length / 16 : 0);
-  const shape = capsule && capsuleShape(capsule.radius, capsule.height);
+  const shape = crate ? boxShape([crate, crate, crate]) : capsule && capsuleShape(capsule.radius, capsule.height);
+  const options = { start, end, radius, shape, exact, ...(crate && { blocking: true }) };
   let hits: ReadHits;
   return {
     async run(call) {
       if (frames) stage.time(() => world.setTransforms(movingIds, frames[call % frames.length]));
-      hits = await castAndRead(stage, () => world.castSegments({ start, end, radius, shape, exact }));
+      hits = await castAndRead(stage, () => world.castSegments(options));
     },
     answer: () => closestHits(stage, hits, start),
   };

@@ -93,7 +93,7 @@ function anewForEachRun(create: () => Promise<Runner>): Runner {
 
 const isInRelease = (job: Job): boolean =>
   !['walk', 'skin', 'cloth', 'poses', 'scan', 'report', 'pick'].includes(job.kind) &&
-  !(job.kind === 'cast' && job.capsule);
+  !(job.kind === 'cast' && (job.capsule ?? job.crate));
 
 /** The two backends of one version. Versions share nothing, not even meshes. */
 export function contendersOf(version: 'octohit' | 'release', engine: Engine): Contender[] {
