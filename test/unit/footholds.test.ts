@@ -49,8 +49,10 @@ async function worldWith(shape) {
 
 describe('the looks at footholds, for each triangle that is touched', () => {
   async function countLooks(ground, cells, rider, sink, way, mode) {
-    const { world } = await worldWith(plate(1, cells, GROUNDS[ground]));
-    const start = [0.013, 0.007, 2 - sink];
+    // Away from the origin, rounding moves a vertex far along a level floor, but not off it.
+    const away = ground === 'floor' ? 100 : 0;
+    const { world } = await worldWith(transformShape(plate(1, cells, GROUNDS[ground]), translation(away, away, 0)));
+    const start = [away + 0.013, away + 0.007, 2 - sink];
     const query = { start, end: add(start, way), shape: RIDERS[rider] };
     using singles = vi.spyOn(Underfoot.prototype, 'heed');
     using groups = vi.spyOn(Underfoot.prototype, 'mayHeed');
@@ -62,6 +64,7 @@ describe('the looks at footholds, for each triangle that is touched', () => {
   // Sixteen times the triangles. A look at every foothold would take sixteen times as many, and hundreds at the least.
   test.each([
     ['floor', 'box', 0, PUSH, 'all', 2],
+    ['floor', 'box', 0, [0.2, 0, -2e-4], 'all', 2],
     ['floor', 'sphere', 0.1, SLIDE, 'all', 2],
     ['gutter', 'capsule', 0.1, [0.5, 0, 0], 'closest', 4],
     ['bowl', 'box', 0.1, SLIDE, 'closest', 4],
@@ -101,6 +104,16 @@ async function lookingAtAll(query) {
     Object.assign(Underfoot.prototype, { heed, mayHeed });
   }
 }
+
+test('a mesh that stands on many bodies is gone through once', async () => {
+  const world = await createWorld({ backend: 'cpu' });
+  const plank = buildMesh(box(0.05, 4, 0.5));
+  for (let i = -4; i <= 4; i++) world.addBody(plank, { transform: translation(i / 10, 0, -0.5), layers: 2, mask: 1 });
+  world.setTransform(world.addBody(buildMesh(box(0.5))), translation(0, 1, 0.5), translation(0, 0, 0.5));
+  using looks = vi.spyOn(TriangleRun.prototype, 'topAlong');
+  expect(await world.findImpacts({ blocking: true })).toEqual([]);
+  expect(new Set(looks.mock.contexts).size).toBe(1);
+});
 
 test('looking at every foothold gives the same hits and normals', async () => {
   const random = new Random(1);

@@ -22,14 +22,15 @@ export class FootholdBounds {
   constructor(holds: readonly Foothold[]) {
     const { axis } = this;
     this.lever = holds[holds.length >> 1].lever;
-    for (const { up, sink, isFace, leeway } of holds) {
+    for (const hold of holds) {
+      const { up, sink, isFace, leeway } = hold;
       for (let i = 0; i < 3; i++) axis[i] += up[i];
       this.hasFace ||= isFace;
       this.leastSink = Math.min(this.leastSink, sink);
       this.mostSink = Math.max(this.mostSink, sink);
       this.excess = Math.max(this.excess, Math.max(sink, 0) - dot3(this.lever, up));
-      this.heightError = Math.max(this.heightError, leeway.greatest.heightError);
-      this.tilt = Math.max(this.tilt, leeway.greatest.tilt);
+      this.heightError = Math.max(this.heightError, leeway.heightError(up));
+      this.tilt = Math.max(this.tilt, (hold.tilt ??= leeway.tilt(up)));
     }
     const length = Math.sqrt(dot3(axis, axis));
     // Those of a shape that is hemmed in cancel out.

@@ -11,6 +11,8 @@ export interface Foothold {
   /** An edge or a corner speaks only for what is flush with it, as the next stretch of a rail is. */
   readonly isFace: boolean;
   readonly leeway: Leeway;
+  /** The leeway's, once it has been needed. */
+  tilt?: number;
   /** The triangle, from the shape's origin at the start. */
   readonly corners: Float64Array;
   /** From the core's lowest point to the triangle's highest. */

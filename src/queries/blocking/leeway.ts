@@ -12,22 +12,15 @@ export function roundedSize({ arm, reach }: MeshData): number {
   return Math.min(arm, 2 ** 12 * reach);
 }
 
-interface Greatest {
-  readonly heightError: number;
-  readonly tilt: number;
-}
-
 /** How far rounding a triangle's vertices to float32 may have moved and tilted it. */
 export class Leeway {
   /** The triangle, in world axes. */
   private readonly p = new Float64Array(9);
   /** For each own axis, the world vector by which a corner may be off along it. */
   private readonly errors = new Float64Array(9);
-  private known: Greatest | undefined;
 
   load(mesh: MeshData, triangle: number, pose: Pose): this {
     const { p, errors } = this;
-    this.known = undefined;
     mesh.corners(triangle, p, 0);
     // Corners that float32 holds were rounded where they are, and others after the mesh's offset was taken out.
     const isRoundedInPlace = mesh.arm > mesh.reach && p.every((value) => Math.fround(value) === value);
@@ -74,17 +67,12 @@ export class Leeway {
     return Math.min(error || 0, STEEPEST * Math.sqrt(dot3(way, way)));
   }
 
-  /** Bounds `heightError` along every direction, and `riseError` over every way of length 1. */
-  get greatest(): Greatest {
-    return (this.known ??= this.findGreatest());
-  }
-
-  private findGreatest(): Greatest {
-    const heightError = [0, 3, 6].reduce((sum, at) => sum + lengthOf(vec3At(this.errors, at)), 0);
+  /** Bounds `riseError` over every way of length 1. */
+  tilt(up: Float64Array): number {
     const [a, b, c] = [0, 3, 6].map((at) => vec3At(this.p, at));
     const sides = [minus(b, a), minus(c, a), minus(c, b)];
-    const perimeter = sides.reduce((sum, side) => sum + lengthOf(side), 0);
-    const tilt = (heightError * perimeter) / lengthOf(crossProduct(sides[0], sides[1]));
-    return { heightError, tilt: tilt < STEEPEST ? tilt : STEEPEST };
+    // The weights' changes add up to 0, so their sizes add up to twice the largest.
+    const change = (2 * Math.max(...sides.map(lengthOf))) / lengthOf(crossProduct(sides[0], sides[1]));
+    return Math.min(this.heightError(up) * change || 0, STEEPEST);
   }
 }

@@ -66,12 +66,12 @@ export class Underfoot implements FootholdVisitor {
     const left = Math.max(sink - time * Math.max(rise, 0), 0);
     // The plane is less sure the farther it is carried from the start.
     let drift = 0;
-    for (const way of this.ways) drift = Math.max(drift, leeway.riseError(up, way));
-    const tolerance = touched.tolerance + 2 * leeway.heightError(up) + drift;
+    for (const way of this.ways) drift = Math.max(drift, leeway.riseError(hold.up, way));
+    const tolerance = touched.tolerance + 2 * leeway.heightError(hold.up) + drift;
     separation.measureAlong(up);
     const crossing = radius - separation.ahead;
     const isBeneath = crossing <= left + tolerance;
-    const isLeft = rise >= -touched.allowance - leeway.riseError(up, travel);
+    const isLeft = rise >= -touched.allowance - leeway.riseError(hold.up, travel);
     if (isLeft && isBeneath && (isFace || crossing >= left - tolerance)) {
       this.over = up;
       this.crossing = crossing;
@@ -93,9 +93,9 @@ export class Underfoot implements FootholdVisitor {
     const axis = it.turned(bounds.axis);
     const speed = Math.sqrt(dot3(travel, travel));
     const mostRise = -bounds.leastHeight(axis, travel, -1);
-    // The triangle's own allowance and tolerance are doubled, for the rounding of these bounds.
-    const mayBeLeft = mostRise >= -2 * touched.allowance - bounds.tilt * speed;
-    const tolerance = 2 * (touched.tolerance + bounds.heightError) + bounds.tilt * this.farthest;
+    const mayBeLeft = mostRise >= -touched.allowance - bounds.tilt * speed;
+    // One tie more allows for the rounding of these bounds.
+    const tolerance = touched.tolerance + 2 * bounds.heightError + bounds.tilt * this.farthest + it.tie;
     if (!hasFace) {
       if (!mayBeLeft) return false;
       separation.measureAlong(axis);

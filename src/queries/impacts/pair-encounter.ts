@@ -3,6 +3,7 @@ import { Hull } from '../../geometry/convex/hull.js';
 import { Separation } from '../../geometry/convex/separation.js';
 import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import { dot3 } from '../../geometry/vectors.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Body } from '../../scene/body.js';
 import { meshContains } from '../../search/winding.js';
 import type { Encounter } from '../blocking/encounter.js';
@@ -32,6 +33,8 @@ export class PairEncounter implements Encounter {
   private rider!: Body;
   private isGroundA = true;
   private holds = NO_HOLDS;
+  /** For one query, in which a rider may stand on many bodies. */
+  private readonly runs = new Map<MeshData, TriangleRun>();
   private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
   private readonly rate = new Float64Array(12);
   private readonly scratch = new Float64Array(3);
@@ -82,16 +85,13 @@ export class PairEncounter implements Encounter {
     const { face, p } = separation;
     const holds = new Map<number, Foothold>();
     const heights = new Map<string, [number, number]>();
-    const { triangles, solidCount } = this.rider.mesh;
-    let run: TriangleRun | undefined;
     for (const { time, triangleA, triangleB } of touches) {
       const triangle = this.isGroundA ? triangleA : triangleB;
       if (time > 0 || holds.has(triangle)) continue;
       this.place(0, triangleA, triangleB);
       const tolerance = this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(face), this.tie);
       const level = dot3(face, p);
-      run ??= new TriangleRun(triangles, 0, solidCount);
-      const [low, high] = heights.get(face.join()) ?? this.heightsOfRider(run, face);
+      const [low, high] = heights.get(face.join()) ?? this.heightsOfRider(face);
       heights.set(face.join(), [low, high]);
       const sign = high - level >= level - low - tolerance ? 1 : -1;
       const sink = sign > 0 ? level - low : high - level;
@@ -130,9 +130,12 @@ export class PairEncounter implements Encounter {
   }
 
   /** Its lowest and highest vertex, from the ground's translation. */
-  private heightsOfRider(run: TriangleRun, up: Float64Array): [number, number] {
+  private heightsOfRider(up: Float64Array): [number, number] {
+    const { mesh } = this.rider;
+    const run = this.runs.get(mesh) ?? new TriangleRun(mesh.triangles, 0, mesh.solidCount);
+    this.runs.set(mesh, run);
     const rise = this.toRider(up);
-    const base = dot3(rise, this.rider.mesh.offset) + dot3(up, this.separation.p.subarray(CENTRE));
+    const base = dot3(rise, mesh.offset) + dot3(up, this.separation.p.subarray(CENTRE));
     return [base - run.topAlong(rise.map((value) => -value)), base + run.topAlong(rise)];
   }
 
