@@ -15,6 +15,8 @@ export interface Encounter {
   readonly slack: number;
   readonly leeways: readonly Leeway[];
   thicknessAlong(direction: Float64Array): number;
+  /** Where the core is a part of the shape: 1 or -1 if the whole is sunk a little in the face's front or back. Else 0. */
+  sideOfWhole(): number;
   /** Costly, so asked for last. */
   footholds(): FootholdGroup;
   /** A direction of the footholds, at the time of the touch. Neither vector may be changed. */

@@ -74,11 +74,13 @@ export class Passage implements Touched {
   }
 
   /** A flat shape that starts in the triangle's plane is taken to be in front of it. */
-  private findNearSide({ separation, travel, radius, time, tie }: Encounter): void {
+  private findNearSide(it: Encounter): void {
+    const { separation, travel, radius, time, tie } = it;
     const { face } = separation;
     separation.measureAlong(face);
     const { ahead, behind } = separation;
-    const isBehind = Math.abs(ahead - behind) > tie ? behind > ahead : time > 0 && dot3(face, travel) > 0;
+    const side = it.sideOfWhole() || (Math.abs(ahead - behind) > tie ? ahead - behind : 0);
+    const isBehind = side === 0 ? time > 0 && dot3(face, travel) > 0 : side < 0;
     for (let i = 0; i < 3; i++) this.nearSide[i] = isBehind ? 0 - face[i] : face[i];
     this.faceSink = radius - (isBehind ? behind : ahead);
   }

@@ -67,6 +67,10 @@ export class CastRules implements Encounter {
     return core.high - core.low + 2 * this.radius;
   }
 
+  sideOfWhole(): number {
+    return 0;
+  }
+
   footholds(): FootholdGroup {
     return this.footing.holdsFor(this.at.scene, this.at.body);
   }

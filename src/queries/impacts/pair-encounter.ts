@@ -115,6 +115,15 @@ export class PairEncounter implements Encounter {
     return meshContains(this.rider.mesh, centre, 0);
   }
 
+  /** A small triangle of a sunk rider may lie mostly beyond the face, and would seem to have come from there. */
+  sideOfWhole(): number {
+    const { face, p, width } = this.separation;
+    if (width > -this.tie) return 0;
+    const [low, high] = this.heightsOfRider(face);
+    const share = (dot3(face, p) - low) / (high - low);
+    return Number(share < DEEPEST) - Number(share > 1 - DEEPEST);
+  }
+
   footholds(): FootholdGroup {
     return this.holds;
   }

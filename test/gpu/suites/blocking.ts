@@ -473,6 +473,41 @@ testBackends(
 );
 
 testBackends(
+  'a mesh whose lowest triangles are mostly under the floor slides and rises, and cannot push in',
+  async (world) => {
+    const random = new Random(SEED + 11);
+    // The ball's lowest triangles are 0.038 high. The crate has two rows of 0.02 there.
+    const crate = mergeShapes([
+      moved(box(0.5, 0.5, 0.01), 0, 0, -0.49),
+      moved(box(0.5, 0.5, 0.01), 0, 0, -0.47),
+      moved(box(0.5, 0.5, 0.48), 0, 0, 0.02),
+    ]);
+    for (const [i, floor] of ['a grid', 'T-junctions', 'a row of blocks'].entries()) {
+      const room = new Room(world, FLOORS[floor], TILTS[i], random);
+      for (const [name, shape] of Object.entries({ ball: sphere(0.5, 8), crate })) {
+        const rider = place(world, { shape });
+        const start = spot(random, 0.465);
+        const go = (way: number[]) => {
+          const [to, from] = [add(start, way), start].map((at) => compose(room.frame, translation(...at)));
+          world.setTransform(rider, to, from);
+          return world.findImpacts({ blocking: true });
+        };
+        const label = `${name} on ${floor}`;
+        for (const rise of [0, 0.01, 1])
+          expect(await go(random.point().with(2, rise)), `${label}: by ${rise}`).to.eql([]);
+        for (const way of [[0, 0, -0.1], random.point().with(2, -0.01)]) {
+          const [push] = await go(way);
+          expect(push?.fraction, `${label}: pushing`).to.equal(0);
+          expectClose(push.normal, room.direction([0, 0, 1]), 1e-4, `${label}: the floor's normal`);
+        }
+        world.removeBody(rider);
+      }
+      room.remove();
+    }
+  },
+);
+
+testBackends(
   'a plain bounce loop brings 200 grenades to rest and loses none',
   async (world) => {
     const random = new Random(SEED + 7);
