@@ -10,6 +10,8 @@ export interface Encounter {
   /** The shape's, in a whole step, as the touched point sees it. */
   readonly travel: Float64Array;
   readonly time: number;
+  /** Whether nothing turns. */
+  readonly isStraight: boolean;
   /** How far off the touch may be, and how far off a place is by float64's rounding alone. */
   readonly tie: number;
   readonly slack: number;

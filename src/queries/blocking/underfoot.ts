@@ -37,6 +37,8 @@ export class Underfoot implements FootholdVisitor {
   /** The triangle's corners from where the shape started, and the farthest one's distance. */
   private readonly ways = [new Float64Array(3), new Float64Array(3), new Float64Array(3)];
   private farthest = 0.5;
+  /** For how long the shape counts as having risen out of its footholds at the touched point's rate. */
+  private risingTime = 0.5;
   private readonly scratch = new Float64Array(3);
 
   constructor(private readonly touched: Touched) {}
@@ -47,6 +49,8 @@ export class Underfoot implements FootholdVisitor {
     this.over = this.cover = undefined;
     this.isGlideShallow = false;
     this.level = -Infinity;
+    // In a turn its lowest point may have risen less.
+    this.risingTime = it.isStraight ? time : 0;
     this.burials = this.farthest = 0;
     for (let corner = 0; corner < 3; corner++) {
       const way = this.ways[corner];
@@ -57,13 +61,13 @@ export class Underfoot implements FootholdVisitor {
   }
 
   heed(hold: Foothold): boolean {
-    const { it, touched, scratch } = this;
-    const { separation, travel, radius, time } = it;
+    const { it, touched, risingTime, scratch } = this;
+    const { separation, travel, radius } = it;
     const { p, nearest, core } = separation;
     const { sink, isFace, leeway } = hold;
     const up = it.turned(hold.up);
     const rise = dot3(up, travel);
-    const left = Math.max(sink - time * Math.max(rise, 0), 0);
+    const left = Math.max(sink - risingTime * Math.max(rise, 0), 0);
     // The plane is less sure the farther it is carried from the start.
     let drift = 0;
     for (const way of this.ways) drift = Math.max(drift, leeway.riseError(hold.up, way));
@@ -87,7 +91,7 @@ export class Underfoot implements FootholdVisitor {
 
   /** What `heed` asks, of the most that any foothold within the bounds would grant. */
   mayHeed(bounds: FootholdBounds): boolean {
-    const { it, touched } = this;
+    const { it, touched, risingTime } = this;
     const { separation, travel, time } = it;
     const { hasFace } = bounds;
     const axis = it.turned(bounds.axis);
@@ -101,9 +105,10 @@ export class Underfoot implements FootholdVisitor {
       separation.measureAlong(axis);
       const longestLever = this.farthest + time * speed + separation.core.hull.reach;
       const mostCrossing = it.radius - separation.ahead + bounds.spread * longestLever;
-      if (mostCrossing < bounds.leastSink - time * Math.max(mostRise, 0) - tolerance) return false;
+      if (mostCrossing < bounds.leastSink - risingTime * Math.max(mostRise, 0) - tolerance) return false;
     }
-    const deepest = Math.max(bounds.mostSink - time * Math.max(bounds.leastHeight(axis, travel), 0), 0) + tolerance;
+    const deepest =
+      Math.max(bounds.mostSink - risingTime * Math.max(bounds.leastHeight(axis, travel), 0), 0) + tolerance;
     const mayBeBeneath = (points: Float64Array, count: number): boolean => {
       const { scratch: lever } = this;
       findLever(separation, points, count, axis, lever);

@@ -40,6 +40,10 @@ export class CastRules implements Encounter {
     this.footing = new Footing(test.cast);
   }
 
+  get isStraight(): boolean {
+    return this.test.kind !== MOVING || this.at.body.motion.isStraight;
+  }
+
   begin(): void {
     this.footing.forget();
   }
@@ -104,8 +108,7 @@ export class CastRules implements Encounter {
       this.tie = Math.max(contact.tie, test.reach - this.radius);
       this.leeways[0].load(body.mesh, triangle, contact.pose);
       if (!passage.passes(this, passes > 0)) break;
-      const mayReturn = test.kind === MOVING && !body.motion.isStraight;
-      if (!mayReturn || !test.touchesAgain(body, triangle, passage.shift)) return false;
+      if (this.isStraight || !test.touchesAgain(body, triangle, passage.shift)) return false;
     }
     this.cover = passage.cover;
     return true;

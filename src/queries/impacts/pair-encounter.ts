@@ -39,6 +39,10 @@ export class PairEncounter implements Encounter {
   private readonly rate = new Float64Array(12);
   private readonly scratch = new Float64Array(3);
 
+  get isStraight(): boolean {
+    return this.ground.motion.isStraight && this.rider.motion.isStraight;
+  }
+
   begin(a: Body, b: Body, tie: number, touches: PairTouch[]): void {
     this.isGroundA = a.sphere[3] >= b.sphere[3];
     [this.ground, this.rider] = this.isGroundA ? [a, b] : [b, a];

@@ -507,6 +507,26 @@ testBackends(
   },
 );
 
+testBackends('a sunk shape or mesh rises out of a floor while one of the two tips', async (world) => {
+  const random = new Random(SEED + 12);
+  const floor = place(world, { shape: plate(2, 16) });
+  for (let round = 0; round < COUNT; round++) {
+    const start = random.point(0.3).with(2, 0.48);
+    // No point of the floor under the rider comes up by half as much.
+    const [end, tip] = [add(start, random.point(0.3).with(2, 0.1)), rotation(random.direction(), 0.03)];
+    world.setTransform(floor, tip, identity());
+    for (const [name, shape] of Object.entries(RIDERS))
+      expect((await world.castSegments({ start, end, shape, moving: true, blocking: true })).count, name).to.equal(0);
+    const rider = place(world, { shape: random.pick([box(0.5), sphere(0.5, 8)]) });
+    world.setTransform(rider, translation(...end), translation(...start));
+    expect(await world.findImpacts({ blocking: true }), 'the floor tips').to.eql([]);
+    world.setTransform(floor, identity(), identity());
+    world.setTransform(rider, compose(translation(...end), tip), translation(...start));
+    expect(await world.findImpacts({ blocking: true }), 'the mesh tips').to.eql([]);
+    world.removeBody(rider);
+  }
+});
+
 testBackends(
   'a plain bounce loop brings 200 grenades to rest and loses none',
   async (world) => {
