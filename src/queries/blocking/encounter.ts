@@ -1,5 +1,6 @@
 import type { Separation } from '../../geometry/convex/separation.js';
 import type { FootholdGroup } from './foothold-group.js';
+import type { Foothold } from './foothold.js';
 import type { Leeway } from './leeway.js';
 
 /** A touch that is to be judged. */
@@ -10,17 +11,19 @@ export interface Encounter {
   /** The shape's, in a whole step, as the touched point sees it. */
   readonly travel: Float64Array;
   readonly time: number;
-  /** Whether nothing turns. */
-  readonly isStraight: boolean;
+  /** Whether the core is the whole shape and nothing turns, so that the travel tells how deep it is in its footholds. */
+  readonly isSteady: boolean;
   /** How far off the touch may be, and how far off a place is by float64's rounding alone. */
   readonly tie: number;
   readonly slack: number;
   readonly leeways: readonly Leeway[];
   thicknessAlong(direction: Float64Array): number;
-  /** Where the core is a part of the shape: 1 or -1 if the whole is sunk a little in the face's front or back. Else 0. */
+  /** 1 or -1 if the core is a part that crosses the triangle, of a whole that is sunk a little in its front or back. */
   sideOfWhole(): number;
   /** Costly, so asked for last. */
   footholds(): FootholdGroup;
   /** A direction of the footholds, at the time of the touch. Neither vector may be changed. */
   turned(up: Float64Array): Float64Array;
+  /** How high a foothold's triangle reaches by then, as the separation places things. Not for a steady touch. */
+  levelOf(hold: Foothold, up: Float64Array): number;
 }

@@ -1,9 +1,12 @@
 import { CENTRE } from '../../geometry/convex/core.js';
 import type { Separation } from '../../geometry/convex/separation.js';
+import { turnTriangle, type Pose } from '../../geometry/pose.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Leeway } from './leeway.js';
 
 /** A touch with which the shape starts. What lies beneath its plane is seam, however the mesh is cut into triangles. */
 export interface Foothold {
+  readonly triangle: number;
   /** Toward the shape, at the start. */
   readonly up: Float64Array;
   readonly sink: number;
@@ -21,6 +24,8 @@ export interface Foothold {
 
 /** A shape that is sunk into a face by more than this share of its thickness doesn't stand on it. */
 export const DEEPEST = 1 / 16;
+
+const placed = /* @__PURE__ */ new Float64Array(9);
 
 export function cornersOf({ p }: Separation): Float64Array {
   return p.slice(0, 9).map((value, i) => value - p[CENTRE + (i % 3)]);
@@ -47,6 +52,13 @@ export function findLever(
 
 export function topOf({ corners }: Foothold, up: Float64Array): number {
   return heightAt(corners, findHighest(corners, 3, up, 1), up);
+}
+
+/** The same with its body in a pose, and from that pose's translation. */
+export function topInPose({ triangle }: Foothold, up: Float64Array, mesh: MeshData, pose: Pose): number {
+  mesh.corners(triangle, placed, 0);
+  turnTriangle(pose, placed);
+  return heightAt(placed, findHighest(placed, 3, up, 1), up);
 }
 
 /** Leaves out the faces that lie beneath a shallower one, as the side of a block does in a floor of blocks. */

@@ -37,8 +37,6 @@ export class Underfoot implements FootholdVisitor {
   /** The triangle's corners from where the shape started, and the farthest one's distance. */
   private readonly ways = [new Float64Array(3), new Float64Array(3), new Float64Array(3)];
   private farthest = 0.5;
-  /** For how long the shape counts as having risen out of its footholds at the touched point's rate. */
-  private risingTime = 0.5;
   private readonly scratch = new Float64Array(3);
 
   constructor(private readonly touched: Touched) {}
@@ -49,8 +47,6 @@ export class Underfoot implements FootholdVisitor {
     this.over = this.cover = undefined;
     this.isGlideShallow = false;
     this.level = -Infinity;
-    // In a turn its lowest point may have risen less.
-    this.risingTime = it.isStraight ? time : 0;
     this.burials = this.farthest = 0;
     for (let corner = 0; corner < 3; corner++) {
       const way = this.ways[corner];
@@ -61,37 +57,39 @@ export class Underfoot implements FootholdVisitor {
   }
 
   heed(hold: Foothold): boolean {
-    const { it, touched, risingTime, scratch } = this;
-    const { separation, travel, radius } = it;
+    const { it, touched, scratch } = this;
+    const { separation, travel, radius, time } = it;
     const { p, nearest, core } = separation;
     const { sink, isFace, leeway } = hold;
     const up = it.turned(hold.up);
     const rise = dot3(up, travel);
-    const left = Math.max(sink - risingTime * Math.max(rise, 0), 0);
+    const left = Math.max(sink - time * Math.max(rise, 0), 0);
     // The plane is less sure the farther it is carried from the start.
     let drift = 0;
     for (const way of this.ways) drift = Math.max(drift, leeway.riseError(hold.up, way));
     const tolerance = touched.tolerance + 2 * leeway.heightError(hold.up) + drift;
     separation.measureAlong(up);
     const crossing = radius - separation.ahead;
-    const isBeneath = crossing <= left + tolerance;
+    const depth = it.isSteady ? left : Math.max(Math.min(this.depthIn(hold, up), sink), 0);
+    const isBeneath = crossing <= depth + tolerance;
     const isLeft = rise >= -touched.allowance - leeway.riseError(hold.up, travel);
-    if (isLeft && isBeneath && (isFace || crossing >= left - tolerance)) {
+    if (isLeft && isBeneath && (isFace || crossing >= depth - tolerance)) {
       this.over = up;
       this.crossing = crossing;
       return true;
     }
     for (let i = 0; i < 3; i++) scratch[i] = p[CENTRE + i] - nearest.onFirst[i];
-    if (!isFace || radius - core.low - dot3(up, scratch) > left + tolerance) return false;
-    this.isGlideShallow ||= touched.sink <= left + tolerance;
+    if (!isFace || radius - core.low - dot3(up, scratch) > depth + tolerance) return false;
+    const deepest = Math.max(left, depth) + tolerance;
+    this.isGlideShallow ||= touched.sink <= deepest;
     if (isBeneath && this.mayBury(up, 0)) this.tryBurial(hold, up, tolerance);
-    if (this.mayCoverItself(left + tolerance)) this.cover = touched.nearSide.slice();
+    if (this.mayCoverItself(deepest)) this.cover = touched.nearSide.slice();
     return false;
   }
 
   /** What `heed` asks, of the most that any foothold within the bounds would grant. */
   mayHeed(bounds: FootholdBounds): boolean {
-    const { it, touched, risingTime } = this;
+    const { it, touched } = this;
     const { separation, travel, time } = it;
     const { hasFace } = bounds;
     const axis = it.turned(bounds.axis);
@@ -100,15 +98,15 @@ export class Underfoot implements FootholdVisitor {
     const mayBeLeft = mostRise >= -touched.allowance - bounds.tilt * speed;
     // One tie more allows for the rounding of these bounds.
     const tolerance = touched.tolerance + 2 * bounds.heightError + bounds.tilt * this.farthest + it.tie;
-    if (!hasFace) {
-      if (!mayBeLeft) return false;
+    if (!hasFace && !mayBeLeft) return false;
+    if (!hasFace && it.isSteady) {
       separation.measureAlong(axis);
       const longestLever = this.farthest + time * speed + separation.core.hull.reach;
       const mostCrossing = it.radius - separation.ahead + bounds.spread * longestLever;
-      if (mostCrossing < bounds.leastSink - risingTime * Math.max(mostRise, 0) - tolerance) return false;
+      if (mostCrossing < bounds.leastSink - time * Math.max(mostRise, 0) - tolerance) return false;
     }
-    const deepest =
-      Math.max(bounds.mostSink - risingTime * Math.max(bounds.leastHeight(axis, travel), 0), 0) + tolerance;
+    const risen = it.isSteady ? time * Math.max(bounds.leastHeight(axis, travel), 0) : 0;
+    const deepest = Math.max(bounds.mostSink - risen, 0) + tolerance;
     const mayBeBeneath = (points: Float64Array, count: number): boolean => {
       const { scratch: lever } = this;
       findLever(separation, points, count, axis, lever);
@@ -120,6 +118,14 @@ export class Underfoot implements FootholdVisitor {
     if ((mayBeLeft || this.mayBury(axis, bounds.spread)) && mayBeBeneath(separation.p, 3)) return true;
     const mayGlideOrCover = !this.isGlideShallow && (touched.sink <= deepest || this.mayCoverItself(deepest));
     return hasFace && mayGlideOrCover && mayBeBeneath(separation.nearest.onFirst, 1);
+  }
+
+  /** How far the core is beneath a foothold's plane by now. It must be projected on `up`. */
+  private depthIn(hold: Foothold, up: Float64Array): number {
+    const { it } = this;
+    const { p, core } = it.separation;
+    const height = up[0] * p[CENTRE] + up[1] * p[CENTRE + 1] + up[2] * p[CENTRE + 2];
+    return it.levelOf(hold, up) - (height + core.low - it.radius);
   }
 
   /** A normal within half a degree of the cover is the same floor's. */

@@ -4,6 +4,7 @@ import type { Body } from '../../scene/body.js';
 import type { SceneView } from '../../scene/scene.js';
 import type { Encounter } from '../blocking/encounter.js';
 import type { FootholdGroup } from '../blocking/foothold-group.js';
+import { topInPose, type Foothold } from '../blocking/foothold.js';
 import { Leeway } from '../blocking/leeway.js';
 import { MOST_PASSES, Passage } from '../blocking/passage.js';
 import { CastContact } from './cast-contact.js';
@@ -40,7 +41,7 @@ export class CastRules implements Encounter {
     this.footing = new Footing(test.cast);
   }
 
-  get isStraight(): boolean {
+  get isSteady(): boolean {
     return this.test.kind !== MOVING || this.at.body.motion.isStraight;
   }
 
@@ -83,6 +84,10 @@ export class CastRules implements Encounter {
     return this.test.kind === MOVING ? this.at.body.motion.turned(up, this.time) : up;
   }
 
+  levelOf(hold: Foothold, up: Float64Array): number {
+    return topInPose(hold, up, this.at.body.mesh, this.contact.pose);
+  }
+
   private blocksLine(triangle: number): boolean {
     const { test, contact, travel } = this;
     const { batch, body } = this.at;
@@ -108,7 +113,7 @@ export class CastRules implements Encounter {
       this.tie = Math.max(contact.tie, test.reach - this.radius);
       this.leeways[0].load(body.mesh, triangle, contact.pose);
       if (!passage.passes(this, passes > 0)) break;
-      if (this.isStraight || !test.touchesAgain(body, triangle, passage.shift)) return false;
+      if (this.isSteady || !test.touchesAgain(body, triangle, passage.shift)) return false;
     }
     this.cover = passage.cover;
     return true;

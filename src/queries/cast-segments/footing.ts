@@ -87,7 +87,16 @@ export class Footing {
       // A rod in a seam would have one on either side, and glide down between them.
       cast.core.project(up, 0);
       if ((isFace ? 2 : 4) * (sink + tolerance) >= cast.core.high - cast.core.low + 2 * radius) continue;
-      own.push({ up, sink, isFace, leeway, tolerance, corners: cornersOf(separation), lever: leverOf(separation, up) });
+      own.push({
+        triangle,
+        up,
+        sink,
+        isFace,
+        leeway,
+        tolerance,
+        corners: cornersOf(separation),
+        lever: leverOf(separation, up),
+      });
     }
   }
 }

@@ -38,12 +38,12 @@ export class BlockingImpactSolver extends ImpactSolver {
   /** Leaves the advance at the touch that does. */
   private blocks(first: number, triangleA: number, triangleB: number): boolean {
     const { encounter, passage, touch } = this;
+    const isStraight = this.a.motion.isStraight && this.b.motion.isStraight;
     touch.fraction = first;
     for (let passes = 0; passes < MOST_PASSES; passes++) {
       encounter.place(touch.fraction, triangleA, triangleB);
       if (!passage.passes(encounter, passes > 0)) break;
-      if (encounter.isStraight || !this.touchesAgain(triangleA, triangleB, encounter.fromAToB(passage.shift)))
-        return false;
+      if (isStraight || !this.touchesAgain(triangleA, triangleB, encounter.fromAToB(passage.shift))) return false;
     }
     // Their places at that time, with no shift.
     return this.touchesAgain(triangleA, triangleB, new Float64Array(3));

@@ -8,7 +8,7 @@ import type { Body } from '../../scene/body.js';
 import { meshContains } from '../../search/winding.js';
 import type { Encounter } from '../blocking/encounter.js';
 import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
-import { cornersOf, DEEPEST, leverOf, unburied, type Foothold } from '../blocking/foothold.js';
+import { cornersOf, DEEPEST, leverOf, topInPose, unburied, type Foothold } from '../blocking/foothold.js';
 import { Leeway } from '../blocking/leeway.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import { UNTURNED } from '../shapes/read.js';
@@ -24,6 +24,7 @@ export interface PairTouch {
 export class PairEncounter implements Encounter {
   readonly separation = new Separation(new Core());
   readonly radius = 0;
+  readonly isSteady = false;
   readonly travel = new Float64Array(3);
   readonly leeways = [new Leeway(), new Leeway()];
   time = 0;
@@ -38,10 +39,6 @@ export class PairEncounter implements Encounter {
   private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
   private readonly rate = new Float64Array(12);
   private readonly scratch = new Float64Array(3);
-
-  get isStraight(): boolean {
-    return this.ground.motion.isStraight && this.rider.motion.isStraight;
-  }
 
   begin(a: Body, b: Body, tie: number, touches: PairTouch[]): void {
     this.isGroundA = a.sphere[3] >= b.sphere[3];
@@ -108,7 +105,16 @@ export class PairEncounter implements Encounter {
         continue;
       const leeway = new Leeway().load(this.ground.mesh, triangle, this.poses[0]);
       const up = face.map((value) => 0 + sign * value);
-      holds.set(triangle, { up, sink, tolerance, isFace: true, leeway, corners, lever: leverOf(separation, up) });
+      holds.set(triangle, {
+        triangle,
+        up,
+        sink,
+        tolerance,
+        isFace: true,
+        leeway,
+        corners,
+        lever: leverOf(separation, up),
+      });
     }
     return unburied([...holds.values()]);
   }
@@ -134,6 +140,10 @@ export class PairEncounter implements Encounter {
 
   turned(up: Float64Array): Float64Array {
     return this.ground.motion.turned(up, this.time);
+  }
+
+  levelOf(hold: Foothold, up: Float64Array): number {
+    return topInPose(hold, up, this.ground.mesh, this.poses[0]);
   }
 
   /** Of the rider's box. */

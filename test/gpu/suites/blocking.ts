@@ -527,6 +527,39 @@ testBackends('a sunk shape or mesh rises out of a floor while one of the two tip
   }
 });
 
+testBackends('what is above the floor stops a sunk mesh or shape, whether or not anything turns', async (world) => {
+  const [sink, ball] = [0.05, sphere(0.5, 24)];
+  const start = [0, 0, 0.5 - sink];
+  // The ball's triangles at its top, and some beside the shelf, reach less far than it is sunk.
+  const cases = [
+    { name: 'ceiling', obstacle: moved(plate(4), 0, 0, 1.5), shape: ball, way: [0, 0, 3], fraction: 0.55 / 3 },
+    { name: 'shelf', obstacle: moved(plate(1), 2, 0, start[2]), shape: ball, way: [3, 0, 0], fraction: 0.5 / 3 },
+    // The crate's underside is by then 0.04 below the ledge's top.
+    {
+      name: 'ledge',
+      obstacle: moved(box(1, 1, 0.25), 2.5, 0, 0.25),
+      shape: box(0.5),
+      way: [2, 0, 1.02],
+      fraction: 0.5,
+    },
+  ];
+  for (const { name, obstacle, shape, way, fraction } of cases) {
+    const [floor, end] = [place(world, { shape: mergeShapes([plate(4, 4), obstacle]) }), add(start, way)];
+    for (const angle of [0, 1e-6]) {
+      const label = `${name}, turning by ${angle}`;
+      world.setTransform(floor, rotation([0, 0, 1], angle), identity());
+      const [hit] = await world.castSegments({ start, end, shape: RIDERS.box, moving: true, blocking: true });
+      expect(hit?.fraction, `${label}: cast`).to.be.closeTo(fraction, 1e-5);
+      const rider = place(world, { shape });
+      world.setTransform(rider, translation(...end), translation(...start));
+      const [impact] = await world.findImpacts({ blocking: true });
+      expect(impact?.fraction, `${label}: mesh`).to.be.closeTo(fraction, 1e-5);
+      world.removeBody(rider);
+    }
+    world.removeBody(floor);
+  }
+});
+
 testBackends(
   'a plain bounce loop brings 200 grenades to rest and loses none',
   async (world) => {
