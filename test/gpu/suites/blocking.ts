@@ -533,7 +533,15 @@ testBackends('what is above the floor stops a sunk mesh or shape, whether or not
   // The ball's triangles at its top, and some beside the shelf, reach less far than it is sunk.
   const cases = [
     { name: 'ceiling', obstacle: moved(plate(4), 0, 0, 1.5), shape: ball, way: [0, 0, 3], fraction: 0.55 / 3 },
-    { name: 'shelf', obstacle: moved(plate(1), 2, 0, start[2]), shape: ball, way: [3, 0, 0], fraction: 0.5 / 3 },
+    // It meets the ball's edge from (0.5, 0, 0) up to the next ring.
+    {
+      name: 'shelf',
+      obstacle: moved(plate(1), 2, 0, start[2] + 0.02),
+      shape: ball,
+      way: [3, 0, 0],
+      fraction: 0.5 / 3,
+      late: (0.02 * Math.tan(Math.PI / 48)) / 3,
+    },
     // The crate's underside is by then 0.04 below the ledge's top.
     {
       name: 'ledge',
@@ -543,7 +551,7 @@ testBackends('what is above the floor stops a sunk mesh or shape, whether or not
       fraction: 0.5,
     },
   ];
-  for (const { name, obstacle, shape, way, fraction } of cases) {
+  for (const { name, obstacle, shape, way, fraction, late = 0 } of cases) {
     const [floor, end] = [place(world, { shape: mergeShapes([plate(4, 4), obstacle]) }), add(start, way)];
     for (const angle of [0, 1e-6]) {
       const label = `${name}, turning by ${angle}`;
@@ -553,7 +561,7 @@ testBackends('what is above the floor stops a sunk mesh or shape, whether or not
       const rider = place(world, { shape });
       world.setTransform(rider, translation(...end), translation(...start));
       const [impact] = await world.findImpacts({ blocking: true });
-      expect(impact?.fraction, `${label}: mesh`).to.be.closeTo(fraction, 1e-5);
+      expect(impact?.fraction, `${label}: mesh`).to.be.closeTo(fraction + late, 1e-5);
       world.removeBody(rider);
     }
     world.removeBody(floor);
