@@ -1,10 +1,11 @@
 // `blocking` passes over what a cast or a body rests on, slides along or leaves, and over nothing else.
-import { boxShape, sphereShape, type CastQuery, type ConvexShape, type World } from 'octohit';
+import { boxShape, sphereShape, type ConvexShape, type World } from 'octohit';
 import { pointToSurface } from '../../support/distances.js';
 import { Random, type Point } from '../../support/random.js';
 import { ORIGIN } from '../../support/reference-body.js';
 import { HULLS, LATTICE_HULLS, ReferenceHull } from '../../support/reference-hulls.js';
 import { latticeScene, randomScene, ShapeCastReference } from '../../support/reference-shape-casts.js';
+import { FLOORS, moved, quad, QUARTERS, RIDERS, Room, spot, TILTS, type Tilt } from '../../support/rooms.js';
 import { expectClose, place, queryOf, type Segment } from '../../support/scenes.js';
 import { box, mergeShapes, plate, rock, shapeOfTriangles, sphere } from '../../support/shapes.js';
 import { transformShape, trianglesOf, type Shape } from '../../support/shapes.js';
@@ -15,79 +16,6 @@ import { expect, testBackends } from '../harness/index.js';
 const HEAVY = { heavy: true };
 const SEED = 0;
 const COUNT = 6;
-
-const moved = (shape: Shape, x: number, y: number, z: number) => transformShape(shape, translation(x, y, z));
-const quad = (a: number[], b: number[], c: number[], d: number[]) =>
-  shapeOfTriangles([
-    [a, b, c],
-    [a, c, d],
-  ]);
-const wallAt = (x: number) => quad([x, -8, 0], [x, -8, 4], [x, 8, 4], [x, 8, 0]);
-const QUARTERS = [-4, 4].flatMap((x) => [-4, 4].map((y) => [x, y]));
-
-/** Each is level at z = 0, from -8 to 8, and is a list of bodies. */
-const FLOORS: Record<string, Shape[]> = {
-  'a grid': [plate(8, 16)],
-  'T-junctions': [mergeShapes(QUARTERS.map(([x, y], i) => moved(plate(4, [1, 3, 7, 4][i]), x, y, 0)))],
-  'a row of blocks': [mergeShapes(QUARTERS.map(([x, y]) => moved(box(4, 4, 1), x, y, -1)))],
-  'four bodies': QUARTERS.map(([x, y]) => moved(plate(4, 2), x, y, 0)),
-};
-
-/** Each reaches 0.5 from its origin along x, and down. */
-const RIDERS: Record<string, ConvexShape> = {
-  sphere: sphereShape(0.5),
-  capsule: { points: [0, 0, 0, 0, 0, 1], radius: 0.5 },
-  'lying capsule': { points: [0, -0.5, 0, 0, 0.5, 0], radius: 0.5 },
-  box: boxShape([0.5, 0.5, 0.5]),
-  'barely rounded box': { ...boxShape([0.4999, 0.4999, 0.4999]), radius: 0.0001 },
-  gem: { points: [0.5, 0, 0, 0.5, 0, 0.01, -0.5, 0, 0, 0, 0.1, 0, 0, -0.1, 0, 0, 0, -0.5, 0, 0, 0.5] },
-  'rounded box': { ...boxShape([0.4, 0.4, 0.4]), radius: 0.1 },
-};
-
-/** By a body's transform, or baked into float32 vertices. */
-type Tilt = 'level' | 'turned' | 'baked';
-const TILTS: Tilt[] = ['level', 'turned', 'baked'];
-
-/** A floor with a wall at x = 6 in its first mesh, and the frame in which it is level. */
-class Room {
-  readonly frame: Float64Array;
-  readonly rotation: number[];
-  readonly ids: number[];
-
-  constructor(
-    private readonly world: World,
-    [first, ...rest]: Shape[],
-    tilt: Tilt,
-    random: Random,
-  ) {
-    const [axis, angle] = [random.direction(), tilt === 'level' ? 0 : random.between(0.1, 3)];
-    this.frame =
-      tilt === 'level'
-        ? identity()
-        : compose(translation(...random.point(random.pick([10, 200]))), rotation(axis, angle));
-    this.rotation = [...times(axis, Math.sin(angle / 2)), Math.cos(angle / 2)];
-    this.ids = [mergeShapes([wallAt(6), first]), ...rest].map((shape) =>
-      place(world, tilt === 'baked' ? { shape: transformShape(shape, this.frame) } : { shape, transform: this.frame }),
-    );
-  }
-
-  direction = (way: number[]) => subtract(transformPoint(this.frame, way), transformPoint(this.frame, [0, 0, 0]));
-
-  async cast(segments: Segment[], options: Partial<CastQuery>) {
-    const placed = segments.map((ends) => ends.map((end) => transformPoint(this.frame, end)) as Segment);
-    return [
-      ...(await this.world.castSegments(queryOf(placed, { rotation: this.rotation, blocking: true, ...options }))),
-    ];
-  }
-
-  remove(): void {
-    for (const id of this.ids) this.world.removeBody(id);
-  }
-}
-
-/** Half of them are on the floor's edges and corners. */
-const spot = (random: Random, z: number): Point =>
-  random.pick([random.pointInBox([-5, -5, z], [4, 5, z]), [random.integer(-8, 8) / 2, random.integer(-8, 8) / 2, z]]);
 
 async function expectFreeOnFloors(world: World, shape: ConvexShape, tiltsOf: (floor: number) => Tilt[]): Promise<void> {
   const random = new Random(SEED + 1);
@@ -471,102 +399,6 @@ testBackends(
   },
   HEAVY,
 );
-
-testBackends(
-  'a mesh whose lowest triangles are mostly under the floor slides and rises, and cannot push in',
-  async (world) => {
-    const random = new Random(SEED + 11);
-    // The ball's lowest triangles are 0.038 high. The crate has two rows of 0.02 there.
-    const crate = mergeShapes([
-      moved(box(0.5, 0.5, 0.01), 0, 0, -0.49),
-      moved(box(0.5, 0.5, 0.01), 0, 0, -0.47),
-      moved(box(0.5, 0.5, 0.48), 0, 0, 0.02),
-    ]);
-    for (const [i, floor] of ['a grid', 'T-junctions', 'a row of blocks'].entries()) {
-      const room = new Room(world, FLOORS[floor], TILTS[i], random);
-      for (const [name, shape] of Object.entries({ ball: sphere(0.5, 8), crate })) {
-        const rider = place(world, { shape });
-        const start = spot(random, 0.465);
-        const go = (way: number[]) => {
-          const [to, from] = [add(start, way), start].map((at) => compose(room.frame, translation(...at)));
-          world.setTransform(rider, to, from);
-          return world.findImpacts({ blocking: true });
-        };
-        const label = `${name} on ${floor}`;
-        for (const rise of [0, 0.01, 1])
-          expect(await go(random.point().with(2, rise)), `${label}: by ${rise}`).to.eql([]);
-        for (const way of [[0, 0, -0.1], random.point().with(2, -0.01)]) {
-          const [push] = await go(way);
-          expect(push?.fraction, `${label}: pushing`).to.equal(0);
-          expectClose(push.normal, room.direction([0, 0, 1]), 1e-4, `${label}: the floor's normal`);
-        }
-        world.removeBody(rider);
-      }
-      room.remove();
-    }
-  },
-);
-
-testBackends('a sunk shape or mesh rises out of a floor while one of the two tips', async (world) => {
-  const random = new Random(SEED + 12);
-  const floor = place(world, { shape: plate(2, 16) });
-  for (let round = 0; round < COUNT; round++) {
-    const start = random.point(0.3).with(2, 0.48);
-    // No point of the floor under the rider comes up by half as much.
-    const [end, tip] = [add(start, random.point(0.3).with(2, 0.1)), rotation(random.direction(), 0.03)];
-    world.setTransform(floor, tip, identity());
-    for (const [name, shape] of Object.entries(RIDERS))
-      expect((await world.castSegments({ start, end, shape, moving: true, blocking: true })).count, name).to.equal(0);
-    const rider = place(world, { shape: random.pick([box(0.5), sphere(0.5, 8)]) });
-    world.setTransform(rider, translation(...end), translation(...start));
-    expect(await world.findImpacts({ blocking: true }), 'the floor tips').to.eql([]);
-    world.setTransform(floor, identity(), identity());
-    world.setTransform(rider, compose(translation(...end), tip), translation(...start));
-    expect(await world.findImpacts({ blocking: true }), 'the mesh tips').to.eql([]);
-    world.removeBody(rider);
-  }
-});
-
-testBackends('what is above the floor stops a sunk mesh or shape, whether or not anything turns', async (world) => {
-  const [sink, ball] = [0.05, sphere(0.5, 24)];
-  const start = [0, 0, 0.5 - sink];
-  // The ball's triangles at its top, and some beside the shelf, reach less far than it is sunk.
-  const cases = [
-    { name: 'ceiling', obstacle: moved(plate(4), 0, 0, 1.5), shape: ball, way: [0, 0, 3], fraction: 0.55 / 3 },
-    // It meets the ball's edge from (0.5, 0, 0) up to the next ring.
-    {
-      name: 'shelf',
-      obstacle: moved(plate(1), 2, 0, start[2] + 0.02),
-      shape: ball,
-      way: [3, 0, 0],
-      fraction: 0.5 / 3,
-      late: (0.02 * Math.tan(Math.PI / 48)) / 3,
-    },
-    // The crate's underside is by then 0.04 below the ledge's top.
-    {
-      name: 'ledge',
-      obstacle: moved(box(1, 1, 0.25), 2.5, 0, 0.25),
-      shape: box(0.5),
-      way: [2, 0, 1.02],
-      fraction: 0.5,
-    },
-  ];
-  for (const { name, obstacle, shape, way, fraction, late = 0 } of cases) {
-    const [floor, end] = [place(world, { shape: mergeShapes([plate(4, 4), obstacle]) }), add(start, way)];
-    for (const angle of [0, 1e-6]) {
-      const label = `${name}, turning by ${angle}`;
-      world.setTransform(floor, rotation([0, 0, 1], angle), identity());
-      const [hit] = await world.castSegments({ start, end, shape: RIDERS.box, moving: true, blocking: true });
-      expect(hit?.fraction, `${label}: cast`).to.be.closeTo(fraction, 1e-5);
-      const rider = place(world, { shape });
-      world.setTransform(rider, translation(...end), translation(...start));
-      const [impact] = await world.findImpacts({ blocking: true });
-      expect(impact?.fraction, `${label}: mesh`).to.be.closeTo(fraction + late, 1e-5);
-      world.removeBody(rider);
-    }
-    world.removeBody(floor);
-  }
-});
 
 testBackends(
   'a plain bounce loop brings 200 grenades to rest and loses none',
