@@ -15,6 +15,26 @@ export function distance3(a: Float64Array, b: Float64Array): number {
   return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 }
 
+/** The height of the point at `at` along a direction. */
+export function heightAt(points: Float64Array, at: number, up: Float64Array): number {
+  return up[0] * points[at] + up[1] * points[at + 1] + up[2] * points[at + 2];
+}
+
+/** Where the first point lies that is highest along `sign` times `up`. */
+export function findHighest(points: Float64Array, count: number, up: Float64Array, sign: number): number {
+  const x = sign * up[0],
+    y = sign * up[1],
+    z = sign * up[2];
+  let highest = 0;
+  for (let at = 0, top = -Infinity; at < 3 * count; at += 3) {
+    const height = x * points[at] + y * points[at + 1] + z * points[at + 2];
+    if (height <= top) continue;
+    top = height;
+    highest = at;
+  }
+  return highest;
+}
+
 export function dotProduct(a: Vec3Like, b: Vec3Like): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

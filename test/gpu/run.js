@@ -24,17 +24,8 @@ const ENGINE_SUITES = [
 
 /** These compile many kernels. The default run gives them to one runtime for each compiler: Dawn and Firefox. */
 const COMPILING_SUITES = [
-  ...[
-    'backends-agree',
-    'blocked-poses',
-    'blocking',
-    'blocking-sunk',
-    'cast-buffers',
-    'devices',
-    'impacts',
-    'long-casts',
-  ],
-  ...['moving-casts', 'overlaps', 'refused-shaders', 'shape-casts', 'swarm'],
+  ...['backends-agree', 'blocked-poses', 'blocking', 'blocking-sunk', 'cast-buffers', 'devices', 'impacts'],
+  ...['long-casts', 'moving-casts', 'overlaps', 'refused-shaders', 'shape-casts', 'swarm'],
 ];
 const SPARED = {
   chromium: [...ENGINE_SUITES, ...COMPILING_SUITES, 'scene-shader'],

@@ -4,6 +4,7 @@
 
 import type { Nearest } from '../nearest.js';
 import { FLOAT64_SLACK } from '../rounding.js';
+import { findHighest } from '../vectors.js';
 
 /** Rounding can make the search go round in a circle, by which time it is as good as done. */
 const MOST_ROUNDS = 96;
@@ -62,23 +63,8 @@ export class Simplex {
   }
 
   private findSupport(p: Float64Array, points: Float64Array, count: number): void {
-    const x = this.way[0],
-      y = this.way[1],
-      z = this.way[2];
-    let lowest = 0,
-      highest = 0;
-    for (let at = 0, low = Infinity; at < 3 * count; at += 3) {
-      const height = x * points[at] + y * points[at + 1] + z * points[at + 2];
-      if (height >= low) continue;
-      low = height;
-      lowest = at;
-    }
-    for (let at = 0, high = -Infinity; at < 9; at += 3) {
-      const height = x * p[at] + y * p[at + 1] + z * p[at + 2];
-      if (height <= high) continue;
-      high = height;
-      highest = at;
-    }
+    const lowest = findHighest(points, count, this.way, -1);
+    const highest = findHighest(p, 3, this.way, 1);
     this.ofHull[NEW] = lowest;
     this.ofTriangle[NEW] = highest;
     for (let i = 0; i < 3; i++) this.w[3 * NEW + i] = p[CENTRE + i] - p[highest + i] + points[lowest + i];

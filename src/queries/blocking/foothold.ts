@@ -1,6 +1,7 @@
 import { CENTRE } from '../../geometry/convex/core.js';
 import type { Separation } from '../../geometry/convex/separation.js';
 import { turnTriangle, type Pose } from '../../geometry/pose.js';
+import { findHighest, heightAt } from '../../geometry/vectors.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Leeway } from './leeway.js';
 
@@ -69,21 +70,4 @@ export function unburied(holds: Foothold[]): Foothold[] {
   const tolerance = 2 * top.tolerance;
   const level = topOf(top, top.up) + tolerance;
   return holds.filter((hold) => hold.sink <= top.sink + tolerance || topOf(hold, top.up) > level);
-}
-
-/** Where the point lies that is highest along `sign` times `up`. */
-function findHighest(points: Float64Array, count: number, up: Float64Array, sign: number): number {
-  let highest = 0;
-  let top = -Infinity;
-  for (let at = 0; at < 3 * count; at += 3) {
-    const height = sign * heightAt(points, at, up);
-    if (height <= top) continue;
-    top = height;
-    highest = at;
-  }
-  return highest;
-}
-
-function heightAt(points: Float64Array, at: number, up: Float64Array): number {
-  return up[0] * points[at] + up[1] * points[at + 1] + up[2] * points[at + 2];
 }

@@ -1,5 +1,5 @@
 import { CENTRE } from '../../geometry/convex/core.js';
-import { distance3, dot3 } from '../../geometry/vectors.js';
+import { distance3, dot3, heightAt } from '../../geometry/vectors.js';
 import type { Encounter } from './encounter.js';
 import type { FootholdBounds } from './foothold-bounds.js';
 import type { FootholdVisitor } from './foothold-group.js';
@@ -124,8 +124,7 @@ export class Underfoot implements FootholdVisitor {
   private depthIn(hold: Foothold, up: Float64Array): number {
     const { it } = this;
     const { p, core } = it.separation;
-    const height = up[0] * p[CENTRE] + up[1] * p[CENTRE + 1] + up[2] * p[CENTRE + 2];
-    return it.levelOf(hold, up) - (height + core.low - it.radius);
+    return it.levelOf(hold, up) - (heightAt(p, CENTRE, up) + core.low - it.radius);
   }
 
   /** A normal within half a degree of the cover is the same floor's. */

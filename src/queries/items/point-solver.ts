@@ -1,3 +1,4 @@
+import { distance3 } from '../../geometry/vectors.js';
 import { Body } from '../../scene/body.js';
 import type { SceneView } from '../../scene/scene.js';
 import { BodySearch } from '../../search/body-search.js';
@@ -49,10 +50,7 @@ export abstract class PointSolver<Batch extends PointBatch = PointBatch> {
       const body = this.body.load(scene.bodies, index);
       if ((body.layers & mask) === 0 || body.id === ignore) continue;
       const { sphere } = body;
-      const distance = Math.sqrt(
-        (point[0] - sphere[0]) ** 2 + (point[1] - sphere[1]) ** 2 + (point[2] - sphere[2]) ** 2,
-      );
-      if (distance <= (nearBodies.limit + sphere[3]) * 1.001) this.searchBody(body);
+      if (distance3(point, sphere) <= (nearBodies.limit + sphere[3]) * 1.001) this.searchBody(body);
     }
   }
 
