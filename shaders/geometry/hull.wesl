@@ -74,7 +74,8 @@ fn grow(simplex: ptr<function, Triangle>, point: vec3f, error: f32) -> Gap {
   for (var i = 0u; i < 3u; i++) {
     let u = unit(t.a - point);
     let v = unit(t.b - point);
-    let normal = unit(cross(u, v - dot(u, v) * u));
+    // A simplex of fewer points repeats one. Fused arithmetic would give that face a normal of noise, not of zero.
+    let normal = select(unit(cross(u, v - dot(u, v) * u)), vec3f(0.0), all(t.a == t.b));
     let height = -dot(normal, point);
     let isOutside = dot(normal, t.c - point) * sign(height) <= error;
     let inward = mat3x3f(cross(point, u), cross(v, point), cross(t.a, unit(t.b - t.a)));
