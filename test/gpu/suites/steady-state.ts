@@ -123,7 +123,8 @@ for (const backend of ['cpu', 'gpu']) {
       const { world, spy } = backend === 'gpu' ? await spyingWorld(t) : { world: await t.world('cpu') };
       const random = new Random(135);
       world.addBody(buildMesh(box()), { transform: translation(0, -9, 0) });
-      await churn(world, random, 1000);
+      // Until V8 has optimised this, its code adds half a megabyte.
+      await churn(world, random, 5000);
       const [heap, held] = [await heapBytes(), spy?.bytesHeld];
       await churn(world, random, 10_000);
       const growth = (await heapBytes()) - heap;
