@@ -9,6 +9,7 @@ export const FAULTS = [
   'a validation error in the commands',
   'a validation error in an upload',
   'dispatches that silently do nothing',
+  'a plan of queued work that silently does nothing',
   'a submission that silently does nothing',
 ] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -26,7 +27,7 @@ const noCounts = () => ({
   bytesReadBack: 0,
   /** But for the empty ones that nudge Firefox, whose number depends on the wait. */
   submitCalls: 0,
-  /** Those of the submit calls that hold a direct dispatch. */
+  /** Those of the submit calls that hold a dispatch. */
   submissions: 0,
   workgroups: 0,
   mostWorkgroupsInASubmission: 0,
@@ -143,6 +144,7 @@ export class DeviceSpy {
       intercept(pass, 'dispatchWorkgroups', (dispatch, x, y = 1, z = 1) => {
         workgroups += x * y * z;
         this.counts.widestDispatch = Math.max(this.counts.widestDispatch, x, y, z);
+        if (descriptor?.label === 'plan' && this.suffers('a plan of queued work that silently does nothing')) return;
         if (!this.suffers('dispatches that silently do nothing')) dispatch(x, y, z);
       });
       return pass;

@@ -7,7 +7,6 @@ export const COPY_DST = 0x8;
 export const VERTEX = 0x20;
 export const UNIFORM = 0x40;
 export const STORAGE = 0x80;
-export const INDIRECT = 0x100;
 
 /** Below this, a buffer is not worth fitting to its load. */
 const SMALLEST = 2 ** 15;

@@ -13,7 +13,7 @@ import { listenForLoss } from './device-loss.js';
 import { DeviceUnavailable, ShaderRefused } from './faults.js';
 import { Forecast } from './forecast.js';
 import { runBetweenBuffers, runItems } from './item-schedule.js';
-import type { GpuSite } from './open-device.js';
+import { isSoftware, type GpuSite } from './open-device.js';
 import { runPairs } from './pair-schedule.js';
 import { APPLY_PATCH, PLAN, REFIT_MESHES } from './pipelines.js';
 import type { Runner } from './runner.js';
@@ -33,6 +33,7 @@ export class GpuBackend implements Backend {
   private readonly link: DeviceLink;
   private readonly forecast = new Forecast();
   private readonly largestBinding: number;
+  private readonly isSoftware: boolean;
   private readonly stopListening: () => void;
   /** Meshes that the scene has let go of, and that the mirror has yet to hear of. */
   private released: MeshData[] = [];
@@ -50,6 +51,7 @@ export class GpuBackend implements Backend {
     this.runsOnCallersDevice = !site.gpu;
     this.link = new DeviceLink({ device, meter });
     this.largestBinding = largestBinding(device);
+    this.isSoftware = site.info !== undefined && isSoftware(site.info);
     this.stopListening = listenForLoss(device, (info) => {
       this.link.markLost();
       if (!this.isClosed) events.onLost(info);
@@ -117,6 +119,7 @@ export class GpuBackend implements Backend {
       forecast,
       room: roomOn(this.site.device),
       itemsPerPart: itemsPerPart(this.site.device),
+      paysForIdleThreads: this.isSoftware,
       read: (kernels, encode) => this.unlessUnable(this.read([...kernels, ...updates], encode)),
     };
     this.freeReleased();

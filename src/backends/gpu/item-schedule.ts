@@ -128,6 +128,6 @@ function encodeSlices(
     });
     if (queue) workspace.clearQueue();
     workspace.dispatch(queue ?? search, length);
-    if (queue) workspace.dispatchQueued(search);
+    if (queue) workspace.dispatchQueued(search, length);
   }
 }

@@ -144,10 +144,6 @@ export const HEADER = defineRecord({
 
 /** The start of the work buffer, which holds a queue that one dispatch fills and the next takes on. */
 export const QUEUE = defineRecord({
-  /** Copied out as the next indirect dispatch's size. */
-  groupsX: 'u32',
-  groupsY: 'u32',
-  groupsZ: 'u32',
   queued: 'atomic<u32>',
   /** The entries that the next dispatch takes. */
   begin: 'u32',

@@ -12,7 +12,7 @@ export function borrowDevice(device: GPUDevice): GpuSite {
 
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|basic render/i;
 
-function isSoftware(info: GPUAdapterInfo): boolean {
+export function isSoftware(info: GPUAdapterInfo): boolean {
   return info.isFallbackAdapter || SOFTWARE.test(`${info.architecture} ${info.device} ${info.description}`);
 }
 

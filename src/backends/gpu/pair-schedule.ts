@@ -25,13 +25,11 @@ export async function runPairs(runner: Runner, job: PairJob): Promise<Findings[]
   const guess = Math.min(FIRST_GUESS, MOST_GUESSED / seedCount);
   // A pair that is given up may be two whole meshes, so even one is worth a repeat.
   let pace = forecast.recall(`${name} long`, seedCount) > 0.5 ? PATIENT : BRISK;
+  const roomyQueue = Math.min(entriesPerRound(pace), runner.room / 16);
   const room: Room = {
     pairs: forecast.expect(`${name} pairs`, seedCount, guess),
     records: forecast.expect(`${name} records`, seedCount, guess),
-    queued: Math.max(
-      forecast.expect(`${name} queued`, seedCount, 0),
-      Math.min(entriesPerRound(pace), runner.room / 16),
-    ),
+    queued: Math.max(forecast.expect(`${name} queued`, seedCount, 0), runner.paysForIdleThreads ? 0 : roomyQueue),
     seedSteps: Math.max(forecast.expect(`${name} seedSteps`, seedCount, 0), BRISK.steps),
   };
   for (;;) {
@@ -57,7 +55,8 @@ export async function runPairs(runner: Runner, job: PairJob): Promise<Findings[]
     }
     // Work that found no room had no chance to make more.
     room.pairs = Math.max(room.pairs, words[HEADER.pairs]);
-    if (words[HEADER.queued] > room.queued) room.queued = 3 * Math.max(words[HEADER.queued], room.pairs);
+    if (words[HEADER.queued] > room.queued)
+      room.queued = Math.max(3 * words[HEADER.queued], 3 * room.pairs, roomyQueue);
     room.records = Math.max(room.records, Math.ceil(1.5 * words[HEADER.records]));
     if (words[HEADER.seedSteps] > room.seedSteps) room.seedSteps = 2 * scene.bodies.count + scene.tree.nodes.length;
   }
@@ -102,9 +101,10 @@ function encodePairs(workspace: Workspace, job: PairJob, room: Room, pace: Pace,
   if (seedCount * room.seedSteps > SHORT_BROAD_PHASE) workspace.submit();
   // Each round either is full or takes the whole queue, which leaves only deeper nodes for the next.
   const fullRounds = room.queued > entriesPerRound(pace) ? Math.floor(room.queued / entriesPerRound(pace)) : 0;
+  const threads = THREADS_PER_NODE * Math.min(room.queued, entriesPerRound(pace));
   for (let round = 0; round < workspace.mirror.depth + fullRounds; round++) {
     if (fullRounds > 0) workspace.submit();
-    workspace.dispatchQueued(search);
+    workspace.dispatchQueued(search, threads);
   }
   return workspace.submitRead(PAIR_RECORD.size * room.records);
 }

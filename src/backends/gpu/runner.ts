@@ -12,6 +12,8 @@ export interface Runner {
   /** The bytes that a job may have in any one buffer. */
   readonly room: number;
   readonly itemsPerPart: number;
+  /** A GPU drops a thread that has no work at once, but SwiftShader takes it through the whole kernel. */
+  readonly paysForIdleThreads: boolean;
   /**
    * Submits before it returns, unless a kernel has yet to be compiled. Resolves to the words read back, or to undefined
    * if the GPU can't give them and the CPU must do the work.

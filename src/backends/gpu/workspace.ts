@@ -3,14 +3,13 @@ import type { JobInput, Kernel, Placed, Resident } from '../../queries/filters.j
 import { PARAMS, type Params } from '../../queries/kernel-layout.js';
 import type { SceneVersion } from '../../scene/scene.js';
 import { BindGroups, whole, type Binding } from './bind-groups.js';
-import { COPY_DST, INDIRECT, SizedBuffer, UNIFORM, upload, type Bus } from './buffers.js';
+import { COPY_DST, SizedBuffer, UNIFORM, upload, type Bus } from './buffers.js';
 import { HEADER, QUEUE, WORKGROUP_SIZE } from './layout.js';
 import { Pipelines, PLAN } from './pipelines.js';
 import { ResidentMirror } from './resident-mirror.js';
 import { SceneMirror } from './scene-mirror.js';
 import { StagingPool } from './staging-pool.js';
 
-const INDIRECT_BYTES = 12;
 const HEADROOM = 1.25;
 /** A caller of castBuffers may take turns between buffers. */
 const JOB_GROUPS = 16;
@@ -34,7 +33,6 @@ export class Workspace {
   private readonly work: SizedBuffer;
   private readonly output: SizedBuffer;
   private readonly uniforms: GPUBuffer;
-  private readonly indirect: GPUBuffer;
   private readonly pipelines: Pipelines;
   private readonly jobGroups: BindGroups;
   private readonly packed = new DataView(new ArrayBuffer(4 * PARAMS.size));
@@ -54,11 +52,6 @@ export class Workspace {
     this.staging = new StagingPool(device);
     this.jobGroups = new BindGroups(device, this.pipelines.jobLayout, JOB_GROUPS);
     this.uniforms = device.createBuffer({ label: 'octohit params', size: 4 * PARAMS.size, usage: UNIFORM | COPY_DST });
-    this.indirect = device.createBuffer({
-      label: 'octohit dispatch',
-      size: INDIRECT_BYTES,
-      usage: INDIRECT | COPY_DST,
-    });
   }
 
   useScene(scene: SceneVersion, needsFacings = false, placed?: Placed): void {
@@ -114,14 +107,13 @@ export class Workspace {
     pass.end();
   }
 
-  /** Runs a kernel on what earlier ones have queued. */
-  dispatchQueued(kernel: Kernel): void {
+  /**
+   * Runs a kernel on what earlier ones have queued, with as many threads as that could need. Those left over end at once,
+   * and cost far less than an indirect dispatch: Dawn makes a buffer to validate each, in 0.7 ms on NVIDIA's driver.
+   */
+  dispatchQueued(kernel: Kernel, mostThreads: number): void {
     this.dispatch(PLAN, 1);
-    // A dispatch can't take its size from a buffer that it writes.
-    this.commands().copyBufferToBuffer(this.work.buffer, 4 * QUEUE.groupsX, this.indirect, 0, INDIRECT_BYTES);
-    const pass = this.beginPass(kernel);
-    pass.dispatchWorkgroupsIndirect(this.indirect, 0);
-    pass.end();
+    this.dispatch(kernel, mostThreads);
   }
 
   submit(): void {
@@ -141,7 +133,7 @@ export class Workspace {
   }
 
   destroy(): void {
-    for (const part of [this.uniforms, this.indirect, this.mirror, this.input, this.work, this.output]) part.destroy();
+    for (const part of [this.uniforms, this.mirror, this.input, this.work, this.output]) part.destroy();
     for (const copy of this.residents.values()) copy.destroy();
     this.staging.close();
   }
@@ -164,8 +156,7 @@ export class Workspace {
     pass.setPipeline(this.pipelines.get(kernel));
     pass.setBindGroup(0, this.sceneGroup);
     pass.setBindGroup(1, this.jobGroup);
-    // What `plan` does shows in the dispatch after it, which has no threads without it.
-    if (kernel !== PLAN) this.stamp = (this.stamp + this.serial + 2 * this.mirror.patchCount) >>> 0;
+    this.stamp = (this.stamp + this.serial + 2 * this.mirror.patchCount) >>> 0;
     this.bus.meter.totals.dispatches++;
     return pass;
   }
