@@ -2,6 +2,9 @@
 // It allocates nothing: each object is placed by `memory.data`, so its address is a constant.
 // The build inlines small functions that have no loop or call. `@inline` marks other hot ones.
 
+export { findFractions } from './casts/fractions';
+export { exceeds } from './casts/range';
+export { linkRecords, listRecords } from './casts/records';
 export { boundNodes, fitAllNodes, fitNode } from './deform/refit';
 export { skin } from './deform/skin';
 export { listSuspects } from './deform/suspects';

@@ -8,7 +8,7 @@ import { DETERMINANT_ERROR, UNDERFLOW } from '../src/geometry/predicates.ts';
 import { FLOAT64_SLACK } from '../src/geometry/rounding.ts';
 import { FRACTION_ERROR } from '../src/geometry/segment-triangle.ts';
 import { JOINT_BOX } from '../src/mesh/deform/joint-boxes.ts';
-import { MODES, SIDES } from '../src/queries/kernel-layout.ts';
+import { INDEX_BITS, KIND_SHIFT, MODES, RECORD, SIDES, SURE } from '../src/queries/kernel-layout.ts';
 import { BODY } from '../src/scene/bodies.ts';
 import * as shared from '../src/search/wasm/layout.ts';
 import { BODY_DETAILS, LAST_CELL, MAX_DEPTH, MAX_LEAF_SIZE, NODE, OCTREE_DETAILS } from '../src/tree/node-layout.ts';
@@ -45,7 +45,7 @@ const POSE = {
 };
 
 export const sharedAssembly = [
-  ...inBytes(4, { NODE, WIDE_NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE, JOINT_BOX }),
+  ...inBytes(4, { NODE, WIDE_NODE, OCTREE_DETAILS, BODY_DETAILS, TRIANGLE, CANDIDATE, JOINT_BOX, RECORD }),
   ...inBytes(8, { BODY, POSE, LENS, DESK, RUN, OUTCOMES, CACHED_BODY, CACHED_NODE, COPY, SKETCH, MEMORY }),
   ...constants('i32', {
     DONE,
@@ -59,6 +59,7 @@ export const sharedAssembly = [
     ON_REQUEST,
   }),
   ...constants('i32', { MOST_CANDIDATES, ANY: MODES.any, ALL: MODES.all, FRONT: SIDES.front, BACK: SIDES.back }),
+  ...constants('i32', { INDEX_BITS, KIND_SHIFT, SURE }),
   ...constants('f32', { LAST_CELL, GRID_CELLS, GRID_PAD, SMALLEST_CELL, LEAST_SIZE, GREATEST_SIZE }),
   ...constants('f64', { RESTING_TOUCH, SLIDING_TOUCH }),
   ...constants('f64', { FLOAT64_SLACK, FRACTION_ERROR, DETERMINANT_ERROR, UNDERFLOW, SLIVER }),

@@ -1,6 +1,7 @@
 // Takes a group of segments through their meshes. Each step is a short loop with hardly a branch, so that the processor
 // has several of its turns under way at once.
 
+import { fetch, keepFetched } from '../base/fetch';
 import { MAX_LEAF_SIZE, NODE, TRIANGLE, WIDE_NODE } from '../generated';
 import { isInside, isOutside } from '../probes/line';
 import { lowestOf, MeshWalk, triangleBitsOf } from '../tree/mesh-walk';
@@ -12,8 +13,6 @@ import { append, GROUP, ITEM, LIST_BYTES, listed } from './flight-list';
 const IN_GRIDS = memory.data(LIST_BYTES, 4);
 const IN_WIDE = memory.data(LIST_BYTES, 4);
 const AT_LEAVES = memory.data(LIST_BYTES, 4);
-/** Where words go that are read only to fetch them. */
-const FETCHED = memory.data(4, 4);
 const CACHE_LINE = 64;
 
 /** A triangle in a leaf that a flight reaches. */
@@ -127,7 +126,7 @@ function listTrials(atLeaves: usize): usize {
   }
   let fetched = 0;
   for (let at = TRIALS; at < end; at += TRIAL_BYTES) fetched ^= fetch(changetype<Trial>(at).triangle, TRIANGLE.size);
-  store<i32>(FETCHED, fetched);
+  keepFetched(fetched);
   return end;
 }
 
@@ -168,7 +167,7 @@ function moveOn(list: usize, end: usize): usize {
 function fetchNodes(end: usize): void {
   let fetched = 0;
   for (let at = IN_GRIDS; at < end; at += ITEM) fetched ^= fetch(listed(at).meshWalk.node, NODE.size);
-  store<i32>(FETCHED, fetched);
+  keepFetched(fetched);
 }
 
 function fetchWideNodes(end: usize): void {
@@ -177,10 +176,5 @@ function fetchWideNodes(end: usize): void {
     const node = listed(at).meshWalk.node;
     fetched ^= fetch(node, WIDE_NODE.size) ^ load<i32>(node, CACHE_LINE) ^ load<i32>(node, 2 * CACHE_LINE);
   }
-  store<i32>(FETCHED, fetched);
-}
-
-/** WebAssembly has no way to bring bytes into the cache but to read them, and only a tight loop waits for many at once. */
-function fetch(at: usize, bytes: usize): i32 {
-  return load<i32>(at) ^ load<i32>(at + bytes - 4);
+  keepFetched(fetched);
 }

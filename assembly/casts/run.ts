@@ -42,3 +42,7 @@ export function storeOutcome(place: i32, cast: i32, body: i32, triangle: i32, fr
   store<i32>(4 * place, triangle, MEMORY.outcomes + OUTCOMES.triangles);
   store<f64>(8 * place, fraction, MEMORY.outcomes + OUTCOMES.fractions);
 }
+
+export function outcomeWord(place: i32, column: usize): i32 {
+  return load<i32>(MEMORY.outcomes + column + 4 * place);
+}

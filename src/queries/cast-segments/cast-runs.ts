@@ -18,7 +18,7 @@ import { isPicky, type CastBatch } from './read.js';
 type Column = Float32Array | Float64Array | Uint32Array;
 
 // Where the outcomes' columns of words start.
-const CASTS = 2 * (MEMORY.outcomes + OUTCOMES.casts);
+export const CASTS = 2 * (MEMORY.outcomes + OUTCOMES.casts);
 const BODIES = 2 * (MEMORY.outcomes + OUTCOMES.bodies);
 const TRIANGLES = 2 * (MEMORY.outcomes + OUTCOMES.triangles);
 const FRACTIONS = MEMORY.outcomes + OUTCOMES.fractions;
@@ -95,7 +95,7 @@ export function isOneBody({ bodies, tree }: SceneView): boolean {
 }
 
 /** Returns the first outcome from `i` on that is undecided, or that `hits` has no room for. */
-function takeHits({ words, doubles }: Heap, i: number, outcomes: number, from: number, hits: HitList): number {
+export function takeHits({ words, doubles }: Heap, i: number, outcomes: number, from: number, hits: HitList): number {
   const { count } = hits;
   const most = Math.min(outcomes, i + hits.query.length - count);
   const end = indexAmong(words, UNDECIDED, BODIES + i, BODIES + most) - BODIES;

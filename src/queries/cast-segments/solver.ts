@@ -16,6 +16,7 @@ import { HitList } from '../items/hit-list.js';
 import type { LinkedRecords } from '../items/linked-records.js';
 import { acceptCrossings, acceptEstimates } from './lone-hits.js';
 import { isOneBody, searchRun } from './cast-runs.js';
+import { settleRuns } from './record-runs.js';
 import { BodySearch } from '../../search/body-search.js';
 import { MovingLens } from '../../search/js/lenses.js';
 import { TriangleSearch } from '../../search/triangle-search.js';
@@ -137,6 +138,10 @@ export class CastSolver implements ItemSolver {
     return batch.exact
       ? acceptCrossings(item, found, batch, this.scene.bodies, hits)
       : acceptEstimates(item, found, hits);
+  }
+
+  settleRuns(from: number, to: number, records: Uint32Array): number | undefined {
+    return settleRuns(this, this.batch, this.scene, { from, to, records });
   }
 
   finish(): void {

@@ -18,22 +18,28 @@ let kept = /* @__PURE__ */ new Int32Array(0);
 
 /** The links hold until the next call. */
 export function linkRecords(from: number, to: number, words: Uint32Array): LinkedRecords {
-  const [items, count] = [to - from, words.length / RECORD.size];
-  const links = items + count <= kept.length ? kept.fill(0, 0, items) : new Int32Array(items + count + (count >> 2));
-  if (links.length <= MOST_KEPT) kept = links;
-  const [latest, earlier] = [links.subarray(0, items), links.subarray(items)];
+  const found = withRoomForLinks(from, to, words);
+  const { count, latest, earlier } = found;
+  latest.fill(0);
   for (let record = 0; record < count; record++) {
     const item = words[record * RECORD.size + RECORD.tagged] & INDEX_BITS;
     earlier[record] = latest[item];
     latest[item] = record + 1;
   }
+  return found;
+}
+
+export function withRoomForLinks(from: number, to: number, words: Uint32Array): LinkedRecords {
+  const [items, count] = [to - from, words.length / RECORD.size];
+  const links = items + count <= kept.length ? kept : new Int32Array(items + count + (count >> 2));
+  if (links.length <= MOST_KEPT) kept = links;
   return {
     from,
     to,
     count,
     words,
     keys: new Float32Array(words.buffer, words.byteOffset, words.length),
-    latest,
-    earlier,
+    latest: links.subarray(0, items),
+    earlier: links.subarray(items),
   };
 }

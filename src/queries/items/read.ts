@@ -3,6 +3,8 @@
 import { ALL_LAYERS, badCoordinate, checkArray, checkCoordinates, checkCount } from '../../base/checks.js';
 import { isArrayLike, isBits, isCoordinate, isId, readBits, readId } from '../../base/checks.js';
 import { MAX_COORDINATE } from '../../base/limits.js';
+import { MEMORY, RUN, RUN_LENGTH } from '../../search/wasm/layout.js';
+import { wasmFilter } from '../../search/wasm/wasm-filter.js';
 
 /** Float32 input stays float32: it is half the size, and goes to the GPU as it is. */
 export type Coordinates = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
@@ -48,6 +50,8 @@ export function checkLength(
 
 /** The bits of the largest float32 within the limit. Larger magnitudes, infinity and NaN all have greater ones. */
 const LARGEST_BITS = /* @__PURE__ */ new Int32Array(/* @__PURE__ */ Float32Array.of(MAX_COORDINATE).buffer)[0];
+/** As many as fit in the place of a run's starts. */
+const CHECKED_TOGETHER = 6 * RUN_LENGTH;
 
 export function copyCoordinates(
   name: string,
@@ -57,12 +61,23 @@ export function copyCoordinates(
 ): Coordinates {
   if (asFloat32) {
     const copy = (values as Float32Array).slice(0, length);
-    if (exceeds(new Int32Array(copy.buffer), LARGEST_BITS)) checkCoordinates(name, copy, 0, length);
+    if (isOutOfRange(copy)) checkCoordinates(name, copy, 0, length);
     return copy;
   }
   const copy = new Float64Array(length);
   writeCoordinates(name, values, copy);
   return copy;
+}
+
+function isOutOfRange(coordinates: Float32Array): boolean {
+  const wasm = coordinates.length >= CHECKED_TOGETHER ? wasmFilter() : undefined;
+  if (!wasm) return exceeds(new Int32Array(coordinates.buffer), LARGEST_BITS);
+  for (let from = 0; from < coordinates.length; from += CHECKED_TOGETHER) {
+    const part = coordinates.subarray(from, from + CHECKED_TOGETHER);
+    wasm.heap.floats.set(part, 2 * (MEMORY.run + RUN.starts));
+    if (wasm.exports.exceeds(part.length, LARGEST_BITS)) return true;
+  }
+  return false;
 }
 
 /** For the bits of whole points. Here V8 keeps the array and the limit in registers, and checks no sum for overflow. */

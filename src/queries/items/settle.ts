@@ -12,7 +12,9 @@ export function solveItems(solver: ItemSolver, count: number, mode: Mode, findin
   let rechecked = 0;
   for (const { from, to, records } of findings ?? []) {
     if (!records) search(solver, from, to);
-    rechecked += records ? settle(solver, mode, linkRecords(from, to, records)) : to - from;
+    rechecked += records
+      ? (solver.settleRuns?.(from, to, records) ?? settle(solver, mode, linkRecords(from, to, records)))
+      : to - from;
   }
   return rechecked;
 }
@@ -30,21 +32,30 @@ function search(solver: ItemSolver, from: number, to: number): void {
 }
 
 function settle(solver: ItemSolver, mode: Mode, found: LinkedRecords): number {
-  const { from, to, words, latest } = found;
-  solver.hits.reserve(mode === 'all' ? found.count : Math.min(to - from, found.count));
+  const { from, to, latest } = found;
+  reserveHits(solver, mode, found);
   let rechecked = 0;
   for (let item = from; item < to; item++) {
     item = solver.acceptRun?.(item, found) ?? item;
-    const last = item < to ? latest[item - from] - 1 : -1;
-    if (last < 0) continue;
-    solver.begin(item);
-    // A thread's records are in order, and giving up is the last thing that it does.
-    const wasGivenUp = words[last * RECORD.size + RECORD.tagged] >>> KIND_SHIFT === GIVEN_UP;
-    if (wasGivenUp) solver.search();
-    if (wasGivenUp || settleRecords(solver, mode, found, last)) rechecked++;
-    solver.finish();
+    if (item < to && latest[item - from] !== 0 && settleItem(solver, mode, found, item)) rechecked++;
   }
   return rechecked;
+}
+
+export function reserveHits({ hits }: ItemSolver, mode: Mode, { from, to, count }: LinkedRecords): void {
+  hits.reserve(mode === 'all' ? count : Math.min(to - from, count));
+}
+
+/** For an item that has records. Returns whether it counts as rechecked. */
+export function settleItem(solver: ItemSolver, mode: Mode, found: LinkedRecords, item: number): boolean {
+  const last = found.latest[item - found.from] - 1;
+  solver.begin(item);
+  // A thread's records are in order, and giving up is the last thing that it does.
+  const wasGivenUp = found.words[last * RECORD.size + RECORD.tagged] >>> KIND_SHIFT === GIVEN_UP;
+  if (wasGivenUp) solver.search();
+  const isRechecked = wasGivenUp || settleRecords(solver, mode, found, last);
+  solver.finish();
+  return isRechecked;
 }
 
 /** For the item at hand, whose last record is `last`. Returns whether it counts as rechecked. */

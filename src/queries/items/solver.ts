@@ -23,6 +23,8 @@ export interface ItemSolver {
    * `item`, and returns the first item that must go the long way.
    */
   acceptRun?(item: number, found: LinkedRecords): number;
+  /** A shorter way still through all the records of some items, if it has one. Returns how many it rechecked. */
+  settleRuns?(from: number, to: number, records: Uint32Array): number | undefined;
   finish(): void;
 }
 

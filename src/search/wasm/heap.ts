@@ -14,6 +14,7 @@ export const NO_ROOM = 0;
 export class Heap {
   /** Growing replaces these, so read them after anything that may `take`. */
   doubles!: Float64Array;
+  floats!: Float32Array;
   words!: Int32Array;
   private readonly space: FreeSpace;
   /** Asking again for a size that was refused would only cost time, until something is given back. */
@@ -64,6 +65,7 @@ export class Heap {
 
   private makeViews(): void {
     this.doubles = new Float64Array(this.memory.buffer);
+    this.floats = new Float32Array(this.memory.buffer);
     this.words = new Int32Array(this.memory.buffer);
   }
 }

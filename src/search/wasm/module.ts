@@ -23,6 +23,10 @@ export interface Exports {
   nextNearerPair(): number;
   startMovingPair(copyA: number, copyB: number): number;
   nextMovingPair(): number;
+  exceeds(count: number, largest: number): number;
+  linkRecords(records: number, count: number, latest: number, earlier: number): void;
+  listRecords(records: number, latest: number, earlier: number, casts: number): number;
+  findFractions(count: number, isFloat32: boolean): void;
   runCasts(
     castsLeft: number,
     mode: number,

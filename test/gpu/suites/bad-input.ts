@@ -117,3 +117,16 @@ testBackends('bad queries reject, and never throw', (world) => {
   ];
   return expectRefusals(world, calls, rejects);
 });
+
+testBackends('a bad coordinate is found anywhere in a large batch of float32', async (world) => {
+  const length = 3 * 4099;
+  const start = new Float32Array(length);
+  for (const at of [0, 3, 6143, 6144, 12_287, 12_288, length - 1]) {
+    for (const bad of [NaN, -Infinity, -1.0001e15]) {
+      const refusal = await world.castSegments({ start, end: start.with(at, bad) }).catch((error) => error);
+      expect(refusal.message).to.include(`end[${at}]`);
+    }
+  }
+  const end = start.with(0, -1e15).with(length - 1, NaN);
+  expect(await world.castSegments({ start, end, count: 4098 })).to.include({ count: 0 });
+});

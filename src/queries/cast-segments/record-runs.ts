@@ -1,0 +1,97 @@
+// A GPU finds a hit in less time than JavaScript takes to accept it. So where many casts come back with one sure
+// record, WebAssembly accepts them a run at a time.
+
+import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
+import type { SceneView } from '../../scene/scene.js';
+import { NO_ROOM } from '../../search/wasm/heap.js';
+import { MEMORY, NO_COPY, RUN, RUN_LENGTH } from '../../search/wasm/layout.js';
+import { wasmFilter, type WasmFilter } from '../../search/wasm/wasm-filter.js';
+import { withRoomForLinks } from '../items/linked-records.js';
+import { reserveHits, settleItem } from '../items/settle.js';
+import type { ItemSolver } from '../items/solver.js';
+import { KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
+import type { Findings } from '../query.js';
+import { CASTS, takeHits } from './cast-runs.js';
+import type { CastBatch } from './read.js';
+
+/** The module copies each small mesh that is hit, which a few hits would never pay for. */
+const RECORDS_PER_MESH = 128;
+/** One record in so many is looked at beforehand. */
+const SAMPLED = 128;
+/** What the module can't accept goes the long way, which takes several times as long as lone-hits.ts would. */
+const LEAST_SHARE = 7 / 8;
+
+/** Returns how many casts it rechecked, or undefined if it leaves them all. */
+export function settleRuns(
+  solver: ItemSolver,
+  batch: CastBatch,
+  scene: SceneView,
+  { from, to, records }: Findings & { records: Uint32Array },
+): number | undefined {
+  const count = records.length / RECORD.size;
+  const wasm = count >= Math.max(RUN_LENGTH, RECORDS_PER_MESH * scene.bodies.meshes.length) ? wasmFilter() : undefined;
+  if (!wasm || acceptableShare(wasm, batch, scene, records) < LEAST_SHARE) return undefined;
+  const { heap, exports } = wasm;
+  const bytes = records.byteLength + 4 * (to - from + count);
+  const address = heap.take(bytes);
+  if (address === NO_ROOM) return undefined;
+  try {
+    const latest = address + records.byteLength;
+    const earlier = latest + 4 * (to - from);
+    heap.write(records, address);
+    heap.words.fill(0, latest / 4, earlier / 4);
+    exports.linkRecords(address, count, latest, earlier);
+    // The solver gets a copy, since its searches may grow the memory.
+    const found = withRoomForLinks(from, to, records);
+    found.latest.set(heap.words.subarray(latest / 4, earlier / 4));
+    found.earlier.set(heap.words.subarray(earlier / 4, earlier / 4 + count));
+    reserveHits(solver, batch.mode, found);
+
+    let rechecked = 0;
+    for (let first = from; first < to; first += RUN_LENGTH) {
+      const casts = Math.min(RUN_LENGTH, to - first);
+      const outcomes = exports.listRecords(address, latest + 4 * (first - from), earlier, casts);
+      if (batch.exact && outcomes > 0) findFractions(wasm, batch, scene, first, casts, outcomes);
+      for (let i = 0; (i = takeHits(heap, i, outcomes, first, solver.hits)) < outcomes; i++) {
+        if (settleItem(solver, batch.mode, found, first + heap.words[CASTS + i])) rechecked++;
+      }
+    }
+    return rechecked;
+  } finally {
+    heap.give(address, bytes);
+  }
+}
+
+function findFractions(
+  wasm: WasmFilter,
+  { start, end }: CastBatch,
+  scene: SceneView,
+  from: number,
+  casts: number,
+  outcomes: number,
+): void {
+  // Float32 goes in as it is, and only the hits' ends are widened.
+  const isFloat32 = start instanceof Float32Array;
+  const [numbers, perDouble] = isFloat32 ? [wasm.heap.floats, 2] : [wasm.heap.doubles, 1];
+  numbers.set(start.subarray(3 * from, 3 * (from + casts)), perDouble * (MEMORY.run + RUN.starts));
+  numbers.set(end.subarray(3 * from, 3 * (from + casts)), perDouble * (MEMORY.run + RUN.ends));
+  wasm.show(scene);
+  wasm.exports.findFractions(outcomes, isFloat32);
+  wasm.hide();
+}
+
+/** Of the records. Asking for a large mesh's copy also counts toward making it. */
+function acceptableShare(
+  { copies }: WasmFilter,
+  { exact }: CastBatch,
+  { bodies }: SceneView,
+  records: Uint32Array,
+): number {
+  let [acceptable, sampled] = [0, 0];
+  for (let at = 0; at < records.length; at += SAMPLED * RECORD.size, sampled++) {
+    if (records[at + RECORD.tagged] >>> KIND_SHIFT !== SURE) continue;
+    const mesh = bodies.meshOf(records[at + RECORD.body]);
+    if (!exact || (!(mesh instanceof DeformedMesh) && copies.addressForOne(mesh, SAMPLED) !== NO_COPY)) acceptable++;
+  }
+  return acceptable / sampled;
+}
