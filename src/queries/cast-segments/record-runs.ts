@@ -2,6 +2,7 @@
 // record, WebAssembly accepts them a run at a time.
 
 import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
+import type { MeshData } from '../../mesh/mesh-data.js';
 import type { SceneView } from '../../scene/scene.js';
 import { NO_ROOM } from '../../search/wasm/heap.js';
 import { MEMORY, NO_COPY, RUN, RUN_LENGTH } from '../../search/wasm/layout.js';
@@ -15,11 +16,11 @@ import { CASTS, takeHits } from './cast-runs.js';
 import type { CastBatch } from './read.js';
 
 /** The module copies each small mesh that is hit, which a few hits would never pay for. */
-const RECORDS_PER_MESH = 128;
+const HITS_PER_MESH = 128;
 /** One record in so many is looked at beforehand. */
-const SAMPLED = 128;
-/** What the module can't accept goes the long way, which takes several times as long as lone-hits.ts would. */
-const LEAST_SHARE = 7 / 8;
+const SAMPLED = 64;
+/** A sure hit on a mesh that the module lacks goes the long way, and takes several times what lone-hits.ts would. */
+const MOST_LACKING = 1 / 8;
 
 /** Returns how many casts it rechecked, or undefined if it leaves them all. */
 export function settleRuns(
@@ -28,9 +29,9 @@ export function settleRuns(
   scene: SceneView,
   { from, to, records }: Findings & { records: Uint32Array },
 ): number | undefined {
+  const wasm = moduleFor(batch, scene, records);
+  if (!wasm) return undefined;
   const count = records.length / RECORD.size;
-  const wasm = count >= Math.max(RUN_LENGTH, RECORDS_PER_MESH * scene.bodies.meshes.length) ? wasmFilter() : undefined;
-  if (!wasm || acceptableShare(wasm, batch, scene, records) < LEAST_SHARE) return undefined;
   const { heap, exports } = wasm;
   const bytes = records.byteLength + 4 * (to - from + count);
   const address = heap.take(bytes);
@@ -80,18 +81,16 @@ function findFractions(
   wasm.hide();
 }
 
-/** Of the records. Asking for a large mesh's copy also counts toward making it. */
-function acceptableShare(
-  { copies }: WasmFilter,
-  { exact }: CastBatch,
-  { bodies }: SceneView,
-  records: Uint32Array,
-): number {
-  let [acceptable, sampled] = [0, 0];
-  for (let at = 0; at < records.length; at += SAMPLED * RECORD.size, sampled++) {
-    if (records[at + RECORD.tagged] >>> KIND_SHIFT !== SURE) continue;
-    const mesh = bodies.meshOf(records[at + RECORD.body]);
-    if (!exact || (!(mesh instanceof DeformedMesh) && copies.addressForOne(mesh, SAMPLED) !== NO_COPY)) acceptable++;
+/** If it is likely to gain. Asking it for a large mesh's copy also counts toward making that. */
+function moduleFor({ exact }: CastBatch, { bodies }: SceneView, records: Uint32Array): WasmFilter | undefined {
+  const hit: MeshData[] = [];
+  for (let at = 0; at < records.length; at += SAMPLED * RECORD.size) {
+    if (records[at + RECORD.tagged] >>> KIND_SHIFT === SURE) hit.push(bodies.meshOf(records[at + RECORD.body]));
   }
-  return acceptable / sampled;
+  const isWorthIt = SAMPLED * hit.length >= Math.max(RUN_LENGTH, exact ? HITS_PER_MESH * bodies.meshes.length : 0);
+  const wasm = isWorthIt ? wasmFilter() : undefined;
+  if (!wasm || !exact) return wasm;
+  const isLacking = (mesh: MeshData): boolean =>
+    mesh instanceof DeformedMesh || wasm.copies.addressForOne(mesh, SAMPLED) === NO_COPY;
+  return hit.filter(isLacking).length <= MOST_LACKING * hit.length ? wasm : undefined;
 }

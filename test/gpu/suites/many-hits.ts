@@ -44,7 +44,7 @@ const SCENES: Record<string, (world: World, random: Random) => number> = {
   },
   'a deformed body among rigid ones'(world) {
     world.addBody(buildMesh(hills));
-    const flag = plate(0.2, 2);
+    const flag = plate(0.1, 2);
     const body = world.addBody(buildMesh(flag, { deformable: true }), { transform: translation(0.3, 0.3, 1) });
     world.setVertices(body, transformShape(flag, scaling(1.2)).positions);
     return 0;
@@ -79,6 +79,29 @@ for (const name of Object.keys(SCENES)) {
     }
   });
 }
+
+test('so are those of grazing casts, whose fractions take more than float64', async (t) => {
+  const random = new Random(145);
+  const mesh = buildMesh({ positions: [-90.1, -90.7, -180.8, 90.3, -90.9, -0.6, 0.7, 90.4, 91.1] });
+  const [start, end] = [new Float32Array(3 * COUNT), new Float32Array(3 * COUNT)];
+  for (let cast = 0; cast < COUNT; cast++) {
+    const height = 2 ** random.between(-12, -4);
+    for (const [numbers, side] of [
+      [start, 1],
+      [end, -1],
+    ]) {
+      const [x, y] = [side * random.between(20, 30), random.between(-30, 30)];
+      numbers.set([x, y, x + y + side * height], 3 * cast);
+    }
+  }
+  const answers = [];
+  for (const world of [await t.world('gpu'), await t.world('cpu')]) {
+    world.addBody(mesh);
+    answers.push(columnsOf(await world.castSegments({ start, end })));
+  }
+  expect(answers[1][0]).to.have.length(COUNT);
+  expect(answers[0]).to.eql(answers[1]);
+});
 
 test('a pending batch is accepted against the poses that it saw', async (t) => {
   const { gpu, cpu } = await bothWorlds(t, 'moved and unmoved bodies');
