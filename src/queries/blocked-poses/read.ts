@@ -34,13 +34,15 @@ export function readPoses(query: PoseQuery, caller: Caller): PoseBatch {
   const seeds = Uint32Array.from(places.keys()).sort();
   const given = readMatrices('transforms', transforms, count * bodies.length, new Float64Array(16));
   const copy = new Float64Array(16 * count * seeds.length);
-  seeds.forEach((index, seed) => {
-    const mesh = caller.scene.bodies.meshOf(index);
-    for (let pose = 0, matrix = places.get(index) as number; pose < count; pose++, matrix += bodies.length) {
-      checkPlacement(mesh, given, undefined, matrix);
-      for (let i = 0; i < 16; i++) copy[16 * (pose * seeds.length + seed) + i] = given.floats[16 * matrix + i];
+  const meshes = Array.from(seeds, (index) => caller.scene.bodies.meshOf(index));
+  const listedAt = seeds.map((index) => places.get(index) as number);
+  for (let pose = 0, at = 0; pose < count; pose++) {
+    for (let seed = 0; seed < seeds.length; seed++) {
+      const matrix = pose * bodies.length + listedAt[seed];
+      checkPlacement(meshes[seed], given, undefined, matrix);
+      for (let i = 0; i < 16; i++) copy[at++] = given.floats[16 * matrix + i];
     }
-  });
+  }
   const { excluded } = readFilter({ exclude }, caller);
   return { count, seeds, transforms: copy, excluded, within: readLength('margin', margin), blocking: false };
 }

@@ -52,7 +52,9 @@ export function acceptCrossings(
       item++;
       continue;
     }
-    const index = words[(latest[item - from] - 1) * RECORD.size + RECORD.body];
+    const first = (latest[item - from] - 1) * RECORD.size;
+    if (words[first + RECORD.tagged] >>> KIND_SHIFT !== SURE) break;
+    const index = words[first + RECORD.body];
     const mesh = bodies.meshOf(index);
     // Its triangles are not worth gathering for this.
     if (mesh instanceof DeformedMesh) break;
