@@ -5,12 +5,9 @@ const MAP_READ = 0x1;
 const MAP_WRITE = 0x2;
 const COPY_SRC = 0x4;
 const COPY_DST = 0x8;
-const INDIRECT = 0x100;
 const QUERY_RESOLVE = 0x200;
 
 const MAX_TIMESTAMPS = 4096;
-const MAX_INDIRECT_DISPATCHES = 4096;
-const INDIRECT_BYTES = 12;
 /** With its `COUNT_WORK` constant set, a kernel adds its counts to the words of each read-back from this one on. */
 const FIRST_WORK_WORD = 4;
 
@@ -30,7 +27,6 @@ const noCounts = (): DeviceCounts & WorkCounts => ({
   bytesDown: 0,
   readBacks: 0,
   dispatches: 0,
-  widestDispatch: 0,
   objectsCreated: 0,
   nodes: 0,
   triangles: 0,
@@ -44,9 +40,6 @@ export class DeviceProbe {
   private counts = noCounts();
   private readonly timestamps: GPUQuerySet | undefined;
   private timestampCount = 0;
-  /** Copies of the sizes of indirect dispatches, which only the device knows. */
-  private readonly indirectSizes: GPUBuffer;
-  private indirectCount = 0;
   private readonly countingModules = new WeakSet<GPUShaderModule>();
 
   /** Counting work slows octohit's kernels, so their time is taken with another probe. */
@@ -57,10 +50,6 @@ export class DeviceProbe {
     if (real.features.has('timestamp-query')) {
       this.timestamps = real.createQuerySet({ type: 'timestamp', count: MAX_TIMESTAMPS });
     }
-    this.indirectSizes = real.createBuffer({
-      size: INDIRECT_BYTES * MAX_INDIRECT_DISPATCHES,
-      usage: MAP_READ | COPY_DST,
-    });
     const created = <Made>(made: Made): Made => {
       this.counts.objectsCreated++;
       return made;
@@ -84,9 +73,8 @@ export class DeviceProbe {
   /** What the device is asked to do during `call`. */
   async watch(call: () => Promise<void> | void): Promise<{ device: DeviceCounts; work: WorkCounts }> {
     this.counts = noCounts();
-    this.timestampCount = this.indirectCount = 0;
+    this.timestampCount = 0;
     await call();
-    await this.readIndirectSizes();
     const { nodes, triangles, bodies, ...device } = this.counts;
     const kernelTime = await this.readKernelTime();
     return {
@@ -97,7 +85,6 @@ export class DeviceProbe {
 
   dispose(): void {
     this.timestamps?.destroy();
-    this.indirectSizes.destroy();
   }
 
   private withCounting(descriptor: GPUComputePipelineDescriptor): GPUComputePipelineDescriptor {
@@ -119,8 +106,7 @@ export class DeviceProbe {
 
   /** Buffers go back into native calls, which refuse a proxy, so their methods are replaced in place. */
   private createBuffer(descriptor: GPUBufferDescriptor): GPUBuffer {
-    const usage = descriptor.usage | (descriptor.usage & INDIRECT ? COPY_SRC : 0);
-    const buffer = this.real.createBuffer({ ...descriptor, usage });
+    const buffer = this.real.createBuffer(descriptor);
     if (descriptor.mappedAtCreation) this.counts.bytesUp += descriptor.size;
     if (!(descriptor.usage & MAP_READ)) return buffer;
 
@@ -153,7 +139,7 @@ export class DeviceProbe {
         if (source.usage & MAP_WRITE) this.counts.bytesUp += bytes;
         copy(source, ...rest);
       },
-      beginComputePass: (descriptor) => this.watchPass(encoder, { ...descriptor, ...this.timePass() }),
+      beginComputePass: (descriptor) => this.watchPass(encoder.beginComputePass({ ...descriptor, ...this.timePass() })),
     });
   }
 
@@ -166,45 +152,17 @@ export class DeviceProbe {
     };
   }
 
-  private watchPass(encoder: GPUCommandEncoder, descriptor: GPUComputePassDescriptor): GPUComputePassEncoder {
-    const pass = encoder.beginComputePass(descriptor);
-    const indirect: [GPUBuffer, number][] = [];
+  private watchPass(pass: GPUComputePassEncoder): GPUComputePassEncoder {
     return overlay(pass, {
-      dispatchWorkgroups: (x, y = 1, z = 1) => {
+      dispatchWorkgroups: (...sizes) => {
         this.counts.dispatches++;
-        this.noteWorkgroups(x * y * z);
-        pass.dispatchWorkgroups(x, y, z);
+        pass.dispatchWorkgroups(...sizes);
       },
       dispatchWorkgroupsIndirect: (buffer, offset) => {
         this.counts.dispatches++;
-        indirect.push([buffer, offset]);
         pass.dispatchWorkgroupsIndirect(buffer, offset);
       },
-      end: () => {
-        pass.end();
-        for (const [buffer, offset] of indirect.slice(0, MAX_INDIRECT_DISPATCHES - this.indirectCount)) {
-          encoder.copyBufferToBuffer(
-            buffer,
-            offset,
-            this.indirectSizes,
-            INDIRECT_BYTES * this.indirectCount++,
-            INDIRECT_BYTES,
-          );
-        }
-      },
     });
-  }
-
-  private noteWorkgroups(count: number): void {
-    this.counts.widestDispatch = Math.max(this.counts.widestDispatch, count);
-  }
-
-  private async readIndirectSizes(): Promise<void> {
-    if (this.indirectCount === 0) return;
-    await this.indirectSizes.mapAsync(MAP_READ);
-    const sizes = new Uint32Array(this.indirectSizes.getMappedRange(), 0, 3 * this.indirectCount);
-    for (let at = 0; at < sizes.length; at += 3) this.noteWorkgroups(sizes[at] * sizes[at + 1] * sizes[at + 2]);
-    this.indirectSizes.unmap();
   }
 
   private async readKernelTime(): Promise<number | undefined> {

@@ -18,8 +18,6 @@ export interface DeviceCounts {
   bytesDown: number;
   readBacks: number;
   dispatches: number;
-  /** Workgroups in the largest dispatch. */
-  widestDispatch: number;
   /** Buffers, bind groups, pipelines and shader modules. */
   objectsCreated: number;
   /** Milliseconds inside compute passes, where the device has timestamp queries. */

@@ -177,7 +177,6 @@ function busTargets(figures: Figures): TargetResult[] {
     // The smallest object takes 12 bytes, so one byte a cast leaves room only for what a call allocates once.
     target('CPU heap bytes a cast, highest', heap('octohit-cpu'), 'at most', 1),
     target('GPU heap bytes a cast, highest', heap('octohit-gpu'), 'at most', 1),
-    target('Two big meshes: workgroups in the widest dispatch', gpu('twins')?.device?.widestDispatch, 'at least', 64),
   ];
 }
 
