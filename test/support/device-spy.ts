@@ -23,9 +23,11 @@ const noCounts = () => ({
   blockingPipelines: 0,
   writeBufferCalls: 0,
   bytesUploaded: 0,
+  bytesSinceSubmit: 0,
+  mostBytesBetweenSubmits: 0,
   readBacks: 0,
   bytesReadBack: 0,
-  /** But for the empty ones that nudge Firefox, whose number depends on the wait. */
+  /** But for the empty ones, which part large uploads and nudge Firefox. */
   submitCalls: 0,
   /** Those of the submit calls that hold a dispatch. */
   submissions: 0,
@@ -50,6 +52,8 @@ export class DeviceSpy {
   /** Strikes every operation of its kind while it is set. */
   fault: Fault | undefined;
   strikes = 0;
+  /** The first words of the latest read-back. */
+  lastHeader = new Uint32Array(0);
   private readonly scopes: { filter: string; error?: GPUError }[] = [];
   private readonly unawaited = new Set<GPUComputePipeline>();
   private readonly workgroupsOf = new WeakMap<GPUCommandBuffer, number>();
@@ -120,11 +124,14 @@ export class DeviceSpy {
       size ??= data.byteLength / element - from;
       this.counts.writeBufferCalls++;
       this.counts.bytesUploaded += size * element;
+      this.counts.bytesSinceSubmit += size * element;
+      this.counts.mostBytesBetweenSubmits = Math.max(this.counts.mostBytesBetweenSubmits, this.counts.bytesSinceSubmit);
       write(buffer, this.suffers('a validation error in an upload') ? buffer.size + 4 : offset, data, from, size);
     });
     intercept(this.device.queue, 'submit', (submit, commands) => {
       const { counts } = this;
       const workgroups = commands.reduce((sum, command) => sum + this.workgroupsOf.get(command), 0);
+      counts.bytesSinceSubmit = 0;
       if (commands.length) counts.submitCalls++;
       if (workgroups) counts.submissions++;
       counts.workgroups += workgroups;
@@ -174,7 +181,9 @@ export class DeviceSpy {
     });
     intercept(buffer, 'getMappedRange', (getRange, ...range) => {
       if (this.suffers('a mapped range that cannot be allocated')) throw new RangeError('Allocation failed');
-      return getRange(...range);
+      const bytes = getRange(...range);
+      this.lastHeader = new Uint32Array(bytes.slice(0, 64));
+      return bytes;
     });
     return buffer;
   }

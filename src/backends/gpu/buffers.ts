@@ -40,15 +40,31 @@ export interface Bus {
   readonly meter: Meter;
 }
 
+/**
+ * Dawn stages writes in a ring of 4 MB, which comes free only at a submission. A write that finds it full gets new
+ * memory, and takes six times as long on NVIDIA's driver. So no more than half of it is written between submissions.
+ */
+const MOST_STAGED = 2 ** 21;
+const stagedBytes = /* @__PURE__ */ new WeakMap<GPUDevice, number>();
+
 export function upload(
   { device, meter }: Bus,
   buffer: GPUBuffer,
   byteOffset: number,
   data: ArrayBufferView<ArrayBuffer>,
 ): void {
-  if (data.byteLength === 0) return;
-  device.queue.writeBuffer(buffer, byteOffset, data.buffer, data.byteOffset, data.byteLength);
+  for (let done = 0; done < data.byteLength; done += MOST_STAGED) {
+    const bytes = Math.min(MOST_STAGED, data.byteLength - done);
+    if ((stagedBytes.get(device) ?? 0) + bytes > MOST_STAGED) submit(device, []);
+    device.queue.writeBuffer(buffer, byteOffset + done, data.buffer, data.byteOffset + done, bytes);
+    stagedBytes.set(device, (stagedBytes.get(device) ?? 0) + bytes);
+  }
   meter.totals.bytesUploaded += data.byteLength;
+}
+
+export function submit(device: GPUDevice, commands: GPUCommandBuffer[]): void {
+  device.queue.submit(commands);
+  stagedBytes.delete(device);
 }
 
 /** A storage buffer that is replaced by one of a fitting size as needs change. */
@@ -92,7 +108,7 @@ export class SizedBuffer {
     if (!old) return;
     const encoder = this.bus.device.createCommandEncoder({ label: 'octohit' });
     encoder.copyBufferToBuffer(old, 0, buffer, 0, size);
-    this.bus.device.queue.submit([encoder.finish()]);
+    submit(this.bus.device, [encoder.finish()]);
     old.destroy();
   }
 

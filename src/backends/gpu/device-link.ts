@@ -4,6 +4,7 @@ import { DeviceUnavailable, firstFault, reasonOf } from './faults.js';
 import { isFirefox } from './firefox.js';
 import { HEADER } from './layout.js';
 import { Pipelines } from './pipelines.js';
+import { copyWords } from './spare-words.js';
 import { Workspace, type PendingRead } from './workspace.js';
 
 const MAP_MODE_READ = 1;
@@ -128,7 +129,7 @@ export class DeviceLink {
 /** The words, or undefined if the mapping is gone. */
 function copyOut(staging: GPUBuffer, bytes: number): Uint32Array | undefined {
   try {
-    const words = new Uint32Array(staging.getMappedRange(0, bytes)).slice();
+    const words = copyWords(new Uint32Array(staging.getMappedRange(0, bytes)));
     staging.unmap();
     return words;
   } catch {

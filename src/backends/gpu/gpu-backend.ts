@@ -17,6 +17,7 @@ import { isSoftware, type GpuSite } from './open-device.js';
 import { runPairs } from './pair-schedule.js';
 import { APPLY_PATCH, PLAN, REFIT_MESHES } from './pipelines.js';
 import type { Runner } from './runner.js';
+import { recycle } from './spare-words.js';
 
 export interface GpuEvents {
   /** Not after `close`. */
@@ -67,6 +68,7 @@ export class GpuBackend implements Backend {
         const { result, rechecked } = this.meter.time(() =>
           this.scene.upkeep.after(() => query.solve(batch, version, findings)),
         );
+        recycle(findings);
         this.meter.totals.rechecked += rechecked;
         return result;
       } finally {

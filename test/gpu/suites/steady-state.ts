@@ -1,9 +1,10 @@
 import { buildMesh, type World } from 'octohit';
-import { spyingWorld } from '../../support/device-spy.js';
+import { HEADER } from '../../../src/backends/gpu/layout.js';
+import { DeviceSpy, spyingWorld } from '../../support/device-spy.js';
 import { addCrowd, QUERIES, randomInputs } from '../../support/every-query.js';
 import { Random } from '../../support/random.js';
 import { box, rock, sphere, torus } from '../../support/shapes.js';
-import { randomRigid, translation } from '../../support/transforms.js';
+import { randomRigid, scaling, translation } from '../../support/transforms.js';
 import { expect, test, testBackends } from '../harness/index.js';
 
 const WARM_UP_CALLS = 4;
@@ -92,13 +93,39 @@ test(
   { heavy: true },
 );
 
-test('two big meshes against each other are spread over many threads', async (t) => {
+test('a large upload goes in parts that leave Dawn’s ring of 4 MB half free', async (t) => {
   const { world, spy } = await spyingWorld(t);
-  const mesh = buildMesh(sphere(1, 100));
-  for (const x of [0, 0.5]) world.addBody(mesh, { transform: translation(x, x / 3, x / 7) });
-  const { workgroups } = await spy.measure(async () => expect(await world.findIntersections()).to.have.length(1));
-  expect(workgroups).to.be.at.least(16);
+  world.addBody(buildMesh(box()));
+  const count = 300_000;
+  const start = new Float32Array(3 * count).fill(9);
+  const hitting = [0, 174_762, count - 1];
+  const end = start.slice();
+  for (const cast of hitting) end.set([0.1, 0.2, 0.3], 3 * cast);
+  const counts = await spy.measure(async () => {
+    expect([...(await world.castSegments({ start, end })).query]).to.eql(hitting);
+  });
+  expect(counts.bytesUploaded).to.be.above(24 * count);
+  expect(counts.mostBytesBetweenSubmits).to.be.at.most(2 ** 21);
 });
+
+test(
+  'on hardware, two big meshes are spread over many threads, with no repeat to find room for those',
+  async (t) => {
+    const spy = new DeviceSpy(await t.device());
+    Object.defineProperty(spy.device, 'adapterInfo', { value: { architecture: '', device: '', description: 'a GPU' } });
+    const [world, cpu] = [await t.world('gpu', { device: spy.device }), await t.world('cpu')];
+    const mesh = buildMesh(sphere(1, 100));
+    for (const each of [world, cpu]) {
+      // One lies just inside the other, so that the search is long and finds nothing.
+      for (const scale of [1, 0.999]) each.addBody(mesh, { transform: scaling(scale) });
+    }
+    const expected = await cpu.findContacts();
+    const counts = await spy.measure(async () => expect(await world.findContacts()).to.eql(expected));
+    expect(counts.readBacks).to.equal(1);
+    expect(spy.lastHeader[HEADER.queued], 'nodes that got eight threads each').to.be.above(512);
+  },
+  { heavy: true },
+);
 
 async function churn(world: World, random: Random, rounds: number): Promise<void> {
   for (let round = 0; round < rounds; round++) {
