@@ -53,7 +53,11 @@ export function meshContains(mesh: MeshData, points: Float64Array, at: number): 
 
 /** Whether two own-space points are sure to be both inside or both outside: the mesh has no holes, and no surface between them. */
 export function areLinked(mesh: MeshData, points: Float64Array, first: number, second: number): boolean {
-  if (enclosureOf(mesh).rim.length > 0) return false;
+  return enclosureOf(mesh).rim.length === 0 && !segmentMeets(mesh, points, first, second);
+}
+
+/** Whether the segment between two own-space points touches the mesh. */
+export function segmentMeets(mesh: MeshData, points: Float64Array, first: number, second: number): boolean {
   for (let axis = 0; axis < 3; axis++) {
     p[POINT + axis] = points[first + axis];
     p[RAY_END + axis] = points[second + axis];
@@ -61,9 +65,9 @@ export function areLinked(mesh: MeshData, points: Float64Array, first: number, s
   startRay(mesh);
   for (let triangle = search.next(mesh); triangle !== DONE; triangle = search.next(mesh)) {
     mesh.corners(triangle, p, 0);
-    if (segmentTriangleFraction(p, POINT, RAY_END, 0) !== MISS) return false;
+    if (segmentTriangleFraction(p, POINT, RAY_END, 0) !== MISS) return true;
   }
-  return true;
+  return false;
 }
 
 function startRay(mesh: MeshData): void {

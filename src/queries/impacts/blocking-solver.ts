@@ -10,6 +10,8 @@ export class BlockingImpactSolver extends ImpactSolver {
   private found: PairTouch[] = [];
   private readonly passage = new Passage();
   private readonly encounter = new PairEncounter();
+  /** For a touch that blocks though its own triangles pass. */
+  private cutNormal: Float64Array | undefined;
 
   override begin(a: Body, b: Body): void {
     super.begin(a, b);
@@ -29,7 +31,7 @@ export class BlockingImpactSolver extends ImpactSolver {
       if (time >= this.key) break;
       if (!this.blocks(time, triangleA, triangleB) || this.touch.fraction >= this.key) continue;
       this.keep(triangleA, triangleB);
-      normal = encounter.fromAToB(passage.normal);
+      normal = encounter.fromAToB(this.cutNormal ?? passage.normal);
     }
     const impact = super.finish();
     return impact && normal && Object.assign(impact, { normal: vec3At(normal, 0) });
@@ -40,9 +42,10 @@ export class BlockingImpactSolver extends ImpactSolver {
     const { encounter, passage, touch } = this;
     const isStraight = this.a.motion.isStraight && this.b.motion.isStraight;
     touch.fraction = first;
+    this.cutNormal = undefined;
     for (let passes = 0; passes < MOST_PASSES; passes++) {
       encounter.place(touch.fraction, triangleA, triangleB);
-      if (!passage.passes(encounter, passes > 0)) break;
+      if (!passage.passes(encounter, passes > 0) || (this.cutNormal = encounter.findCut(passage))) break;
       if (isStraight || !this.touchesAgain(triangleA, triangleB, encounter.fromAToB(passage.shift))) return false;
     }
     // Their places at that time, with no shift.

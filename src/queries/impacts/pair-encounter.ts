@@ -2,16 +2,19 @@ import { CENTRE, Core } from '../../geometry/convex/core.js';
 import { Hull } from '../../geometry/convex/hull.js';
 import { Separation } from '../../geometry/convex/separation.js';
 import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
+import type { Vec3Like } from '../../geometry/types.js';
 import { dot3 } from '../../geometry/vectors.js';
 import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Body } from '../../scene/body.js';
-import { meshContains } from '../../search/winding.js';
+import { meshContains, segmentMeets } from '../../search/winding.js';
 import type { Encounter } from '../blocking/encounter.js';
 import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
 import { cornersOf, DEEPEST, leverOf, topInPose, unburied, type Foothold } from '../blocking/foothold.js';
-import { Leeway } from '../blocking/leeway.js';
+import { Leeway, STEEPEST } from '../blocking/leeway.js';
+import type { Touched } from '../blocking/underfoot.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import { UNTURNED } from '../shapes/read.js';
+import { findPinch, type Pinch } from './pinch.js';
 import { TriangleRun } from './triangle-run.js';
 
 export interface PairTouch {
@@ -33,6 +36,7 @@ export class PairEncounter implements Encounter {
   private ground!: Body;
   private rider!: Body;
   private isGroundA = true;
+  private stoodOn: Foothold[] = [];
   private holds = NO_HOLDS;
   /** For one query, in which a rider may stand on many bodies. */
   private readonly runs = new Map<MeshData, TriangleRun>();
@@ -45,7 +49,8 @@ export class PairEncounter implements Encounter {
     [this.ground, this.rider] = this.isGroundA ? [a, b] : [b, a];
     this.tie = tie;
     this.slack = a.slack + b.slack;
-    this.holds = new FootholdGroup(this.findFootholds(touches));
+    this.stoodOn = this.findFootholds(touches);
+    this.holds = new FootholdGroup(this.stoodOn);
   }
 
   /** For a vector from the ground to the rider. It never gives -0. */
@@ -80,6 +85,45 @@ export class PairEncounter implements Encounter {
     });
   }
 
+  /** For triangles that pass each other. The normal, if the ground's would thereby cut into the rider. */
+  findCut(passed: Touched): Float64Array | undefined {
+    const { separation } = this;
+    const toleranceAlong = (direction: Vec3Like): number => Math.max(passed.tolerance, this.toleranceAlong(direction));
+    const pinch = findPinch(separation, this.travel, passed.allowance, toleranceAlong);
+    if (!pinch?.normal) return undefined;
+    const up = Float64Array.from(pinch.up);
+    const level = dot3(up, separation.p);
+    const [low, high] = this.heightsOfRider(up);
+    const stoodAsDeep = (hold: Foothold): boolean => {
+      const rise = dot3(this.turned(hold.up), up);
+      const sink = rise > 0 ? level - low : high - level;
+      return 1 - rise * rise <= STEEPEST * STEEPEST && sink <= hold.sink + hold.tolerance + toleranceAlong(up);
+    };
+    const isCut = level - low > toleranceAlong(up) && !this.stoodOn.some(stoodAsDeep) && this.liesBeyond(pinch);
+    return isCut ? Float64Array.from(pinch.normal) : undefined;
+  }
+
+  /** Whether the face cuts the rider already, along an edge of that. */
+  private isCutAtEdge(): boolean {
+    const { separation, travel, leeways } = this;
+    const allowance = leeways.reduce((sum, leeway) => sum + leeway.riseError(separation.face, travel), this.tie);
+    const pinch = findPinch(separation, travel, allowance, (direction) => this.toleranceAlong(direction));
+    return pinch !== undefined && !pinch.normal && this.liesBeyond(pinch);
+  }
+
+  private liesBeyond({ probe }: Pinch): boolean {
+    const { mesh } = this.rider;
+    const ends = Float64Array.from(probe.flat());
+    for (const at of [0, 3]) multiply(this.poses[1], INVERSE, ends, at, at);
+    // Beneath the foot of a step there is no surface, but the inside of its tread.
+    return segmentMeets(mesh, ends, 0, 3) || meshContains(mesh, ends, 3);
+  }
+
+  private toleranceAlong(direction: Vec3Like): number {
+    const up = Float64Array.from(direction);
+    return this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(up), this.tie);
+  }
+
   /** A triangle of the ground that is touched at the start is a foothold if the whole rider lies on it, or a little in it. */
   private findFootholds(touches: PairTouch[]): Foothold[] {
     const { separation } = this;
@@ -90,7 +134,7 @@ export class PairEncounter implements Encounter {
       const triangle = this.isGroundA ? triangleA : triangleB;
       if (time > 0 || holds.has(triangle)) continue;
       this.place(0, triangleA, triangleB);
-      const tolerance = this.leeways.reduce((sum, leeway) => sum + 2 * leeway.heightError(face), this.tie);
+      const tolerance = this.toleranceAlong(face);
       const level = dot3(face, p);
       const [low, high] = heights.get(face.join()) ?? this.heightsOfRider(face);
       heights.set(face.join(), [low, high]);
@@ -98,11 +142,9 @@ export class PairEncounter implements Encounter {
       const sink = sign > 0 ? level - low : high - level;
       const corners = cornersOf(separation);
       // A rider that merely abuts the face's edge crosses its plane too.
-      if (
-        sink > tolerance &&
-        (sink > DEEPEST * (high - low) || (separation.width > -this.tie && !this.holdsCentre(corners)))
-      )
-        continue;
+      const onlyAbuts = (): boolean =>
+        separation.width > -this.tie && !this.holdsCentre(corners) && !this.isCutAtEdge();
+      if (sink > tolerance && (sink > DEEPEST * (high - low) || onlyAbuts())) continue;
       const leeway = new Leeway().load(this.ground.mesh, triangle, this.poses[0]);
       const up = face.map((value) => 0 + sign * value);
       holds.set(triangle, {
