@@ -75,7 +75,8 @@ function listHits(from: i32, to: i32, pointBytes: usize): usize {
 function writeFrame(body: i32, frame: usize): usize {
   const cached = sceneCache.body(body);
   const copy = loadWord(cached + CACHED_BODY.copy);
-  if (copy <= <u32>ON_REQUEST) return 0;
+  // A deformed mesh's triangles are written only as walks come to them.
+  if (copy <= <u32>ON_REQUEST || loadWord(copy + COPY.vertices) !== 0) return 0;
   const pose = cached + CACHED_BODY.row + BODY.map;
   let isMoved = false;
   for (let at: usize = 0; at < OFFSET; at += 8) {

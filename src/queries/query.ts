@@ -18,6 +18,12 @@ export interface Findings {
   from: number;
   to: number;
   records: Uint32Array | undefined;
+  /** If set, the records of each slice of so many items come before those of the next. */
+  slice?: number;
+}
+
+export interface Recorded extends Findings {
+  records: Uint32Array;
 }
 
 export interface Solved<Result> {

@@ -3,6 +3,7 @@ import type { MeshData } from '../../mesh/mesh-data.js';
 import type { Filters, Kernel, Resident } from '../../queries/filters.js';
 import type { Query } from '../../queries/query.js';
 import type { Scene, SceneVersion } from '../../scene/scene.js';
+import { freeCopy } from '../../search/wasm/wasm-filter.js';
 import type { Backend } from '../backend.js';
 import type { Meter } from '../meter.js';
 import type { Binding } from './bind-groups.js';
@@ -72,6 +73,8 @@ export class GpuBackend implements Backend {
         this.meter.totals.rechecked += rechecked;
         return result;
       } finally {
+        // The world freed its meshes' copies as it was destroyed, and the solver may have made them again.
+        if (this.isClosed) for (const mesh of version.bodies.meshes) if (mesh) freeCopy(mesh);
         this.scene.unpin(version);
       }
     });

@@ -59,7 +59,10 @@ export async function runItems(runner: Runner, job: ItemJob): Promise<Findings[]
       return runPart(from, to, Math.max(wanted, need));
     if (need <= recordCapacity) {
       recordsSoFar += need;
-      return [{ from, to, records: words.subarray(HEADER.size, HEADER.size + need * RECORD.size) }];
+      // The other pace's slices divide these.
+      return [
+        { from, to, records: words.subarray(HEADER.size, HEADER.size + need * RECORD.size), slice: BRISK.threads },
+      ];
     }
     if (need <= mostRecords) return runPart(from, to, need);
     if (count === 1) return [{ from, to, records: undefined }];

@@ -10,8 +10,8 @@ import { wasmFilter, type WasmFilter } from '../../search/wasm/wasm-filter.js';
 import { withRoomForLinks } from '../items/linked-records.js';
 import { reserveHits, settleItem } from '../items/settle.js';
 import type { ItemSolver } from '../items/solver.js';
-import { KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
-import type { Findings } from '../query.js';
+import { INDEX_BITS, KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
+import type { Recorded } from '../query.js';
 import { CASTS, takeHits } from './cast-runs.js';
 import type { CastBatch } from './read.js';
 
@@ -21,46 +21,73 @@ const HITS_PER_MESH = 128;
 const SAMPLED = 64;
 /** A sure hit on a mesh that the module lacks goes the long way, and takes several times what lone-hits.ts would. */
 const MOST_LACKING = 1 / 8;
+/** The module's memory can't shrink, and would be replaced if this left it mostly empty. */
+const MOST_BYTES = 2 ** 22;
 
 /** Returns how many casts it rechecked, or undefined if it leaves them all. */
 export function settleRuns(
   solver: ItemSolver,
   batch: CastBatch,
   scene: SceneView,
-  { from, to, records }: Findings & { records: Uint32Array },
+  found: Recorded,
 ): number | undefined {
-  const wasm = moduleFor(batch, scene, records);
-  if (!wasm) return undefined;
-  const count = records.length / RECORD.size;
-  const { heap, exports } = wasm;
-  const bytes = records.byteLength + 4 * (to - from + count);
-  const address = heap.take(bytes);
-  if (address === NO_ROOM) return undefined;
-  try {
+  const slices = slicesOf(found);
+  const bytes = Math.max(
+    ...slices.map(({ from, to, records }) => records.byteLength + 4 * (to - from + countOf(records))),
+  );
+  const wasm = bytes <= MOST_BYTES ? moduleFor(batch, scene, found.records) : undefined;
+  const address = wasm?.heap.take(bytes) ?? NO_ROOM;
+  if (!wasm || address === NO_ROOM) return undefined;
+
+  const settleSlice = ({ from, to, records }: Recorded): number => {
+    const { heap, exports } = wasm;
     const latest = address + records.byteLength;
     const earlier = latest + 4 * (to - from);
     heap.write(records, address);
     heap.words.fill(0, latest / 4, earlier / 4);
-    exports.linkRecords(address, count, latest, earlier);
+    exports.linkRecords(address, countOf(records), latest - 4 * (from - found.from), earlier);
     // The solver gets a copy, since its searches may grow the memory.
-    const found = withRoomForLinks(from, to, records);
-    found.latest.set(heap.words.subarray(latest / 4, earlier / 4));
-    found.earlier.set(heap.words.subarray(earlier / 4, earlier / 4 + count));
-    reserveHits(solver, batch.mode, found);
-
+    const linked = withRoomForLinks(from, to, records);
+    linked.latest.set(heap.words.subarray(latest / 4, earlier / 4));
+    linked.earlier.set(heap.words.subarray(earlier / 4, earlier / 4 + linked.count));
     let rechecked = 0;
     for (let first = from; first < to; first += RUN_LENGTH) {
       const casts = Math.min(RUN_LENGTH, to - first);
       const outcomes = exports.listRecords(address, latest + 4 * (first - from), earlier, casts);
       if (batch.exact && outcomes > 0) findFractions(wasm, batch, scene, first, casts, outcomes);
       for (let i = 0; (i = takeHits(heap, i, outcomes, first, solver.hits)) < outcomes; i++) {
-        if (settleItem(solver, batch.mode, found, first + heap.words[CASTS + i])) rechecked++;
+        if (settleItem(solver, batch.mode, linked, first + heap.words[CASTS + i])) rechecked++;
       }
     }
     return rechecked;
+  };
+  try {
+    reserveHits(solver, batch.mode, { ...found, count: countOf(found.records) });
+    return slices.reduce((rechecked, slice) => rechecked + settleSlice(slice), 0);
   } finally {
-    heap.give(address, bytes);
+    wasm.heap.give(address, bytes);
   }
+}
+
+function countOf(records: Uint32Array): number {
+  return records.length / RECORD.size;
+}
+
+/** Their records still count items from the start of the whole. */
+function slicesOf({ from, to, records, slice = Infinity }: Recorded): Recorded[] {
+  const slices: Recorded[] = [];
+  for (let first = from, start = 0; first < to; first += slice) {
+    let end = start;
+    for (let beyond = countOf(records); end < beyond;) {
+      const middle = (end + beyond) >> 1;
+      if (from + (records[middle * RECORD.size + RECORD.tagged] & INDEX_BITS) < first + slice) end = middle + 1;
+      else beyond = middle;
+    }
+    const own = records.subarray(start * RECORD.size, end * RECORD.size);
+    slices.push({ from: first, to: Math.min(to, first + slice), records: own });
+    start = end;
+  }
+  return slices;
 }
 
 function findFractions(

@@ -14,6 +14,7 @@ import { CastTest, OWN_END, OWN_START, SEGMENT } from './cast-test.js';
 import { Cast } from './cast.js';
 import { HitList } from '../items/hit-list.js';
 import type { LinkedRecords } from '../items/linked-records.js';
+import type { Recorded } from '../query.js';
 import { acceptCrossings, acceptEstimates } from './lone-hits.js';
 import { isOneBody, searchRun } from './cast-runs.js';
 import { settleRuns } from './record-runs.js';
@@ -140,8 +141,8 @@ export class CastSolver implements ItemSolver {
       : acceptEstimates(item, found, hits);
   }
 
-  settleRuns(from: number, to: number, records: Uint32Array): number | undefined {
-    return settleRuns(this, this.batch, this.scene, { from, to, records });
+  settleRuns(found: Recorded): number | undefined {
+    return settleRuns(this, this.batch, this.scene, found);
   }
 
   finish(): void {

@@ -10,10 +10,11 @@ import type { ItemSolver } from './solver.js';
 export function solveItems(solver: ItemSolver, count: number, mode: Mode, findings: Findings[] | undefined): number {
   if (!findings) search(solver, 0, count);
   let rechecked = 0;
-  for (const { from, to, records } of findings ?? []) {
+  for (const found of findings ?? []) {
+    const { from, to, records } = found;
     if (!records) search(solver, from, to);
     rechecked += records
-      ? (solver.settleRuns?.(from, to, records) ?? settle(solver, mode, linkRecords(from, to, records)))
+      ? (solver.settleRuns?.({ ...found, records }) ?? settle(solver, mode, linkRecords(from, to, records)))
       : to - from;
   }
   return rechecked;
@@ -42,7 +43,11 @@ function settle(solver: ItemSolver, mode: Mode, found: LinkedRecords): number {
   return rechecked;
 }
 
-export function reserveHits({ hits }: ItemSolver, mode: Mode, { from, to, count }: LinkedRecords): void {
+export function reserveHits(
+  { hits }: ItemSolver,
+  mode: Mode,
+  { from, to, count }: Pick<LinkedRecords, 'from' | 'to' | 'count'>,
+): void {
   hits.reserve(mode === 'all' ? count : Math.min(to - from, count));
 }
 

@@ -1,4 +1,5 @@
 import type { Body } from '../../scene/body.js';
+import type { Recorded } from '../query.js';
 import type { HitList } from './hit-list.js';
 import type { LinkedRecords } from './linked-records.js';
 
@@ -24,7 +25,7 @@ export interface ItemSolver {
    */
   acceptRun?(item: number, found: LinkedRecords): number;
   /** A shorter way still through all the records of some items, if it has one. Returns how many it rechecked. */
-  settleRuns?(from: number, to: number, records: Uint32Array): number | undefined;
+  settleRuns?(found: Recorded): number | undefined;
   finish(): void;
 }
 

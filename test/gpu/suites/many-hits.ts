@@ -10,10 +10,10 @@ const COUNT = 5001;
 const FAR = 3e6;
 
 /** From above a square of side 2 to below it. Every 25th goes straight through a corner of a plate of 8 cells. */
-function rain(random: Random, Numbers, centre = 0) {
-  const [start, end] = [new Numbers(3 * COUNT), new Numbers(3 * COUNT)];
+function rain(random: Random, Numbers, centre = 0, count = COUNT) {
+  const [start, end] = [new Numbers(3 * count), new Numbers(3 * count)];
   const near = (reach: number) => centre + random.between(-reach, reach);
-  for (let cast = 0; cast < COUNT; cast++) {
+  for (let cast = 0; cast < count; cast++) {
     const corner = cast % 25 === 0 && [centre + random.integer(-3, 3) / 4, centre + random.integer(-3, 3) / 4];
     start.set([...(corner || [near(1.2), near(1.2)]), centre + 3], 3 * cast);
     end.set([...(corner || [near(1.2), near(1.2)]), centre - 3], 3 * cast);
@@ -125,3 +125,36 @@ test('without `exact`, a large batch gives what its small parts do', async (t) =
   }
   expect(columnsOf(await gpu.castSegments({ start, end, exact: false }))).to.eql(parts);
 });
+
+test('a deformed body that an immediate cast has walked is hit where it is now', async (t) => {
+  const world = await t.world('gpu');
+  const flag = plate(0.1, 16);
+  world.addBody(buildMesh(hills));
+  const body = world.addBody(buildMesh(flag, { deformable: true }));
+  const query = rain(new Random(146), Float32Array);
+  for (const height of [0.5, 1, 1.5]) {
+    world.setVertices(body, transformShape(flag, translation(0.1, 0.1, height)).positions);
+    world.immediate.castSegments({ start: [0.11, 0.12, 3], end: [0.11, 0.12, -3], mode: 'all' });
+    const onFlag = [...(await world.castSegments(query))].filter((hit) => hit.body === body);
+    expect(onFlag.length).to.be.above(10);
+    for (const { fraction } of onFlag) expect(fraction).to.be.closeTo((3 - height) / 6, 1e-12);
+  }
+});
+
+test(
+  'a batch of several dispatches, one of them with no hit, is the CPU’s too',
+  async (t) => {
+    const { gpu, cpu } = await bothWorlds(t, 'one unmoved body');
+    const query = rain(new Random(147), Float32Array, 0, 3 * 2 ** 17 + 7);
+    for (const numbers of [query.start, query.end]) numbers.fill(9, 3 * 2 ** 17, 3 * 2 ** 18);
+    const [hits, expected] = [await gpu.castSegments(query), await cpu.castSegments(query)];
+    expect(hits.count).to.equal(expected.count);
+    for (const column of ['query', 'triangle', 'fraction']) {
+      expect(
+        hits[column].findIndex((value, i) => value !== expected[column][i]),
+        column,
+      ).to.equal(-1);
+    }
+  },
+  { heavy: true },
+);
