@@ -18,7 +18,7 @@ export interface Encounter {
   readonly slack: number;
   readonly leeways: readonly Leeway[];
   thicknessAlong(direction: Float64Array): number;
-  /** 1 or -1 if the core is a part that crosses the triangle, of a whole that is sunk a little in its front or back. */
+  /** 1 or -1 if the core is part of a whole that lies flush on the triangle's front or back, or is sunk a little there. */
   sideOfWhole(): number;
   /** Costly, so asked for last. */
   footholds(): FootholdGroup;

@@ -21,6 +21,7 @@ export class Passage implements Touched {
   sink = 0.5;
   tolerance = 0.5;
   allowance = 0.5;
+  isFlush = false;
   private isOnFace = false;
   private readonly contact = new Float64Array(3);
   private readonly scratch = new Float64Array(3);
@@ -47,6 +48,8 @@ export class Passage implements Touched {
     const isOnFace = (this.isOnFace = this.faceSink <= radius - width + tie);
     this.findTolerances(it, isOnFace);
     const { allowance, tolerance } = this;
+    const isFlat = separation.core.count === 3 && radius === 0;
+    const isFlush = (this.isFlush = isFlat && Math.min(separation.ahead, separation.behind) >= -tolerance);
 
     this.sink = Infinity;
     const closes = dot3(nearSide, travel) < -allowance;
@@ -54,7 +57,7 @@ export class Passage implements Touched {
     // A tip that is sunk beside a seam has a short way out sideways, but that only leads into the next triangle.
     const pokes = closes && width < -tolerance && this.faceSink < DEEPEST * it.thicknessAlong(nearSide);
     // A needle that meets a seam head-on also glides past both its triangles.
-    if (!isOnFace && !pokes && dot3(contact, travel) >= (isApart || !closes ? -allowance : allowance))
+    if (!isOnFace && !pokes && !isFlush && dot3(contact, travel) >= (isApart || !closes ? -allowance : allowance))
       this.offer(contact, radius - width);
     if (this.sink > depth + tolerance && !pokes) {
       // The common hit, spared the footholds. A sharp core that is sunk meets buried faces head-on too.
@@ -98,7 +101,7 @@ export class Passage implements Touched {
 
   /** Planes along the travel that graze an edge or a corner. */
   private findGlide(it: Encounter, isApart: boolean): void {
-    const { contact, scratch } = this;
+    const { contact, scratch, isFlush } = this;
     const { separation, travel } = it;
     const along = dot3(contact, travel) / dot3(travel, travel);
     for (let i = 0; i < 3; i++) scratch[i] = contact[i] - along * travel[i];
@@ -107,11 +110,18 @@ export class Passage implements Touched {
     separation.restart(travel, -this.allowance);
     if (length > 0) separation.tryAxis(scratch);
     separation.tryAcross(travel);
-    if (!isApart) separation.tryAxes();
+    if (!isApart && !isFlush) separation.tryAxes();
     const { count, points } = separation.core;
-    // A capsule's side against a corner.
-    if (count === 2)
-      separation.trySquareTo(travel, points[3] - points[0], points[4] - points[1], points[5] - points[2]);
+    // A capsule's side, or a triangle's, against a corner.
+    for (let side = 0, sides = isFlush ? 3 : Number(count === 2); side < sides; side++) {
+      const [from, to] = [3 * side, 3 * ((side + 1) % count)];
+      separation.trySquareTo(
+        travel,
+        points[to] - points[from],
+        points[to + 1] - points[from + 1],
+        points[to + 2] - points[from + 2],
+      );
+    }
     const sink = it.radius - separation.width;
     // Of the triangles round a seam that it meets head-on, one is crossed by a third of its thickness or more.
     if (sink + this.tolerance + this.allowance < it.thicknessAlong(separation.direction) / 4)

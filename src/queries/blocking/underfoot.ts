@@ -19,6 +19,8 @@ export interface Touched {
   readonly tolerance: number;
   /** By how much a glide may close on a plane in a whole step. */
   readonly allowance: number;
+  /** Whether the core is a triangle in its plane. That parts the two from the far side as well, but is no way past. */
+  readonly isFlush: boolean;
 }
 
 /** Holds a touched triangle against what the shape started on. */
@@ -62,6 +64,7 @@ export class Underfoot implements FootholdVisitor {
     const { p, nearest, core } = separation;
     const { sink, isFace, leeway } = hold;
     const up = it.turned(hold.up);
+    if (touched.isFlush && dot3(up, touched.nearSide) < STEEPEST - 1) return false;
     const rise = dot3(up, travel);
     const left = Math.max(sink - time * Math.max(rise, 0), 0);
     // The plane is less sure the farther it is carried from the start.

@@ -2,11 +2,9 @@ import { CENTRE, Core } from '../../geometry/convex/core.js';
 import { Hull } from '../../geometry/convex/hull.js';
 import { Separation } from '../../geometry/convex/separation.js';
 import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
-import type { Vec3Like } from '../../geometry/types.js';
-import { dot3 } from '../../geometry/vectors.js';
-import type { MeshData } from '../../mesh/mesh-data.js';
+import type { Vec3, Vec3Like } from '../../geometry/types.js';
+import { dot3, heightAt, minus, scaled } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
-import { meshContains, segmentMeets } from '../../search/winding.js';
 import type { Encounter } from '../blocking/encounter.js';
 import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
 import { cornersOf, DEEPEST, leverOf, topInPose, unburied, type Foothold } from '../blocking/foothold.js';
@@ -14,8 +12,8 @@ import { Leeway, STEEPEST } from '../blocking/leeway.js';
 import type { Touched } from '../blocking/underfoot.js';
 import { placeTriangle } from '../shapes/place-triangle.js';
 import { UNTURNED } from '../shapes/read.js';
-import { findPinch, type Pinch } from './pinch.js';
-import { TriangleRun } from './triangle-run.js';
+import { BEYOND, findPinch, type Pinch } from './pinch.js';
+import { WholeRider } from './whole-rider.js';
 
 export interface PairTouch {
   time: number;
@@ -38,15 +36,15 @@ export class PairEncounter implements Encounter {
   private isGroundA = true;
   private stoodOn: Foothold[] = [];
   private holds = NO_HOLDS;
-  /** For one query, in which a rider may stand on many bodies. */
-  private readonly runs = new Map<MeshData, TriangleRun>();
   private readonly poses = [new Float64Array(POSE_SIZE), new Float64Array(POSE_SIZE)];
+  private readonly whole = new WholeRider(this.poses[1]);
   private readonly rate = new Float64Array(12);
   private readonly scratch = new Float64Array(3);
 
   begin(a: Body, b: Body, tie: number, touches: PairTouch[]): void {
     this.isGroundA = a.sphere[3] >= b.sphere[3];
     [this.ground, this.rider] = this.isGroundA ? [a, b] : [b, a];
+    this.whole.mesh = this.rider.mesh;
     this.tie = tie;
     this.slack = a.slack + b.slack;
     this.stoodOn = this.findFootholds(touches);
@@ -87,20 +85,31 @@ export class PairEncounter implements Encounter {
 
   /** For triangles that pass each other. The normal, if the ground's would thereby cut into the rider. */
   findCut(passed: Touched): Float64Array | undefined {
-    const { separation } = this;
     const toleranceAlong = (direction: Vec3Like): number => Math.max(passed.tolerance, this.toleranceAlong(direction));
-    const pinch = findPinch(separation, this.travel, passed.allowance, toleranceAlong);
+    const pinch = findPinch(this.separation, this.travel, passed.allowance, toleranceAlong);
     if (!pinch?.normal) return undefined;
     const up = Float64Array.from(pinch.up);
-    const level = dot3(up, separation.p);
-    const [low, high] = this.heightsOfRider(up);
-    const stoodAsDeep = (hold: Foothold): boolean => {
-      const rise = dot3(this.turned(hold.up), up);
-      const sink = rise > 0 ? level - low : high - level;
-      return 1 - rise * rise <= STEEPEST * STEEPEST && sink <= hold.sink + hold.tolerance + toleranceAlong(up);
-    };
-    const isCut = level - low > toleranceAlong(up) && !this.stoodOn.some(stoodAsDeep) && this.liesBeyond(pinch);
+    const [below, above] = this.reachesPast(up);
+    const tolerance = toleranceAlong(up);
+    const isCut = below > tolerance && !this.sideStoodOn(up, below, above, tolerance) && this.liesBeyond(pinch);
     return isCut ? Float64Array.from(pinch.normal) : undefined;
+  }
+
+  /** How far the rider goes below the face's plane and above it. */
+  private reachesPast(up: Float64Array): [number, number] {
+    const level = dot3(up, this.separation.p);
+    const [low, high] = this.heightsOfRider(up);
+    return [level - low, high - level];
+  }
+
+  /** 1 or -1 if the rider started out above or below a floor that is parallel to that plane, and sunk at least as far. */
+  private sideStoodOn(up: Float64Array, below: number, above: number, tolerance: number): number {
+    for (const hold of this.stoodOn) {
+      const rise = dot3(this.turned(hold.up), up);
+      const isParallel = 1 - rise * rise <= STEEPEST * STEEPEST;
+      if (isParallel && (rise > 0 ? below : above) <= hold.sink + hold.tolerance + tolerance) return Math.sign(rise);
+    }
+    return 0;
   }
 
   /** Whether the face cuts the rider already, along an edge of that. */
@@ -111,12 +120,9 @@ export class PairEncounter implements Encounter {
     return pinch !== undefined && !pinch.normal && this.liesBeyond(pinch);
   }
 
-  private liesBeyond({ probe }: Pinch): boolean {
-    const { mesh } = this.rider;
-    const ends = Float64Array.from(probe.flat());
-    for (const at of [0, 3]) multiply(this.poses[1], INVERSE, ends, at, at);
+  private liesBeyond({ probe: [ahead, behind] }: Pinch): boolean {
     // Beneath the foot of a step there is no surface, but the inside of its tread.
-    return segmentMeets(mesh, ends, 0, 3) || meshContains(mesh, ends, 3);
+    return this.whole.meets(ahead, behind) || this.whole.contains(behind);
   }
 
   private toleranceAlong(direction: Vec3Like): number {
@@ -143,7 +149,7 @@ export class PairEncounter implements Encounter {
       const corners = cornersOf(separation);
       // A rider that merely abuts the face's edge crosses its plane too.
       const onlyAbuts = (): boolean =>
-        separation.width > -this.tie && !this.holdsCentre(corners) && !this.isCutAtEdge();
+        separation.width > -this.tie && !this.whole.contains(centreOf(corners)) && !this.isCutAtEdge();
       if (sink > tolerance && (sink > DEEPEST * (high - low) || onlyAbuts())) continue;
       const leeway = new Leeway().load(this.ground.mesh, triangle, this.poses[0]);
       const up = face.map((value) => 0 + sign * value);
@@ -161,19 +167,29 @@ export class PairEncounter implements Encounter {
     return unburied([...holds.values()]);
   }
 
-  private holdsCentre(corners: Float64Array): boolean {
-    const centre = this.scratch.map((_, i) => (corners[i] + corners[3 + i] + corners[6 + i]) / 3);
-    multiply(this.poses[1], INVERSE, centre, 0, 0);
-    return meshContains(this.rider.mesh, centre, 0);
-  }
-
   /** A small triangle of a sunk rider may lie mostly beyond the face, and would seem to have come from there. */
   sideOfWhole(): number {
-    const { face, p, width } = this.separation;
+    const { face, width, ahead, behind } = this.separation;
+    const tolerance = this.toleranceAlong(face);
+    if (Math.min(ahead, behind) >= -tolerance) return this.sideOfFlush(tolerance);
     if (width > -this.tie) return 0;
-    const [low, high] = this.heightsOfRider(face);
-    const share = (dot3(face, p) - low) / (high - low);
+    const [below, above] = this.reachesPast(face);
+    const share = below / (below + above);
     return Number(share < DEEPEST) - Number(share > 1 - DEEPEST);
+  }
+
+  /** For a triangle in the face's plane: the side that the rider is on, stands on, fills there or came from. */
+  private sideOfFlush(tolerance: number): number {
+    const { face, core } = this.separation;
+    const [below, above] = this.reachesPast(face);
+    const fills = (side: number): boolean =>
+      this.whole.contains(minus(centreOf(core.points), scaled(face, -side * BEYOND * tolerance)));
+    return (
+      Number(above > tolerance) - Number(below > tolerance) ||
+      this.sideStoodOn(face, below, above, tolerance) ||
+      Number(fills(1)) - Number(fills(-1)) ||
+      (this.time > 0 ? -Math.sign(dot3(face, this.travel)) : 0)
+    );
   }
 
   footholds(): FootholdGroup {
@@ -188,25 +204,16 @@ export class PairEncounter implements Encounter {
     return topInPose(hold, up, this.ground.mesh, this.poses[0]);
   }
 
-  /** Of the rider's box. */
   thicknessAlong(direction: Float64Array): number {
-    const { box } = this.rider.mesh;
-    return this.toRider(direction).reduce((sum, rise, axis) => sum + Math.abs(rise) * (box[3 + axis] - box[axis]), 0);
+    return this.whole.thicknessAlong(direction);
   }
 
-  /** Its lowest and highest vertex, from the ground's translation. */
+  /** From the ground's translation. */
   private heightsOfRider(up: Float64Array): [number, number] {
-    const { mesh } = this.rider;
-    const run = this.runs.get(mesh) ?? new TriangleRun(mesh.triangles, 0, mesh.solidCount);
-    this.runs.set(mesh, run);
-    const rise = this.toRider(up);
-    const base = dot3(rise, mesh.offset) + dot3(up, this.separation.p.subarray(CENTRE));
-    return [base - run.topAlong(rise.map((value) => -value)), base + run.topAlong(rise)];
+    return this.whole.heightsAlong(up, heightAt(this.separation.p, CENTRE, up));
   }
+}
 
-  /** How far each of the rider's own axes rises along a world direction. */
-  private toRider(up: Float64Array): Float64Array {
-    const pose = this.poses[1];
-    return up.map((_, axis) => pose[axis] * up[0] + pose[3 + axis] * up[1] + pose[6 + axis] * up[2]);
-  }
+function centreOf(corners: Float64Array): Vec3 {
+  return [0, 1, 2].map((i) => (corners[i] + corners[3 + i] + corners[6 + i]) / 3) as Vec3;
 }

@@ -7,7 +7,7 @@ import type { Vec3, Vec3Like } from '../../geometry/types.js';
 import { crossProduct, dotProduct, minus, normalized, scaled, vec3At } from '../../geometry/vectors.js';
 
 /** The other side is this many tolerances beyond the plane. */
-const BEYOND = 4;
+export const BEYOND = 4;
 /** A surface that leaves the plane at a degree or more is there within this many times that depth. */
 const SPREAD = 64;
 
