@@ -42,10 +42,11 @@ export interface Bus {
 
 /**
  * Dawn stages writes in a ring of 4 MB, which comes free only at a submission. A write that finds it full gets new
- * memory, and takes six times as long on NVIDIA's driver. So no more than half of it is written between submissions.
+ * memory, and takes five times as long on NVIDIA's driver. So a large one goes in pieces, each with a submission.
  */
-const MOST_STAGED = 2 ** 21;
-const stagedBytes = /* @__PURE__ */ new WeakMap<GPUDevice, number>();
+const PIECE_BYTES = 2 ** 20;
+/** Two smaller ones fit, such as a batch's starts and ends. */
+const LARGE_BYTES = 1.75 * PIECE_BYTES;
 
 export function upload(
   { device, meter }: Bus,
@@ -53,18 +54,13 @@ export function upload(
   byteOffset: number,
   data: ArrayBufferView<ArrayBuffer>,
 ): void {
-  for (let done = 0; done < data.byteLength; done += MOST_STAGED) {
-    const bytes = Math.min(MOST_STAGED, data.byteLength - done);
-    if ((stagedBytes.get(device) ?? 0) + bytes > MOST_STAGED) submit(device, []);
+  const isLarge = data.byteLength > LARGE_BYTES;
+  for (let done = 0, bytes; done < data.byteLength; done += bytes) {
+    bytes = Math.min(isLarge ? PIECE_BYTES : Infinity, data.byteLength - done);
     device.queue.writeBuffer(buffer, byteOffset + done, data.buffer, data.byteOffset + done, bytes);
-    stagedBytes.set(device, (stagedBytes.get(device) ?? 0) + bytes);
+    if (isLarge) device.queue.submit([]);
   }
   meter.totals.bytesUploaded += data.byteLength;
-}
-
-export function submit(device: GPUDevice, commands: GPUCommandBuffer[]): void {
-  device.queue.submit(commands);
-  stagedBytes.delete(device);
 }
 
 /** A storage buffer that is replaced by one of a fitting size as needs change. */
@@ -108,7 +104,7 @@ export class SizedBuffer {
     if (!old) return;
     const encoder = this.bus.device.createCommandEncoder({ label: 'octohit' });
     encoder.copyBufferToBuffer(old, 0, buffer, 0, size);
-    submit(this.bus.device, [encoder.finish()]);
+    this.bus.device.queue.submit([encoder.finish()]);
     old.destroy();
   }
 

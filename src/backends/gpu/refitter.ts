@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from '../../tree/node-layout.js';
 import { BindGroups, whole } from './bind-groups.js';
-import { COPY_DST, SizedBuffer, submit, UNIFORM, upload, type Bus } from './buffers.js';
+import { COPY_DST, SizedBuffer, UNIFORM, upload, type Bus } from './buffers.js';
 import { REFIT, SCENE, WORKGROUP_SIZE } from './layout.js';
 import { Pipelines, REFIT_MESHES } from './pipelines.js';
 
@@ -53,7 +53,7 @@ export class Refitter {
       pass.dispatchWorkgroups(Math.ceil(nodeCount / count / WORKGROUP_SIZE), Math.ceil(count / layers), layers);
     }
     pass.end();
-    submit(device, [encoder.finish()]);
+    device.queue.submit([encoder.finish()]);
     meter.totals.dispatches += depth;
   }
 

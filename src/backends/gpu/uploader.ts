@@ -1,6 +1,6 @@
 import type { Kernel } from '../../queries/filters.js';
 import { BindGroups, whole } from './bind-groups.js';
-import { SizedBuffer, submit, type Bus } from './buffers.js';
+import { SizedBuffer, type Bus } from './buffers.js';
 import { PATCH, ROW_BYTES, ROW_WORDS, RUN, TARGET_SHIFT, WORKGROUP_SIZE } from './layout.js';
 import { APPLY_PATCH, APPLY_PATCH_TO_ONE, Pipelines } from './pipelines.js';
 
@@ -107,7 +107,7 @@ export class Uploader {
     pass.setBindGroup(0, this.groups.of([patch, ...this.targets].map(({ buffer }) => whole(buffer))));
     pass.dispatchWorkgroups(Math.ceil(rowCount / WORKGROUP_SIZE));
     pass.end();
-    submit(device, [encoder.finish()]);
+    device.queue.submit([encoder.finish()]);
     meter.totals.dispatches++;
     this.patches++;
   }

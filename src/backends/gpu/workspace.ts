@@ -3,7 +3,7 @@ import type { JobInput, Kernel, Placed, Resident } from '../../queries/filters.j
 import { PARAMS, type Params } from '../../queries/kernel-layout.js';
 import type { SceneVersion } from '../../scene/scene.js';
 import { BindGroups, whole, type Binding } from './bind-groups.js';
-import { COPY_DST, SizedBuffer, submit, UNIFORM, upload, type Bus } from './buffers.js';
+import { COPY_DST, SizedBuffer, UNIFORM, upload, type Bus } from './buffers.js';
 import { HEADER, QUEUE, WORKGROUP_SIZE } from './layout.js';
 import { Pipelines, PLAN } from './pipelines.js';
 import { ResidentMirror } from './resident-mirror.js';
@@ -119,7 +119,7 @@ export class Workspace {
   submit(): void {
     const { encoder } = this;
     this.encoder = undefined;
-    if (encoder) submit(this.bus.device, [encoder.finish()]);
+    if (encoder) this.bus.device.queue.submit([encoder.finish()]);
   }
 
   submitRead(outputWords: number): PendingRead {

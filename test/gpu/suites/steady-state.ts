@@ -93,7 +93,7 @@ test(
   { heavy: true },
 );
 
-test('a large upload goes in parts that leave Dawn’s ring of 4 MB half free', async (t) => {
+test('a large upload goes in pieces, so that Dawn’s ring of 4 MB never fills', async (t) => {
   const { world, spy } = await spyingWorld(t);
   world.addBody(buildMesh(box()));
   const count = 300_000;
@@ -105,7 +105,7 @@ test('a large upload goes in parts that leave Dawn’s ring of 4 MB half free', 
     expect([...(await world.castSegments({ start, end })).query]).to.eql(hitting);
   });
   expect(counts.bytesUploaded).to.be.above(24 * count);
-  expect(counts.mostBytesBetweenSubmits).to.be.at.most(2 ** 21);
+  expect(counts.mostBytesBetweenSubmits).to.be.below(1.1 * 2 ** 20);
 });
 
 test(
