@@ -10,6 +10,8 @@ import { Underfoot, type Touched } from './underfoot.js';
 
 /** A body that turns may bring a passed triangle back. After so many passes it counts as blocking. */
 export const MOST_PASSES = 16;
+/** If less than this of a touch's direction is across the travel, that part is rounding and may point anywhere. */
+const HEAD_ON = 2 ** -30;
 
 export class Passage implements Touched {
   /** After a pass: a move that takes the shape clear of the triangle. */
@@ -108,7 +110,7 @@ export class Passage implements Touched {
     const length = Math.sqrt(dot3(scratch, scratch));
     for (let i = 0; i < 3; i++) scratch[i] /= length;
     separation.restart(travel, -this.allowance);
-    if (length > 0) separation.tryAxis(scratch);
+    if (length > HEAD_ON) separation.tryAxis(scratch);
     separation.tryAcross(travel);
     if (!isApart && !isFlush) separation.tryAxes();
     const { count, points } = separation.core;

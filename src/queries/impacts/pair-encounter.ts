@@ -3,7 +3,7 @@ import { Hull } from '../../geometry/convex/hull.js';
 import { Separation } from '../../geometry/convex/separation.js';
 import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import type { Vec3, Vec3Like } from '../../geometry/types.js';
-import { dot3, heightAt, minus, scaled } from '../../geometry/vectors.js';
+import { dot3, findHighest, heightAt, minus, scaled } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
 import type { Encounter } from '../blocking/encounter.js';
 import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
@@ -91,8 +91,17 @@ export class PairEncounter implements Encounter {
     const up = Float64Array.from(pinch.up);
     const [below, above] = this.reachesPast(up);
     const tolerance = toleranceAlong(up);
-    const isCut = below > tolerance && !this.sideStoodOn(up, below, above, tolerance) && this.liesBeyond(pinch);
+    if (below <= tolerance || this.sideStoodOn(up, below, above, tolerance) !== 0) return undefined;
+    const isCut = this.liesBeyond(pinch) && !this.stoodOn.some((hold) => this.buries(hold, passed));
     return isCut ? Float64Array.from(pinch.normal) : undefined;
+  }
+
+  /** Whether the ground's triangle lies under a foothold that the rider doesn't push into, as a block's hidden side does. */
+  private buries(hold: Foothold, { allowance, tolerance }: Touched): boolean {
+    const { p } = this.separation;
+    const up = this.turned(hold.up);
+    const top = heightAt(p, findHighest(p, 3, up, 1), up);
+    return dot3(up, this.travel) >= -allowance && top <= this.levelOf(hold, up) + hold.tolerance + tolerance;
   }
 
   /** How far the rider goes below the face's plane and above it. */
@@ -104,12 +113,16 @@ export class PairEncounter implements Encounter {
 
   /** 1 or -1 if the rider started out above or below a floor that is parallel to that plane, and sunk at least as far. */
   private sideStoodOn(up: Float64Array, below: number, above: number, tolerance: number): number {
+    let side = 0;
     for (const hold of this.stoodOn) {
       const rise = dot3(this.turned(hold.up), up);
       const isParallel = 1 - rise * rise <= STEEPEST * STEEPEST;
-      if (isParallel && (rise > 0 ? below : above) <= hold.sink + hold.tolerance + tolerance) return Math.sign(rise);
+      if (!isParallel || (rise > 0 ? below : above) > hold.sink + hold.tolerance + tolerance) continue;
+      side = Math.sign(rise);
+      // A flat rider stands on both sides of a two-sided sheet, and may leave by either.
+      if (below + above > 2 * tolerance || side * dot3(up, this.travel) >= -tolerance) break;
     }
-    return 0;
+    return side;
   }
 
   /** Whether the face cuts the rider already, along an edge of that. */
@@ -205,7 +218,8 @@ export class PairEncounter implements Encounter {
   }
 
   thicknessAlong(direction: Float64Array): number {
-    return this.whole.thicknessAlong(direction);
+    const [low, high] = this.whole.heightsAlong(direction, 0);
+    return high - low;
   }
 
   /** From the ground's translation. */

@@ -15,15 +15,6 @@ export class WholeRider {
   /** Its owner keeps `pose` at the time of the touch. */
   constructor(private readonly pose: Pose) {}
 
-  /** Of its box. */
-  thicknessAlong(direction: Float64Array): number {
-    const { box } = this.mesh;
-    return this.risesAlong(direction).reduce(
-      (sum, rise, axis) => sum + Math.abs(rise) * (box[3 + axis] - box[axis]),
-      0,
-    );
-  }
-
   /** Its lowest and highest vertex, with its origin at a height. */
   heightsAlong(up: Float64Array, height: number): [number, number] {
     const { mesh } = this;

@@ -119,6 +119,10 @@ testBackends('a crate stops at its like, face to face, however that is wound', a
     const [impact] = await go([0, 0, 2], [0, 0, -2]);
     expect(impact?.fraction, 'falling').to.be.closeTo(0.25, 1e-8);
     expectClose(impact.normal, [0, 0, 1], 1e-9, 'the normal');
+    for (let height = 1.1; height < 4; height += 0.1) {
+      const [{ fraction } = {}] = await go([0, 0, height], [0, 0, -2]);
+      expect(fraction, `from ${height}`).to.be.closeTo((height - 1) / (height + 2), 1e-8);
+    }
     expect((await go([0, 0, 1], [0, 0, -2]))[0]?.fraction, 'pushing').to.equal(0);
     expect(await go([0, 0, 1], [0, 0, 2]), 'rising').to.eql([]);
     expect(await go([0, 0, 1], [2, 0, 1]), 'sliding').to.eql([]);

@@ -82,3 +82,34 @@ testBackends('a crate that is sunk just as far as a loop of its edges slides ove
     expect(await go([2, 1, 0], [6, -1, 0])).to.eql([]);
   }),
 );
+
+testBackends(
+  'a sunk mesh slides with a loop of its edges along the hidden sides of a floor of blocks',
+  async (world) => {
+    const places = [-2, -1, 0, 1, 2];
+    place(world, { shape: mergeShapes(places.flatMap((x) => places.map((y) => slab(0.5, 0.5, 0.5, [x, y, -0.5])))) });
+    const halves = [-0.25, 0.25].map((y) => slab(0.5, 0.25, 0.5, [0, y, 0.5]));
+    for (const shape of [mergeShapes(halves), moved(sphere(0.5, 8), 0, 0, 0.5)]) {
+      const rider = place(world, { shape });
+      world.setTransform(rider, translation(-1.2, 0.5, -0.001), translation(0.3, 0.5, -0.001));
+      expect(await world.findImpacts({ blocking: true })).to.eql([]);
+      world.removeBody(rider);
+    }
+  },
+);
+
+testBackends('a card leaves a two-sided sheet either way', async (world) => {
+  place(world, { shape: mergeShapes([SHEET, { ...SHEET, indices: SHEET.indices.toReversed() }]) });
+  const card = place(world, { shape: plate(0.5) });
+  for (const z of [1, -1]) {
+    world.setTransform(card, translation(3, 1, z), translation(3, 1, 0));
+    expect(await world.findImpacts({ blocking: true }), `toward ${z}`).to.eql([]);
+  }
+});
+
+testBackends('a card that is modelled aslant is stopped by the edge of a block', async (world) => {
+  place(world, { shape: box(2) });
+  const card = place(world, { shape: quad([-0.5, -0.5, -0.5], [0.5, -0.5, 0.5], [0.5, 0.5, 0.5], [-0.5, 0.5, -0.5]) });
+  world.setTransform(card, identity(), translation(-5, 0, -5));
+  expect((await world.findImpacts({ blocking: true }))[0]?.fraction).to.be.closeTo(0.5, 1e-8);
+});
