@@ -4,9 +4,9 @@
 import { INVERSE, isIdentity, loadPose, POSE_SIZE, TRANSLATION } from '../../geometry/pose.js';
 import { DETERMINANT_ERROR, UNDERFLOW } from '../../geometry/predicates.js';
 import { FRACTION_ERROR } from '../../geometry/segment-triangle.js';
-import { DeformedMesh } from '../../mesh/deform/deformed-mesh.js';
+import { DeformedMesh, type Form } from '../../mesh/deform/deformed-mesh.js';
 import { BODY, type Bodies } from '../../scene/bodies.js';
-import { TRIANGLE } from '../../tree/octree.js';
+import { CORNER_STEP, TRIANGLE } from '../../tree/octree.js';
 import type { HitList } from '../items/hit-list.js';
 import type { LinkedRecords } from '../items/linked-records.js';
 import { KIND_SHIFT, RECORD, SURE } from '../kernel-layout.js';
@@ -14,6 +14,8 @@ import type { CastBatch } from './read.js';
 
 const FETCHED = 32;
 const pose = /* @__PURE__ */ new Float64Array(POSE_SIZE);
+/** One triangle of a deformed mesh. All of them are not worth gathering for this. */
+const gathered = /* @__PURE__ */ new Float32Array(TRIANGLE.size);
 /** Where a sum goes that would otherwise be optimised away. */
 const fetched = /* @__PURE__ */ new Float64Array(1);
 
@@ -56,9 +58,9 @@ export function acceptCrossings(
     if (words[first + RECORD.tagged] >>> KIND_SHIFT !== SURE) break;
     const index = words[first + RECORD.body];
     const mesh = bodies.meshOf(index);
-    // Its triangles are not worth gathering for this.
-    if (mesh instanceof DeformedMesh) break;
-    const { triangles, offset } = mesh;
+    const form = mesh instanceof DeformedMesh ? mesh.form : undefined;
+    const triangles = form ? gathered : mesh.triangles;
+    const { offset } = mesh;
     const offsetX = offset[0],
       offsetY = offset[1],
       offsetZ = offset[2];
@@ -71,9 +73,10 @@ export function acceptCrossings(
       if (earlier[record] !== 0 || words[at + RECORD.tagged] >>> KIND_SHIFT !== SURE || count === query.length)
         break run;
       if (words[at + RECORD.body] !== index) break;
-      if (++streak % FETCHED === 0) fetchTriangles(triangles, found, item);
+      if (!form && ++streak % FETCHED === 0) fetchTriangles(triangles, found, item);
       const place = words[at + RECORD.triangle];
-      const t = place * TRIANGLE.size;
+      if (form) gather(form, place);
+      const t = form ? 0 : place * TRIANGLE.size;
       const ax = triangles[t] + offsetX,
         ay = triangles[t + 1] + offsetY,
         az = triangles[t + 2] + offsetZ;
@@ -130,6 +133,13 @@ export function acceptCrossings(
   }
   hits.count = count;
   return item;
+}
+
+function gather({ scaffold: { indices }, vertices }: Form, place: number): void {
+  for (let corner = 0; corner < 3; corner++) {
+    const vertex = 3 * indices[3 * place + corner];
+    for (let axis = 0; axis < 3; axis++) gathered[CORNER_STEP * corner + axis] = vertices[vertex + axis];
+  }
 }
 
 /** Brings the next items' triangles into the cache. They lie anywhere, and only a tight loop waits for many at once. */

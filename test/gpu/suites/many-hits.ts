@@ -42,6 +42,11 @@ const SCENES: Record<string, (world: World, random: Random) => number> = {
     }
     return 0;
   },
+  'one deformed body'(world) {
+    const body = world.addBody(buildMesh(plate(1, 8), { deformable: true }), { transform: translation(0, 0, 0.1) });
+    world.setVertices(body, hills.positions);
+    return 0;
+  },
   'a deformed body among rigid ones'(world) {
     world.addBody(buildMesh(hills));
     const flag = plate(0.1, 2);
