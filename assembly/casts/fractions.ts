@@ -1,7 +1,7 @@
 // The fractions of crossings that a GPU is sure of, two at a time. It is `toOwn` and `findCrossing` of src/geometry in
 // one, and must round just as they do.
 
-import { dot, minus, pair, plus, product } from '../base/doubles';
+import { cross, dot, minus, pair, plus, product } from '../base/doubles';
 import { fetch, keepFetched } from '../base/fetch';
 import { loadWord } from '../base/words';
 import { BODY, CACHED_BODY, COPY, DETERMINANT_ERROR, FRACTION_ERROR, MEMORY, ON_REQUEST } from '../generated';
@@ -140,9 +140,9 @@ function findTwo(one: Hit, other: Hit, isFloat32: bool): void {
   ey = minus(ey, ay);
   ez = minus(ez, az);
 
-  const nx = minus(product(uy, vz), product(uz, vy));
-  const ny = minus(product(uz, vx), product(ux, vz));
-  const nz = minus(product(ux, vy), product(uy, vx));
+  const nx = cross(uy, vz, uz, vy);
+  const ny = cross(uz, vx, ux, vz);
+  const nz = cross(ux, vy, uy, vx);
   const before = f64x2.abs(dot(nx, ny, nz, sx, sy, sz));
   const across = plus(before, f64x2.abs(dot(nx, ny, nz, ex, ey, ez)));
   const termX = termOf(sx, ex, product(uy, vz), product(uz, vy));

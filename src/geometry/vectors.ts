@@ -52,6 +52,10 @@ export function scaled(a: Vec3Like, factor: number): Vec3 {
   return [0 + factor * a[0], 0 + factor * a[1], 0 + factor * a[2]];
 }
 
+export function addScaled(a: Vec3Like, b: Vec3Like, factor: number): Vec3 {
+  return [a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]];
+}
+
 export function lengthOf(a: Vec3Like): number {
   return Math.sqrt(dotProduct(a, a));
 }

@@ -17,34 +17,17 @@ const EVERY_RUNTIME = 'dawn,chromium,firefox,deno,compat,no-wasm';
  */
 const ENGINE_SUITES = [
   ...['awkward-bodies', 'awkward-meshes', 'bad-input', 'bindings', 'brute-force', 'calls-in-flight', 'combat'],
-  ...[
-    'combat-swarm',
-    'costs',
-    'many-hits',
-    'device-faults',
-    'error-bounds',
-    'geometry-forms',
-    'immediate',
-    'large-results',
-  ],
-  ...['long-work', 'mistakes', 'scene-shader-updates', 'slow-cases', 'steady-state', 'swarm-costs', 'swarm-model'],
+  ...['combat-swarm', 'costs', 'device-faults', 'error-bounds', 'geometry-forms', 'immediate', 'large-results'],
+  ...['long-work', 'many-hits', 'mistakes', 'scene-shader-updates', 'slow-cases', 'steady-state', 'swarm-costs'],
+  'swarm-model',
   ...['binding-matrices', 'binding-skins', 'binding-surfaces', 'deformation', 'signed-distance', 'tsl', 'world-model'],
 ];
 
 /** These compile many kernels. The default run gives them to one runtime for each compiler: Dawn and Firefox. */
 const COMPILING_SUITES = [
-  ...[
-    'backends-agree',
-    'blocked-poses',
-    'blocking',
-    'blocking-cells',
-    'blocking-sheets',
-    'blocking-sunk',
-    'cast-buffers',
-    'devices',
-    'impacts',
-  ],
-  ...['long-casts', 'moving-casts', 'overlaps', 'refused-shaders', 'shape-casts', 'swarm'],
+  ...['backends-agree', 'blocked-poses', 'blocking', 'blocking-cells', 'blocking-sheets', 'blocking-sunk'],
+  ...['cast-buffers', 'devices', 'impacts', 'long-casts', 'moving-casts', 'overlaps', 'refused-shaders'],
+  ...['shape-casts', 'swarm'],
 ];
 const SPARED = {
   chromium: [...ENGINE_SUITES, ...COMPILING_SUITES, 'scene-shader'],

@@ -3,7 +3,7 @@ import { Hull } from '../../geometry/convex/hull.js';
 import { Separation } from '../../geometry/convex/separation.js';
 import { derive, INVERSE, LINEAR, multiply, POSE_SIZE, TRANSLATION, turnTriangle } from '../../geometry/pose.js';
 import type { Vec3, Vec3Like } from '../../geometry/types.js';
-import { dot3, findHighest, heightAt, minus, scaled } from '../../geometry/vectors.js';
+import { addScaled, dot3, findHighest, heightAt } from '../../geometry/vectors.js';
 import type { Body } from '../../scene/body.js';
 import type { Encounter } from '../blocking/encounter.js';
 import { FootholdGroup, NO_HOLDS } from '../blocking/foothold-group.js';
@@ -196,7 +196,7 @@ export class PairEncounter implements Encounter {
     const { face, core } = this.separation;
     const [below, above] = this.reachesPast(face);
     const fills = (side: number): boolean =>
-      this.whole.contains(minus(centreOf(core.points), scaled(face, -side * BEYOND * tolerance)));
+      this.whole.contains(addScaled(centreOf(core.points), face, side * BEYOND * tolerance));
     return (
       Number(above > tolerance) - Number(below > tolerance) ||
       this.sideStoodOn(face, below, above, tolerance) ||

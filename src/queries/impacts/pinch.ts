@@ -4,7 +4,7 @@
 import { CENTRE } from '../../geometry/convex/core.js';
 import type { Separation } from '../../geometry/convex/separation.js';
 import type { Vec3, Vec3Like } from '../../geometry/types.js';
-import { crossProduct, dotProduct, minus, normalized, scaled, vec3At } from '../../geometry/vectors.js';
+import { addScaled, crossProduct, dotProduct, minus, normalized, scaled, vec3At } from '../../geometry/vectors.js';
 
 /** The other side is this many tolerances beyond the plane. */
 export const BEYOND = 4;
@@ -52,20 +52,16 @@ export function findPinch(
   if (!(high > low)) return undefined;
   const inset = Math.min(reach, (high - low) / 2);
   const place = Math.min(Math.max(dotProduct(across, fromOrigin(nearest.onFirst, 0)), low + inset), high - inset);
-  const onEdge = moved(edge[0], sides[0], (place - dotProduct(across, edge[0])) / dotProduct(across, sides[0]));
-  const under = moved(moved(onEdge, face, -heightOf(onEdge)), up, -BEYOND * tolerance);
+  const onEdge = addScaled(edge[0], sides[0], (place - dotProduct(across, edge[0])) / dotProduct(across, sides[0]));
+  const under = addScaled(addScaled(onEdge, face, -heightOf(onEdge)), up, -BEYOND * tolerance);
   return {
     up,
     normal: gaps.sort((a, b) => b.width - a.width).at(0)?.axis,
-    probe: [reach, -reach].map((distance) => moved(under, normalized(travel), distance)),
+    probe: [reach, -reach].map((distance) => addScaled(under, normalized(travel), distance)),
   };
 }
 
 function spanOf(points: Vec3[], axis: Vec3): [number, number] {
   const heights = points.map((point) => dotProduct(point, axis));
   return [Math.min(...heights), Math.max(...heights)];
-}
-
-function moved(point: Vec3, way: Vec3Like, times: number): Vec3 {
-  return minus(point, scaled(way, -times));
 }
